@@ -1,0 +1,16 @@
+"""The settings in kbbuilder.toml."""
+
+from kbbuilder.config.loading import CONFIG_FILE, builtin_relations, load_config
+from kbbuilder.config.model import Config, Relation, ServerSettings, TextSettings, TrainingSettings, relationship_type
+
+__all__ = [
+    "CONFIG_FILE",
+    "Config",
+    "Relation",
+    "ServerSettings",
+    "TextSettings",
+    "TrainingSettings",
+    "builtin_relations",
+    "load_config",
+    "relationship_type",
+]

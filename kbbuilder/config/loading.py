@@ -1,0 +1,74 @@
+"""Reads kbbuilder.toml, adds the built-in relations, and turns mistakes into messages that name the key."""
+
+import difflib
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from kbbuilder.config.model import Config, Relation
+from kbbuilder.errors import ConfigError
+
+CONFIG_FILE = "kbbuilder.toml"
+
+
+@cache
+def builtin_relations() -> Mapping[str, Relation]:
+    declared = tomllib.loads(files(__package__).joinpath("builtin.toml").read_text("utf-8"))
+    return Config.model_validate(declared).relations
+
+
+def load_config(folder: Path) -> Config:
+    """The folder's settings, or the defaults if it has no file. `relations` includes the built-in ones."""
+    path = folder / CONFIG_FILE
+    try:
+        settings = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+    except UnicodeDecodeError as error:
+        raise ConfigError(f"{path} is not UTF-8, which TOML requires; save it as UTF-8") from error
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise ConfigError(f"{path}: {error}") from error
+    if settings.get("builtin_relations", True) and isinstance(declared := settings.get("relations", {}), dict):
+        builtin = {name: relation.model_dump() for name, relation in builtin_relations().items()}
+        settings["relations"] = builtin | {name: _extend(builtin.get(name), own) for name, own in declared.items()}
+    try:
+        return Config.model_validate(settings, context={"folder": folder})
+    except ValidationError as error:
+        raise ConfigError(f"{path}: " + "; ".join(dict.fromkeys(map(_explain, error.errors())))) from error
+
+
+def _extend(builtin: dict[str, Any] | None, own: Any) -> Any:
+    """A user's table for a built-in relation adds to its patterns and replaces the other keys that it sets."""
+    if builtin is None or not isinstance(own, dict):
+        return own
+    merged = builtin | own
+    if isinstance(own.get("patterns"), list):
+        merged["patterns"] = [*builtin["patterns"], *own["patterns"]]
+    return merged
+
+
+def _explain(error: Mapping[str, Any]) -> str:
+    keys = [part for part in error["loc"] if isinstance(part, str)]
+    message = error["msg"].removeprefix("Value error, ")
+    if not keys:
+        return str(message)
+    fields = _section(keys[:-1]).model_fields
+    if error["type"] == "extra_forbidden":
+        close = difflib.get_close_matches(keys[-1], fields, n=1)
+        fix = f"did you mean {close[0]!r}?" if close else f"the keys here are {', '.join(fields)}"
+        return f"unknown key {'.'.join(keys)}: {fix}"
+    if error["type"] != "value_error":
+        expected = fields[keys[-1]].description if keys[-1] in fields else None
+        message = f"must be {expected}" if expected else message.replace("Input should", "must")
+        message = message.replace("a valid tuple", "a list, in square brackets") + f", not {error['input']!r}"
+    return f"{'.'.join(keys)}: {message}"
+
+
+def _section(keys: list[str]) -> type[BaseModel]:
+    if not keys:
+        return Config
+    section = Config.model_fields[keys[0]].annotation
+    return section if isinstance(section, type) and issubclass(section, BaseModel) else Relation

@@ -1,0 +1,117 @@
+"""The settings of a knowledge base. Field descriptions are what users read in errors."""
+
+import re
+import unicodedata
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, model_validator
+
+from kbbuilder.records import CONCEPT, DATE, ROLE, UNKNOWN
+
+_OWN_TYPES = {"ARC", "MENTIONS"}
+_NOT_NAMES = {DATE, ROLE, CONCEPT}
+
+
+def _from_folder(path: Path, info: ValidationInfo) -> Path:
+    return Path(info.context["folder"], path.expanduser()) if info.context else path
+
+
+def _has_slots(phrase: str) -> str:
+    if phrase.count("{head}") != 1 or phrase.count("{tail}") != 1:
+        raise ValueError(f'{phrase!r} must hold {{head}} and {{tail}} once each, as in "{{head}} supplies {{tail}}"')
+    return phrase
+
+
+def _has_marks(sentence: str) -> str:
+    if sentence.count("{head:") != 1 or sentence.count("{tail:") != 1:
+        raise ValueError(f'{sentence!r} must mark both arguments, as in "{{head:Foxconn}} supplies {{tail:Apple}}."')
+    return sentence
+
+
+File = Annotated[Path, AfterValidator(_from_folder)]
+Phrase = Annotated[str, AfterValidator(_has_slots)]
+Types = Annotated[tuple[Annotated[str, AfterValidator(str.upper)], ...], Field(description='a list, as in ["ORG"]')]
+Pairs = Annotated[tuple[tuple[str, str], ...], Field(description='a list of pairs, as in [["Foxconn", "Apple"]]')]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Relation(Section):
+    """A relation's meaning and the material to learn it from. Built-in relations are declared the same way."""
+
+    head: Types = ()
+    tail: Types = ()
+    symmetric: bool = False
+    single_value: bool = False
+    """A head has one tail at a time, so rivals are a conflict."""
+    keep_title: bool = False
+    """Facts keep the post that the sentence names: president, chair."""
+    hypothetical: bool = False
+    """Plans, possibilities and rumours count as statements of it, as for "plans to buy" or "can be used for"."""
+    patterns: tuple[Phrase, ...] = ()
+    templates: tuple[Phrase, ...] = ()
+    seeds: Pairs = ()
+    negative_seeds: Pairs = ()
+    examples: tuple[Annotated[str, AfterValidator(_has_marks)], ...] = ()
+
+    def accepts(self, head_type: str, tail_type: str) -> bool:
+        """Whether mentions of these types can be its arguments. No types means any; an untyped name fits any name."""
+        if _fits(head_type, self.head) and _fits(tail_type, self.tail):
+            return True
+        return self.symmetric and _fits(tail_type, self.head) and _fits(head_type, self.tail)
+
+
+def _fits(found: str, allowed: tuple[str, ...]) -> bool:
+    return not allowed or found in allowed or (found == UNKNOWN and not _NOT_NAMES.issuperset(allowed))
+
+
+class TextSettings(Section):
+    pipeline: str = "en_core_web_sm"
+    coreference: bool = True
+    concepts: bool = False
+    gazetteer: File | None = None
+
+
+class ServerSettings(Section):
+    heap: str = Field("2g", pattern=r"^\d+[mMgG]$", description='a size, as in "2g" or "512m"')
+    page_cache: str = Field("512m", pattern=r"^\d+[mMgG]$", description='a size, as in "2g" or "512m"')
+    maven_mirror: str | None = None
+    conda_mirror: str | None = None
+
+
+class TrainingSettings(Section):
+    seed: int = Field(0, ge=0, lt=2**32)
+    entailment_model: str = "cross-encoder/nli-deberta-v3-xsmall"
+
+
+class Config(Section):
+    min_confidence: float = Field(0.7, ge=0.1, le=1)
+    builtin_relations: bool = True
+    text: TextSettings = TextSettings()
+    server: ServerSettings = ServerSettings()
+    training: TrainingSettings = TrainingSettings()
+    relations: dict[str, Relation] = {}
+
+    @model_validator(mode="after")
+    def _types_are_distinct(self) -> Self:
+        owners: dict[str, str] = {}
+        for name in self.relations:
+            kind = relationship_type(name)
+            if owners.setdefault(kind, name) != name:
+                raise ValueError(f"relations {owners[kind]!r} and {name!r} would both be {kind} in Neo4j; rename one")
+        return self
+
+
+def relationship_type(relation: str) -> str:
+    """The Neo4j type of a relation's facts: only letters, digits and underscores, and never one of ours.
+
+    >>> [relationship_type(name) for name in ("owned_by", "is `part` of", "mentions", "3rd party")]
+    ['OWNED_BY', 'IS_PART_OF', 'MENTIONS_FACT', 'FACT_3RD_PARTY']
+    """
+    kind = "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", relation).upper()))
+    if not kind[:1].isalpha():
+        return f"FACT_{kind}"
+    return f"{kind}_FACT" if kind in _OWN_TYPES else kind

@@ -1,0 +1,33 @@
+"""Every error that kbbuilder raises on purpose. A message names the cause and, where there is one, the remedy."""
+
+
+class KbError(Exception):
+    """The root of all kbbuilder's errors."""
+
+
+class UsageError(KbError):
+    """The caller asked for something that does not exist or makes no sense."""
+
+
+class ConfigError(KbError):
+    """The configuration, or a file that it names, has a mistake."""
+
+
+class InputError(KbError):
+    """An input cannot be read."""
+
+
+class ServerError(KbError):
+    """The local Neo4j server, or something that it needs, could not be fetched or started."""
+
+
+class DatabaseError(KbError):
+    """Neo4j cannot be reached, refused a request, or holds a graph that this version cannot use."""
+
+
+class ModelError(KbError):
+    """A model cannot be loaded or trained."""
+
+
+class IdleError(ModelError):
+    """An extractor has nothing to work from. The message says what to add."""

@@ -1,0 +1,36 @@
+"""The frozen records that pass between kbbuilder's parts."""
+
+from kbbuilder.records.arcs import Arc, Link, Neighbourhood, arc_between, arcs_of, pair_of, pairs_left_out
+from kbbuilder.records.documents import MAX_DOCUMENT_CHARS, Document, Refusal, Tag
+from kbbuilder.records.ids import digest, entity_id, name_id
+from kbbuilder.records.labels import MIN_SCORE, Label, Vote
+from kbbuilder.records.parses import CONCEPT, DATE, ROLE, UNKNOWN, Entity, Mention, MentionKind, Parse, Sentence
+
+__all__ = [
+    "CONCEPT",
+    "DATE",
+    "MAX_DOCUMENT_CHARS",
+    "MIN_SCORE",
+    "ROLE",
+    "UNKNOWN",
+    "Arc",
+    "Document",
+    "Entity",
+    "Label",
+    "Link",
+    "Mention",
+    "MentionKind",
+    "Neighbourhood",
+    "Parse",
+    "Refusal",
+    "Sentence",
+    "Tag",
+    "Vote",
+    "arc_between",
+    "arcs_of",
+    "digest",
+    "entity_id",
+    "name_id",
+    "pair_of",
+    "pairs_left_out",
+]

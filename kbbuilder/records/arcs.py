@@ -1,0 +1,113 @@
+"""Arcs: pairs of mentions in a sentence. They derive from a parse and hold nothing else."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import combinations
+
+import msgspec
+
+from kbbuilder.records.ids import digest
+from kbbuilder.records.parses import DATE, Mention, Parse, Sentence
+
+MAX_CLIQUE = 32
+"""Up to this many mentions in a sentence, every pair is an arc."""
+LEADERS = 4
+FOLLOWERS = 6
+"""Past that, a mention is paired with the sentence's first `LEADERS` mentions and its own next `FOLLOWERS`."""
+MAX_EXCERPT = 700
+MAX_PATH_STEPS = 8
+
+
+class Arc(msgspec.Struct, frozen=True, dict=True):
+    """Two mentions in reading order. Its `kb_id` starts with its document's."""
+
+    kb_id: str
+    document: str
+    """The document's `kb_id`."""
+    sentence: Sentence
+    head: Mention
+    tail: Mention
+
+    def arguments(self, inverse: bool) -> tuple[Mention, Mention]:
+        """The head and tail of a relation that reads forwards or, on the mirror arc, backwards."""
+        return (self.tail, self.head) if inverse else (self.head, self.tail)
+
+    @cached_property
+    def path(self) -> str:
+        """The dependency path from head to tail, as in "nsubj< buy >dobj". Empty when too long to mean anything."""
+        deps, lemmas = self.sentence.deps, self.sentence.lemmas
+        up, down = self.sentence.path(self.head.root, self.tail.root)
+        if len(up) + len(down) - 1 > MAX_PATH_STEPS:
+            return ""
+        steps = [step for token in up for step in (lemmas[token], f"{deps[token]}<")][:-1]
+        steps += [step for token in down for step in (f">{deps[token]}", lemmas[token])]
+        return " ".join(steps[1:-1])[:MAX_EXCERPT]
+
+    @property
+    def excerpt(self) -> str:
+        """The sentence or, of a very long one, the text around both mentions with "…" for the rest."""
+        text, origin = self.sentence.text, self.sentence.start
+        if len(text) <= MAX_EXCERPT:
+            return text
+        reach = MAX_EXCERPT // 4
+        head, tail = ((mention.start + mention.end) // 2 - origin for mention in (self.head, self.tail))
+        start, end = max(0, head - reach), tail + reach
+        if end - start <= MAX_EXCERPT:
+            kept = text[start:end]
+        else:
+            kept = f"{text[start : head + reach]} … {text[tail - reach : end]}"
+        return ("… " if start else "") + kept + (" …" if end < len(text) else "")
+
+
+class Link(msgspec.Struct, frozen=True):
+    """An arc as its neighbours see it: what the graph stores of it, without the parse."""
+
+    kb_id: str
+    head: str
+    tail: str
+    sentence: str
+    path: str
+
+
+class Neighbourhood(msgspec.Struct, frozen=True):
+    """Capped samples of the arcs around some arcs, each in an order that ingestion order does not affect."""
+
+    incident: Mapping[str, Sequence[Link]] = {}
+    """By entity id: the arcs that touch it."""
+    parallel: Mapping[tuple[str, str], Sequence[Link]] = {}
+    """By `pair_of` two entity ids: the arcs between them, in either direction."""
+
+
+def pair_of(one: str, other: str) -> tuple[str, str]:
+    return (one, other) if one <= other else (other, one)
+
+
+def arcs_of(document: str, parse: Parse, *, unresolved: bool = False) -> Iterator[Arc]:
+    """The arcs of the document with this `kb_id`. With `unresolved`, also those of mentions that have no entity."""
+    for sentence in parse.sentences:
+        mentions = [mention for mention in sentence.mentions if unresolved or mention.entity]
+        for first, second in _pairs(len(mentions)):
+            head, tail = mentions[first], mentions[second]
+            same = head.entity is not None and head.entity == tail.entity
+            if not same and head.end <= tail.start and not head.type == tail.type == DATE:
+                yield arc_between(document, sentence, head, tail)
+
+
+def arc_between(document: str, sentence: Sentence, head: Mention, tail: Mention) -> Arc:
+    place = digest(f"{document}:{head.start}:{head.end}:{tail.start}:{tail.end}", length=16)
+    return Arc(document + place, document, sentence, head, tail)
+
+
+def pairs_left_out(parse: Parse) -> int:
+    """How many pairs of mentions get no arc because their sentence has too many."""
+    sizes = (sum(1 for mention in sentence.mentions if mention.entity) for sentence in parse.sentences)
+    return sum(size * (size - 1) // 2 - sum(1 for _ in _pairs(size)) for size in sizes if size > MAX_CLIQUE)
+
+
+def _pairs(size: int) -> Iterator[tuple[int, int]]:
+    if size <= MAX_CLIQUE:
+        yield from combinations(range(size), 2)
+        return
+    for first in range(size):
+        stop = size if first < LEADERS else min(size, first + 1 + FOLLOWERS)
+        yield from ((first, second) for second in range(first + 1, stop))

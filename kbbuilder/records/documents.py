@@ -1,0 +1,70 @@
+"""Documents as they leave their sources, before any language processing."""
+
+from bisect import bisect_right
+from functools import cached_property
+
+import msgspec
+
+from kbbuilder.records.ids import digest
+
+MAX_DOCUMENT_CHARS = 10_000_000
+
+
+class Tag(msgspec.Struct, frozen=True, array_like=True):
+    """A stretch of text that arrived tagged: one token ("B-ORG", "O") or a whole mention ("U-ORG").
+
+    A bare "U-" marks a mention and leaves its type to the pipeline. `entity` is the source's own id for what is
+    mentioned; mentions that share one are one entity in every document.
+    """
+
+    start: int
+    end: int
+    label: str
+    entity: str | None = None
+
+
+class Document(msgspec.Struct, frozen=True, dict=True):
+    """A text and where it came from. All offsets count code points in `text`, which is stored as it stands."""
+
+    kb_id: str
+    id: str
+    """What people call it: a record's own id, else its URL or path."""
+    source: str
+    """The absolute path of its file, or the name of its feed."""
+    text: str
+    title: str | None = None
+    date: str | None = None
+    """ISO 8601, as precise as the source: 2019, 2019-01 or 2019-01-04."""
+    url: str | None = None
+    pages: tuple[int, ...] = ()
+    """The offset at which each page starts."""
+    tags: tuple[Tag, ...] = ()
+    """Mentions that are given. They displace those that the pipeline finds at the same place."""
+    fully_tagged: bool = False
+    """Whether `tags` hold every name, so that the pipeline looks for no others."""
+
+    @classmethod
+    def of_text(cls, text: str, tags: tuple[Tag, ...] = (), *, fully_tagged: bool = False) -> "Document":
+        """A document for a text that has no source, such as an example sentence."""
+        kb_id = digest("text", text, msgspec.to_builtins(tags))
+        return cls(kb_id, kb_id, "", text, tags=tags, fully_tagged=fully_tagged)
+
+    @cached_property
+    def version(self) -> str:
+        """Changes with anything that the parse or the evidence depends on."""
+        tags = msgspec.to_builtins(self.tags)
+        return digest(self.id, self.text, self.title, self.date, self.url, self.pages, tags, self.fully_tagged)
+
+    def page_at(self, offset: int) -> int | None:
+        return bisect_right(self.pages, offset) or None
+
+
+class Refusal(msgspec.Struct, frozen=True):
+    """An input that was not loaded, and why."""
+
+    source: str
+    reason: str
+    record: str | None = None
+    """Which record of the source, when the rest was read."""
+    kb_id: str | None = None
+    """The refused document's identity, where it is known."""

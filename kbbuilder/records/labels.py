@@ -1,0 +1,33 @@
+"""What extractors say of arcs, and what is concluded from it."""
+
+import msgspec
+
+MIN_SCORE = 0.05
+"""Votes and labels below this are not kept: they count as abstentions."""
+
+
+class Vote(msgspec.Struct, frozen=True):
+    """One extractor's belief that an arc, or with `inverse` its mirror image, carries a relation."""
+
+    arc: str
+    relation: str
+    inverse: bool
+    score: float
+    reason: str = ""
+    """A few words for `explain`: the pattern that matched, or the features that weighed most."""
+    inferred: bool = False
+    """The extractor believes the relation of the two entities, but does not claim that this sentence states it."""
+
+
+class Label(msgspec.Struct, frozen=True):
+    """The one answer for an arc, a relation and a direction, from all the votes."""
+
+    arc: str
+    relation: str
+    inverse: bool
+    confidence: float
+    former: bool = False
+    """The sentence says that the relation has ended."""
+    title: str | None = None
+    """The post held, for relations that keep one."""
+    inferred: bool = False

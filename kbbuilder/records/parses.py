@@ -1,0 +1,95 @@
+"""What language processing makes of a document. Plain data, so that nothing downstream needs spaCy."""
+
+from typing import Literal
+
+import msgspec
+
+MentionKind = Literal["name", "pronoun", "description", "role", "date", "concept"]
+
+DATE = "DATE"
+ROLE = "ROLE"
+CONCEPT = "CONCEPT"
+UNKNOWN = "MISC"
+"""The type of a proper noun that the pipeline left untagged, and of a pronoun that could be anything."""
+
+
+class Entity(msgspec.Struct, frozen=True, array_like=True):
+    """An entity as one document knows it."""
+
+    kb_id: str
+    name: str
+    type: str
+    aliases: tuple[str, ...] = ()
+    value: str | None = None
+    """A date's ISO value."""
+    external_id: str | None = None
+    """Its id in the user's gazetteer or tags."""
+
+
+class Mention(msgspec.Struct, frozen=True, array_like=True):
+    """A reference to an entity. `start` and `end` are offsets in the document; the rest index its sentence's tokens."""
+
+    start: int
+    end: int
+    first: int
+    stop: int
+    """One past the last token."""
+    root: int
+    text: str
+    """As read: without citation marks, line breaks or ligatures, so not always the document's own characters."""
+    type: str
+    kind: MentionKind = "name"
+    entity: str | None = None
+    """The entity's `kb_id`, or None for a mention that could not be resolved."""
+
+
+class Sentence(msgspec.Struct, frozen=True, array_like=True):
+    """A parsed sentence. The token tuples run in parallel and hold no white space or citation marks."""
+
+    start: int
+    end: int
+    text: str
+    """Exactly `document.text[start:end]`."""
+    words: tuple[str, ...]
+    starts: tuple[int, ...]
+    """Each token's offset in the document."""
+    lemmas: tuple[str, ...]
+    """In lower case."""
+    tags: tuple[str, ...]
+    """Penn Treebank parts of speech."""
+    deps: tuple[str, ...]
+    heads: tuple[int, ...]
+    """The index of each token's head. A root is its own head, and a sentence can have several."""
+    mentions: tuple[Mention, ...] = ()
+    """In reading order. Only a concept or a role may overlap another mention."""
+
+    def children(self, token: int) -> list[int]:
+        return [child for child, head in enumerate(self.heads) if head == token and child != token]
+
+    def lineage(self, token: int) -> list[int]:
+        """The token and its ancestors, up to the root."""
+        chain = [token]
+        while (head := self.heads[chain[-1]]) != chain[-1]:
+            chain.append(head)
+        return chain
+
+    def path(self, source: int, target: int) -> tuple[list[int], list[int]]:
+        """The dependency path as the tokens going up from `source`, then those going down to `target`.
+
+        The first list ends with the common ancestor or, if there is none, with the root above `source`.
+        """
+        up, down = self.lineage(source), self.lineage(target)
+        if up[-1] == down[-1]:
+            down.pop()
+            while down and len(up) > 1 and up[-2] == down[-1]:
+                up.pop()
+                down.pop()
+        return up, down[::-1]
+
+
+class Parse(msgspec.Struct, frozen=True, array_like=True):
+    """A document's sentences and entities. Sentences with fewer than two mentions may be left out."""
+
+    sentences: tuple[Sentence, ...]
+    entities: tuple[Entity, ...]
+    """Exactly those that the document's resolved mentions name, in sentences that are kept or not."""
