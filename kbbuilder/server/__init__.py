@@ -1,5 +1,7 @@
 """What kbbuilder fetches and runs on the user's machine: a Neo4j server and a spaCy pipeline."""
 
+from kbbuilder.server.browser import browser_url
+from kbbuilder.server.local import Address, LocalServer
 from kbbuilder.server.pipelines import spacy_pipeline
 
-__all__ = ["spacy_pipeline"]
+__all__ = ["Address", "LocalServer", "browser_url", "spacy_pipeline"]

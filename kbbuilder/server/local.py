@@ -1,0 +1,193 @@
+"""A knowledge base's own Neo4j, as a command sees it: take a lease, wait for the address, give the lease back.
+
+Any number of commands share one server. supervisor.py stops it when the last lease is gone, unless it is kept.
+"""
+
+import json
+import logging
+import re
+import secrets
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+from kbbuilder.config import ServerSettings
+from kbbuilder.errors import ServerError
+from kbbuilder.server import java, supervisor
+from kbbuilder.server.jars import neo4j_jars
+from kbbuilder.server.password import USERNAME, ensure_password, read_password
+from kbbuilder.server.supervisor import POLL_SECONDS, Home, Lock, Plan
+
+log = logging.getLogger(__name__)
+
+_LAUNCHES = 3
+
+
+@dataclass(frozen=True)
+class Address:
+    uri: str
+    username: str
+    password: str = field(repr=False)
+    http: str
+
+
+class LocalServer:
+    """The server in `folder`. Each object holds at most one lease, until `release` or the end of its process."""
+
+    def __init__(self, folder: Path, settings: ServerSettings) -> None:
+        self._home = Home(folder.resolve())
+        self._settings = settings
+        self._lease: Lock | None = None
+        self.password_file = self._home.folder / "password"
+
+    @property
+    def exists(self) -> bool:
+        """Whether this knowledge base has ever had a server."""
+        with self._reporting():
+            return self.password_file.exists() or self._home.databases.exists()
+
+    def acquire(self) -> None:
+        """Takes a lease, and fetches and launches the server if none runs. Does not wait for it to answer."""
+        if sys.platform == "win32":
+            raise ServerError("the local Neo4j needs Linux, macOS or WSL; on Windows, set NEO4J_URI to a server")
+        home = self._home
+        jars = neo4j_jars(self._settings.maven_mirror)
+        with self._reporting():
+            home.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            home.folder.chmod(0o700)
+            home.leases.mkdir(parents=True, exist_ok=True)
+            with Lock(home.control):
+                for lease in home.leases.iterdir():
+                    if not Lock.is_held(lease):
+                        lease.unlink()
+                if not Lock.is_held(home.serving):
+                    self._launch(jars)
+                self._lease = self._lease or Lock(home.leases / secrets.token_hex(8))
+
+    def wait(self) -> Address:
+        """Blocks until the server answers. One that was killed after it had started is launched again."""
+        if self._lease is None:
+            self.acquire()
+        with self._reporting():
+            for _ in range(_LAUNCHES):
+                while Lock.is_held(self._home.serving):
+                    if address := self.address():
+                        return address
+                    time.sleep(POLL_SECONDS)
+                if self._home.failure.exists():
+                    break
+                self.acquire()
+            raise ServerError(f"Neo4j did not start: {self._cause()} (its log is {self._home.log})")
+
+    def release(self) -> None:
+        """Drops the lease. The last one out returns when the server has stopped, unless it is kept."""
+        if self._lease is not None:
+            self._lease.close()
+            self._lease = None
+            self._await_exit()
+
+    def start(self) -> Address:
+        """Runs the server and keeps it running until `stop`."""
+        had_lease = self._lease is not None
+        try:
+            self.acquire()
+            address = self.wait()
+            with self._reporting():
+                self._home.kept.touch()
+            return address
+        finally:
+            if not had_lease:
+                self.release()
+
+    def stop(self) -> bool:
+        """Stops the server; False if none was running. Other commands that are using it are never cut off."""
+        home = self._home
+        with self._reporting():
+            running = Lock.is_held(home.serving)
+            home.kept.unlink(missing_ok=True)
+            self.release()
+            if running and (others := home.count_leases()):
+                users = "another command" if others == 1 else f"{others} other commands"
+                raise ServerError(
+                    f"Neo4j is in use by {users}, such as a build or a worker; it stops when none is left"
+                )
+            self._await_exit()
+        return running
+
+    def address(self) -> Address | None:
+        """Where the server answers, if it does now."""
+        home = self._home
+        with self._reporting():
+            if not home.control.exists():
+                return None
+            with Lock(home.control):
+                if not (Lock.is_held(home.serving) and home.ready.exists()):
+                    return None
+                bolt, http = home.ports()
+            try:
+                socket.create_connection(("127.0.0.1", bolt), timeout=5).close()
+            except OSError:
+                return None
+            password = read_password(self.password_file)
+        return Address(f"bolt://127.0.0.1:{bolt}", USERNAME, password, f"http://127.0.0.1:{http}")
+
+    def _launch(self, jars: list[Path]) -> None:
+        home = self._home
+        log.info("Starting Neo4j")
+        for stale in (home.kept, home.ready, home.failure):
+            stale.unlink(missing_ok=True)
+        for name in ("conf", "logs"):
+            (home.folder / name).mkdir(exist_ok=True)
+        (home.folder / ".gitignore").write_text("*\n")
+        ensure_password(self.password_file, home.databases.parent)
+        conf = Template(files(__package__).joinpath("neo4j.conf").read_text("utf-8"))
+        with Lock(home.serving) as serving, home.log.with_name("supervisor.log").open("wb") as errors:
+            plan = Plan(
+                command=java.server_command(jars, home.folder, self._settings.heap),
+                conf=conf.safe_substitute(page_cache=self._settings.page_cache),
+                serving=serving.descriptor,
+            )
+            subprocess.run(
+                [sys.executable, "-I", "-S", supervisor.__file__, home.folder],
+                input=json.dumps(plan).encode(),
+                stdout=errors,
+                stderr=errors,
+                pass_fds=[serving.descriptor],
+                cwd=home.folder,
+                env=java.environment(),
+                check=True,
+            )
+
+    def _await_exit(self) -> None:
+        home = self._home
+        while (Lock.is_held(home.serving) or Lock.is_held(home.store)) and not home.is_wanted():
+            time.sleep(POLL_SECONDS / 2)
+
+    def _cause(self) -> str:
+        """The innermost cause in the log, or else its first error, or else what the supervisor saw."""
+        home = self._home
+        output = home.log.read_text("utf-8", "replace") if home.log.exists() else ""
+        causes = re.findall(r"^Caused by: (.+)", output, re.MULTILINE)
+        errors = re.findall(
+            r"^(?:\S+ \S+ ERROR +|Error occurred during initialization of VM\n)(.+)", output, re.MULTILINE
+        )
+        cause = [*causes[-1:], *errors, home.failure.read_text() if home.failure.exists() else "it keeps being killed"][
+            0
+        ]
+        if re.search("memory|heap", cause, re.IGNORECASE):
+            return f"{cause.rstrip('.')}. See server.heap and server.page_cache in kbbuilder.toml"
+        return str(cause)
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, subprocess.CalledProcessError) as error:
+            raise ServerError(f"cannot use the local Neo4j in {self._home.folder}: {error}") from error

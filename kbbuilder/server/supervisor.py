@@ -1,0 +1,224 @@
+"""The small process that runs Neo4j for as long as some command wants it, and the files that tell it so.
+
+Who is alive is known from file locks, which the kernel frees however a process ends. No process id is ever stored, so
+none can go stale. This file runs as a script and imports only the standard library, to start at once and stay small.
+"""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from string import Template
+from typing import ClassVar, Self, TypedDict
+
+if sys.platform != "win32":
+    import fcntl
+
+POLL_SECONDS = 0.1
+START_SECONDS = 1800  # Replaying the log of a large write after a crash is part of starting.
+STOP_SECONDS = 120
+PORT_ATTEMPTS = 5
+
+
+class Lock:
+    """An exclusive lock on a file. A child process holds it only if it is handed `descriptor`, even a forked one."""
+
+    _open: ClassVar[set[int]] = set()
+    _forking = threading.RLock()
+
+    def __init__(self, path: Path, *, probe: bool = False) -> None:
+        self._owner = os.getpid()
+        with self._forking:
+            self.descriptor = os.open(path, os.O_RDONLY if probe else os.O_RDWR | os.O_CREAT, 0o600)
+            self._open.add(self.descriptor)
+        try:
+            fcntl.flock(self.descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB if probe else fcntl.LOCK_EX)
+        except BaseException:
+            self.close()
+            raise
+
+    @classmethod
+    def is_held(cls, path: Path) -> bool:
+        try:
+            cls(path, probe=True).close()
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+        return False
+
+    def close(self) -> None:
+        with self._forking:
+            if self._owner == os.getpid():
+                self._owner = 0
+                self._open.remove(self.descriptor)
+                os.close(self.descriptor)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @classmethod
+    def _close_inherited(cls) -> None:
+        while cls._open:
+            os.close(cls._open.pop())
+        cls._forking.release()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(
+        before=Lock._forking.acquire, after_in_parent=Lock._forking.release, after_in_child=Lock._close_inherited
+    )
+
+
+class Home:
+    """A server's folder. Leases are taken, and starting and stopping are decided, only under the `control` lock."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.log = folder / "logs" / "console.log"
+        self.ports_file = folder / "ports.json"
+        self.databases = folder / "data" / "databases"
+        self.unfinished = folder / "data" / "first-start"
+        """Present until the first start ends, so while the databases hold nothing of anyone's."""
+        self.control = folder / "run" / "control.lock"
+        self.serving = folder / "run" / "serving.lock"
+        """Held by the supervisor until it decides to stop."""
+        self.store = folder / "run" / "store.lock"
+        """Held until Neo4j has exited, so that the next one can wait for it."""
+        self.leases = folder / "run" / "leases"
+        self.kept = folder / "run" / "kept"
+        self.ready = folder / "run" / "ready"
+        self.failure = folder / "run" / "failure"
+
+    def count_leases(self) -> int:
+        return sum(map(Lock.is_held, self.leases.glob("*")))
+
+    def is_wanted(self) -> bool:
+        return self.kept.exists() or self.count_leases() > 0
+
+    def ports(self) -> tuple[int, int]:
+        """The Bolt and HTTP ports last chosen, or zeros."""
+        try:
+            ports = json.loads(self.ports_file.read_text())
+            return ports["bolt"], ports["http"]
+        except (FileNotFoundError, ValueError):
+            return 0, 0
+
+
+class Plan(TypedDict):
+    command: list[str]
+    conf: str
+    """neo4j.conf, with $bolt and $http for the ports."""
+    serving: int
+    """The descriptor through which the launcher hands over the `serving` lock."""
+
+
+class Supervisor:
+    def __init__(self, home: Home, plan: Plan) -> None:
+        self.home = home
+        self.plan = plan
+        self.serving = os.fdopen(plan["serving"])
+        self.identity = os.fstat(plan["serving"])
+        self.started = False
+
+    def run(self) -> None:
+        # Should this process be killed, the pipe closes and the shell ends its process group, which includes Neo4j.
+        self.watchdog = subprocess.Popen(["/bin/sh", "-c", "read _; kill -TERM 0"], stdin=subprocess.PIPE, cwd="/")
+        with Lock(self.home.store) as store:
+            try:
+                for _ in range(PORT_ATTEMPTS):
+                    status = self._serve(store)
+                    if self.serving.closed or self.started or "Address already in use" not in self._output():
+                        break
+                if not self.started and not self.serving.closed:
+                    self.home.failure.write_text(f"it exited with status {status}")
+            except OSError as error:
+                if not self.serving.closed:
+                    self.home.failure.write_text(str(error))
+
+    def _serve(self, store: Lock) -> int:
+        """Runs Neo4j until it exits or is no longer wanted."""
+        self._prepare()
+        with self.home.log.open("wb") as log:
+            neo4j = subprocess.Popen(
+                self.plan["command"], stdin=subprocess.DEVNULL, stdout=log, stderr=log, pass_fds=[store.descriptor]
+            )
+        deadline = time.monotonic() + START_SECONDS
+        try:
+            while neo4j.poll() is None and not self._resigns():
+                if not self.started and " Started.\n" in self._output():
+                    self.home.unfinished.unlink(missing_ok=True)
+                    self.home.ready.touch()
+                    self.started = True
+                if not self.started and time.monotonic() > deadline:
+                    raise TimeoutError(f"it gave no answer in {START_SECONDS // 60} minutes")
+                time.sleep(POLL_SECONDS)
+            # Before it has started there is nothing to save, and in a moved folder it would save to the wrong place.
+            if self.started and self._is_in_place():
+                neo4j.terminate()
+                with suppress(subprocess.TimeoutExpired):
+                    neo4j.wait(STOP_SECONDS)
+        finally:
+            neo4j.kill()
+        return neo4j.wait()
+
+    def _prepare(self) -> None:
+        home = self.home
+        if home.unfinished.exists():
+            for half_made in (home.databases, home.databases.with_name("transactions")):
+                shutil.rmtree(half_made, ignore_errors=True)
+        elif not home.databases.exists():
+            home.unfinished.touch()
+        bolt, http = free_ports(home.ports())
+        home.ports_file.write_text(json.dumps({"bolt": bolt, "http": http}))
+        (home.folder / "conf" / "neo4j.conf").write_text(Template(self.plan["conf"]).substitute(bolt=bolt, http=http))
+
+    def _resigns(self) -> bool:
+        """Gives up the `serving` lock if nobody wants the server, or if its folder was moved or deleted."""
+        with ExitStack() as deciding:
+            if self._is_in_place():
+                deciding.enter_context(Lock(self.home.control))
+                if self.home.is_wanted():
+                    return False
+            self.serving.close()
+        return True
+
+    def _is_in_place(self) -> bool:
+        try:
+            return os.path.samestat(self.identity, self.home.serving.stat())
+        except OSError:
+            return False
+
+    def _output(self) -> str:
+        return self.home.log.read_text("utf-8", "replace")
+
+
+def free_ports(preferred: tuple[int, ...]) -> list[int]:
+    """As many distinct loopback ports, each the preferred one if that is free."""
+    ports = []
+    with ExitStack() as held:
+        for port in preferred:
+            try:
+                listener = socket.create_server(("127.0.0.1", port))
+            except OSError:
+                listener = socket.create_server(("127.0.0.1", 0))
+            ports.append(held.enter_context(listener).getsockname()[1])
+    return ports
+
+
+if __name__ == "__main__":
+    given = json.load(sys.stdin)
+    if os.fork() == 0:  # The launcher waits for the parent, and is left with no child to reap.
+        os.setsid()
+        os.umask(0o077)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)  # The launcher may have been ignoring or blocking it.
+        signal.pthread_sigmask(signal.SIG_SETMASK, [])
+        Supervisor(Home(Path(sys.argv[1])), given).run()
