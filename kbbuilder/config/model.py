@@ -23,6 +23,11 @@ def _has_slots(phrase: str) -> str:
     return phrase
 
 
+def _has_typed_slots(pattern: str) -> str:
+    _has_slots(re.sub(r"\{(head|tail):[\w|]+\}", r"{\1}", pattern))
+    return pattern
+
+
 def _has_marks(sentence: str) -> str:
     if sentence.count("{head:") != 1 or sentence.count("{tail:") != 1:
         raise ValueError(f'{sentence!r} must mark both arguments, as in "{{head:Foxconn}} supplies {{tail:Apple}}."')
@@ -51,7 +56,7 @@ class Relation(Section):
     """Facts keep the post that the sentence names: president, chair."""
     hypothetical: bool = False
     """Plans, possibilities and rumours count as statements of it, as for "plans to buy" or "can be used for"."""
-    patterns: tuple[Phrase, ...] = ()
+    patterns: tuple[Annotated[str, AfterValidator(_has_typed_slots)], ...] = ()
     templates: tuple[Phrase, ...] = ()
     seeds: Pairs = ()
     negative_seeds: Pairs = ()
