@@ -4,6 +4,7 @@ from kbbuilder.records.arcs import Arc, Link, Neighbourhood, arc_between, arcs_o
 from kbbuilder.records.documents import MAX_DOCUMENT_CHARS, Document, Refusal, Tag
 from kbbuilder.records.ids import digest, entity_id, name_id
 from kbbuilder.records.labels import MIN_SCORE, Label, Vote
+from kbbuilder.records.material import GazetteerEntry, KnownFact, LabelledSentence
 from kbbuilder.records.parses import CONCEPT, DATE, ROLE, UNKNOWN, Entity, Mention, MentionKind, Parse, Sentence
 
 __all__ = [
@@ -16,7 +17,10 @@ __all__ = [
     "Arc",
     "Document",
     "Entity",
+    "GazetteerEntry",
+    "KnownFact",
     "Label",
+    "LabelledSentence",
     "Link",
     "Mention",
     "MentionKind",
