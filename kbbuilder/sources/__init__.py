@@ -1,0 +1,18 @@
+"""Files in, records out. No format's library is imported until a file of that format is read."""
+
+from kbbuilder.sources.files import FORMATS, source_of
+from kbbuilder.sources.material import kind_of_import, read_gazetteer, read_known_facts, read_labelled
+from kbbuilder.sources.options import ReadOptions
+from kbbuilder.sources.reading import Listing, read
+
+__all__ = [
+    "FORMATS",
+    "Listing",
+    "ReadOptions",
+    "kind_of_import",
+    "read",
+    "read_gazetteer",
+    "read_known_facts",
+    "read_labelled",
+    "source_of",
+]

@@ -1,0 +1,134 @@
+"""Reads labelled sentences, known facts and gazetteers. One bad row stops the file: a model must not lose it unseen."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from kbbuilder.errors import InputError
+from kbbuilder.records import UNKNOWN, GazetteerEntry, KnownFact, LabelledSentence
+from kbbuilder.sources import labelled
+from kbbuilder.sources.characters import decode, one_line, storable
+from kbbuilder.sources.files import file_at, read_bytes
+from kbbuilder.sources.grids import csv_table, xlsx_tables
+from kbbuilder.sources.json_tables import json_table
+from kbbuilder.sources.tables import Row, Table
+
+_Item = TypeVar("_Item")
+
+_FACT = {"head": labelled.HEAD, "relation": labelled.RELATION, "tail": labelled.TAIL}
+_NAME = ("name", "canonicalname", "preferredname", "entity", "term", "label")
+_ID = ("id", "entityid", "identifier", "code")
+_TYPE = ("type", "entitytype", "category", "class", "kind", "label")
+_ALIASES = ("aliases", "alias", "synonyms", "synonym", "alternativenames", "othernames", "aka")
+_LIST_COMMA = re.compile(r",(?!\d|\s*(?:Inc|Ltd|LLC|LLP|Co|Corp|Jr|Sr|plc|S\.?A)\b)", re.IGNORECASE)
+
+
+def read_labelled(path: str | Path) -> list[LabelledSentence]:
+    with _named(path):
+        tables = _tables(path, {"sentence": labelled.TEXT, "relation": labelled.RELATION})
+        return [item for table in tables for item in _each(table, labelled.labelled_sentence)]
+
+
+def read_known_facts(path: str | Path) -> list[KnownFact]:
+    with _named(path):
+        return [item for table in _tables(path, _FACT) for item in _each(table, _known_fact)]
+
+
+def kind_of_import(path: str | Path) -> Literal["facts", "labels"]:
+    """Labels have a column of sentences, and facts have none."""
+    with _named(path):
+        table = _tables(path, {"relation": labelled.RELATION})[0]
+    return "labels" if table.find(labelled.TEXT) else "facts"
+
+
+def read_gazetteer(path: str | Path) -> list[GazetteerEntry]:
+    """Rows that share an id are one entry, named by the first."""
+    firsts: dict[str, GazetteerEntry] = {}
+    names: dict[str, list[str]] = {}
+    with _named(path):
+        for table in _tables(path, {"name": _NAME}):
+            for row, entry in zip(table.rows, _entries(table), strict=True):
+                first = firsts.setdefault(entry.id, entry)
+                if entry.type not in (first.type, UNKNOWN):
+                    raise InputError(f"{row.place}: {entry.id!r} has the type {entry.type} here, {first.type} above")
+                names.setdefault(entry.id, []).extend((entry.name, *entry.aliases))
+    return [
+        GazetteerEntry(first.id, first.name, first.type, tuple(dict.fromkeys(names[first.id]))[1:])
+        for first in firsts.values()
+    ]
+
+
+@contextmanager
+def _named(path: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(storable(f"{path}: {error}.")) from error
+
+
+def _tables(path: str | Path, required: dict[str, Sequence[str]]) -> list[Table]:
+    """The file's tables that have the required columns, each of which goes by any of several names."""
+    file = file_at(path)
+    data = read_bytes(file.path)
+    wanted = {name for names in required.values() for name in names}
+    if file.format == "xlsx":
+        tables = xlsx_tables(data, wanted)
+    elif labelled.is_semeval(text := decode(data)):
+        tables = [labelled.semeval_table(text)]
+    elif file.format in ("json", "jsonl") or text.lstrip().startswith(("{", "[")):
+        tables = [json_table(text, wanted, by_line=file.format != "json")]
+    else:
+        tables = [csv_table(text, wanted)]
+    if not any(table.rows for table in tables):
+        raise InputError("it has no rows")
+    if usable := [table for table in tables if all(map(table.find, required.values()))]:
+        return usable
+    missing = " or ".join(repr(column) for column, names in required.items() if not tables[0].find(names))
+    raise InputError(f"it has no column named {missing}; its columns are {tables[0].list_columns()}")
+
+
+def _each(table: Table, convert: Callable[[Table, Row], _Item]) -> Iterator[_Item]:
+    for row in table.rows:
+        try:
+            if row.fault:
+                raise InputError(row.fault)
+            yield convert(table, row)
+        except InputError as error:
+            raise InputError(f"{row.place}: {error}") from error
+
+
+def _known_fact(table: Table, row: Row) -> KnownFact:
+    values = {column: row.string(table.find(names)) for column, names in _FACT.items()}
+    if empty := [column for column, value in values.items() if not value]:
+        raise InputError(f"it has no {' or '.join(empty)}")
+    return KnownFact(**values)
+
+
+def _entries(table: Table) -> Iterator[GazetteerEntry]:
+    name_column, alias_column = table.find(_NAME), table.find(_ALIASES)
+    type_column = table.find(name for name in _TYPE if name != name_column)
+    written = "".join(row.string(alias_column) for row in table.rows)
+    separator = next((mark for mark in "|;" if mark in written), None)
+
+    def entry(table: Table, row: Row) -> GazetteerEntry:
+        if not (name := row.string(name_column)):
+            raise InputError("it has no name")
+        cell = row.cells.get(alias_column or "")
+        if isinstance(cell, list):
+            aliases = [str(alias) for alias in cell if alias]
+        else:
+            lines = (cell if isinstance(cell, str) else row.string(alias_column)).split("\n")
+            aliases = [alias for line in lines for alias in _split(line, separator, name)]
+        own_id, kind = row.string(table.find(_ID)) or name, row.string(type_column) or UNKNOWN
+        return GazetteerEntry(own_id, name, kind, tuple(filter(None, map(one_line, aliases))))
+
+    return _each(table, entry)
+
+
+def _split(aliases: str, separator: str | None, name: str) -> list[str]:
+    """Commas part aliases only in a column with no other separator, and not those of "Paris, Texas"."""
+    if separator:
+        return aliases.split(separator)
+    return [aliases] if _LIST_COMMA.search(name) else _LIST_COMMA.split(aliases)

@@ -1,0 +1,72 @@
+"""The rows of a file's tables as records, one document to a row."""
+
+import logging
+import re
+from collections.abc import Sequence
+
+from kbbuilder.errors import InputError
+from kbbuilder.sources.articles import Article, url_in
+from kbbuilder.sources.characters import with_line_feeds
+from kbbuilder.sources.columns import Columns, find_columns, text_in
+from kbbuilder.sources.dates import is_day_first, iso_date
+from kbbuilder.sources.identity import Record
+from kbbuilder.sources.options import ReadOptions
+from kbbuilder.sources.tables import Row, Table
+
+log = logging.getLogger(__name__)
+
+_NO_VALUE = {"", "-", "n/a", "#n/a", "nan", "null", "none"}
+_WHOLE_FLOAT = re.compile(r"\d+\.0")
+
+
+def table_records(tables: Sequence[Table], name: str, options: ReadOptions) -> list[Record]:
+    """A sheet with no text column is left out, provided that another has one."""
+    usable: list[tuple[Table, Columns]] = []
+    unusable: list[tuple[Table, InputError]] = []
+    for table in tables:
+        try:
+            if table.columns or table.rows:
+                usable.append((table, find_columns(table, options)))
+        except InputError as error:
+            if not table.columns:
+                raise InputError(f"{table.rows[0].place}: {table.rows[0].fault}") from None
+            unusable.append((table, error))
+    if unusable and not usable:
+        raise unusable[0][1]
+    for table, reason in unusable:
+        log.warning("%s: skipped the sheet %r: %s.", name, table.sheet, reason)
+    return [record for table, columns in usable for record in _records(table.rows, columns, name, options)]
+
+
+def _records(rows: list[Row], columns: Columns, name: str, options: ReadOptions) -> list[Record]:
+    records = []
+    dates = _dates(rows, columns.date, name, options.day_first)
+    for row, own_id, date in zip(rows, _ids(rows, columns.id), dates, strict=True):
+        text = with_line_feeds(text_in(row.cells.get(columns.text)))
+        article = Article(text, row.string(columns.title) or None, date, url_in(row.string(columns.url)))
+        records.append(Record(row.place, article, own_id, row.fault))
+    return records
+
+
+def _value(row: Row, column: str | None) -> str:
+    value = row.string(column)
+    return "" if value.lower() in _NO_VALUE else value
+
+
+def _ids(rows: list[Row], column: str | None) -> list[str]:
+    """A data frame writes whole numbers as 12.0 once their column has a gap; they are the same ids."""
+    ids = [_value(row, column) for row in rows]
+    if all(_WHOLE_FLOAT.fullmatch(own_id) for own_id in ids if own_id):
+        return [own_id.removesuffix(".0") for own_id in ids]
+    return ids
+
+
+def _dates(rows: list[Row], column: str | None, name: str, day_first: bool | None) -> list[str | None]:
+    written = [(row.place, _value(row, column)) for row in rows]
+    if day_first is None:
+        day_first = is_day_first(written)
+    dates = [iso_date(value, day_first) if value else None for _, value in written]
+    if unread := [(value, place) for (place, value), date in zip(written, dates, strict=True) if value and not date]:
+        message = "%s: left out dates that could not be read (%d, such as %.40r in %s). Write them as 2024-01-31."
+        log.warning(message, name, len(unread), *unread[0])
+    return dates
