@@ -1,0 +1,115 @@
+"""Joins names that a document declares to be the same: acronyms, translations and "also known as"."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from kbbuilder.text.linking import known
+from kbbuilder.text.linking.discourse import MAX_CLIMB, Line, Referent, Spot
+from kbbuilder.text.linking.lexicon import GROUPS, PERSON, realm
+from kbbuilder.text.linking.spelling import abbreviates, core_of, initials_of, is_acronym, words_of
+
+_HOW = r"(?:also|or|and|now|then|later|often|sometimes|simply|just|more|most|better|best|otherwise|is|was|\w+ly)"
+_CUE = re.compile(
+    rf"(?:{_HOW} )*(?:(?:known|referred to|styli[sz]ed|styled|abbreviated|shortened|spelled|spelt|credited|written"
+    rf"|romani[sz]ed|trading|doing business)(?: {_HOW})*(?: as| to| by (?:his|her|its|the) (?:\w+ )?\w*name)?"
+    r"|called|nicknamed|renamed|aka|a\.k\.a\.?|alias|n[ée]e?|formerly|officially|originally|or simply|(?:pen|stage|birth|full|real) name)"
+    rf"(?: {_HOW})*"
+)
+_PUNCTUATION = frozenset({"(", ")", ",", ";", ":", '"', "“", "”", "'", "‘", "’", "the"})
+_MAX_GAP = 60
+
+
+def join_aliases(lines: Sequence[Line]) -> None:
+    for line in lines:
+        names = [spot for spot in line.names if spot.mention.type not in GROUPS or spot.dep == "appos"]
+        aliases: set[Spot] = set()
+        for at, spot in enumerate(names):
+            for earlier in reversed(names[max(0, at - MAX_CLIMB // 2) : at]):
+                if _declares(earlier, spot, earlier in aliases) and _join(earlier, spot):
+                    aliases.add(spot)
+                    break
+
+
+def join_acronyms(referents: Sequence[Referent]) -> None:
+    """An acronym that nothing defines stands for the one name in the document that has those initials."""
+    spelt_out: dict[str, list[Referent]] = defaultdict(list)
+    for referent in referents:
+        if referent.spots and referent.type not in GROUPS:
+            for letters in initials_of(core_of(referent.name)) | initials_of(words_of(referent.name)):
+                if len(letters) > 2 or referent.type != PERSON:
+                    spelt_out[letters].append(referent)
+    for referent in referents:
+        if referent.spots and is_acronym(referent.name) and not referent.given and not known.look_up(referent.name):
+            hosts = spelt_out.get("".join(words_of(referent.name)), [])
+            if len(hosts) == 1 and hosts[0] is not referent and hosts[0].spots:
+                hosts[0].absorb(referent)
+
+
+def _declares(first: Spot, second: Spot, first_is_alias: bool) -> bool:
+    line = first.line
+    tokens = range(first.mention.stop, second.mention.first)
+    if not 0 < len(tokens) <= _MAX_GAP:
+        return False
+    outer, inner = line.depths[first.mention.first], line.depths[second.mention.first]
+    gap = [line.word(token) for token in tokens if line.depths[token] <= inner]
+    if inner < outer:
+        return False
+    if inner > outer:
+        if gap[0] != "(" and gap[:2] not in (['"', "("], ["”", "("]):
+            return False
+        gap = gap[max((at for at, word in enumerate(gap) if word == ";"), default=0) :]
+    words = [word for word in gap if word not in _PUNCTUATION]
+    phrase = " ".join(words)
+    if not words and inner > outer and line.word(second.mention.stop) in (")", ";", ",", '"', "”"):
+        return _stands_for(second, first) or _stands_for(first, second)
+    if phrase == "or":
+        return first_is_alias or _stands_for(second, first)
+    if inner > outer and ":" in gap[-2:] and 0 < len(words) <= 2:
+        return line.sentence.words[tokens[-1] - 1 - (gap[-1] != ":")].istitle() and first.mention.first <= 1
+    if phrase == "born":
+        return _is_person(first) and len(second.core) > 1 and (_is_person(second) or not second.clue)
+    if len(words) > 8 or not _CUE.fullmatch(phrase):
+        return False
+    # After "a firm in Leeds, known as", the nearest name is not the one meant.
+    is_oblique = first.dep == "pobj" and inner == outer and first.before in ("in", "of", "at", "from", ",")
+    return not is_oblique and line.word(second.mention.stop) not in ("'s", "’s") and second.dep != "compound"
+
+
+def _is_person(spot: Spot) -> bool:
+    return spot.referent is not None and spot.referent.type == PERSON
+
+
+def _stands_for(short: Spot, long: Spot) -> bool:
+    if not is_acronym(short.mention.text) or (_is_person(long) and known.container(short.mention.text)):
+        return False
+    letters, words = "".join(words_of(short.mention.text)), words_of(long.mention.text)
+    if abbreviates(letters, words):
+        return True
+    # Initials of the name in another language: Workers' Party of Kurdistan (PKK).
+    return len(words) > 2 and len(letters) > 2 and not _is_person(long) and not known.look_up(short.mention.text)
+
+
+def _join(first: Spot, second: Spot) -> bool:
+    main, other = first.referent, second.referent
+    if main is None or other is None or (main.given and other.given):
+        return main is other
+    if main is other:
+        return True
+    if (
+        main.firm
+        and other.firm
+        and realm(main.type) != realm(other.type)
+        and "person" in map(realm, (main.type, other.type))
+    ):
+        return False
+    is_short = is_acronym(second.mention.text)
+    if not is_short and (entry := known.look_up(other.name)) and entry.rank != "body" and main.type != entry.type:
+        return False
+    if is_acronym(main.name) and not is_short and _stands_for(first, second):
+        main, other = other, main
+    cue = first.line.lower[max(first.mention.stop, second.mention.first - 6) : second.mention.first]
+    if {"better", "best", "professionally", "now", "renamed"}.intersection(cue) and len(second.core) > 1:
+        main.name = other.name
+    main.absorb(other)
+    return True

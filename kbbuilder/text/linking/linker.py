@@ -1,0 +1,119 @@
+"""Resolves the mentions of one document. The result depends on that document and the settings alone."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
+
+from msgspec.structs import replace
+
+from kbbuilder.config import TextSettings
+from kbbuilder.records import Document, Entity, Parse, Sentence, entity_id
+from kbbuilder.text.linking import known
+from kbbuilder.text.linking.aliases import join_acronyms, join_aliases
+from kbbuilder.text.linking.anaphora import resolve_anaphora
+from kbbuilder.text.linking.clues import read_clues
+from kbbuilder.text.linking.discourse import Line, Referent, Spot
+from kbbuilder.text.linking.keys import family, name_key
+from kbbuilder.text.linking.lexicon import PERSON, PLACES
+from kbbuilder.text.linking.names import group_names
+from kbbuilder.text.linking.short_forms import join_short_forms
+from kbbuilder.text.linking.spelling import split_nickname, tidy, words_of
+from kbbuilder.text.linking.terms import concept_entities, date_entities, role_entities
+from kbbuilder.text.linking.topic import find_topic
+
+MAX_ALIASES = 20
+
+
+def link(
+    document: Document,
+    sentences: Sequence[Sentence],
+    settings: TextSettings,
+    given: Mapping[int, Entity] = MappingProxyType({}),
+) -> Parse:
+    """Give each mention its entity and final type, and add descriptions such as "the company".
+
+    `given` fixes the entity of the mention that starts at each offset. Sentences with fewer than two mentions are left
+    out of the result.
+    """
+    lines = [Line(number, sentence) for number, sentence in enumerate(sentences)]
+    _resolve_names(document, lines, settings, given)
+    entities = dict(_named_entities(document, lines))
+    entities.update(date_entities(lines, document.date))
+    entities.update(role_entities(lines))
+    entities.update(concept_entities(lines))
+    distinct: dict[str, Entity] = {}
+    kept = []
+    for line in lines:
+        mentions = []
+        for spot in sorted(line.spots, key=lambda spot: spot.mention.start):
+            mention = spot.mention
+            if _is_superseded(spot):
+                continue
+            fixed = given.get(mention.start) if mention.kind in ("pronoun", "date") else None
+            if entity := fixed or entities.get(spot):
+                entity = distinct.setdefault(entity.kb_id, entity)
+                mention = replace(mention, entity=entity.kb_id, type=entity.type)
+            elif spot.referent and mention.kind == "name":
+                mention = replace(mention, type=spot.referent.type)
+            mentions.append(mention)
+        if len(mentions) > 1:
+            kept.append(replace(line.sentence, mentions=tuple(mentions)))
+    return Parse(tuple(kept), tuple(distinct.values()))
+
+
+def _resolve_names(
+    document: Document, lines: Sequence[Line], settings: TextSettings, given: Mapping[int, Entity]
+) -> None:
+    names = [spot for line in lines for spot in line.names]
+    tagged = {tag.start for tag in document.tags if tag.label.partition("-")[2]}
+    for spot in reversed(names):
+        read_clues(spot)
+        if spot.mention.start in tagged:
+            spot.clue = spot.mention.type
+    referents = group_names(names, given)
+    if not settings.coreference:
+        return
+    join_aliases(lines)
+    topic = find_topic(document.title, lines)
+    if topic and not topic.spots:
+        referents.append(topic)
+    join_acronyms(referents)
+    join_short_forms(referents, topic)
+    resolve_anaphora(lines, topic)
+
+
+def _is_superseded(spot: Spot) -> bool:
+    """In "the singer was born", a role that turned out to describe someone is that person."""
+    other = spot.line.covering.get(spot.mention.root)
+    return spot.mention.kind == "role" and other is not None and other.mention.kind == "description"
+
+
+def _named_entities(document: Document, lines: Sequence[Line]) -> Iterator[tuple[Spot, Entity]]:
+    spots = [spot for line in lines for spot in line.spots]
+    referents = dict.fromkeys(spot.referent for spot in spots if spot.referent and not spot.referent.vague)
+    people = {name_key(referent.name, PERSON) for referent in referents if referent.type == PERSON}
+    entities = {referent: _entity(referent, document, people) for referent in referents}
+    return ((spot, entities[spot.referent]) for spot in spots if spot.referent in entities)
+
+
+def _entity(referent: Referent, document: Document, people: set[str]) -> Entity:
+    forms = {tidy(spot.mention.text) for spot in referent.spots}
+    if referent.given:
+        aliases = forms.union(referent.given.aliases) - {referent.given.name}
+        return replace(referent.given, aliases=tuple(sorted(aliases)[:MAX_ALIASES]))
+    kind, name = referent.type, referent.name
+    key = name_key(name, kind)
+    sort = family(key, kind)
+    if kind == PERSON:
+        name = split_nickname(name)[0]
+        if " " not in key and not referent.titled:
+            sort = f"{sort} in {document.kb_id}"
+    else:
+        if entry := known.look_up(name):
+            name = entry.name
+        if sort == "name" and key in people:
+            sort = "thing"
+    if referent.qualifier:
+        sort = " ".join(("namesake", *words_of(referent.qualifier)))
+        name = f"{name}, {referent.qualifier}" if kind in PLACES else f"{name} ({referent.qualifier})"
+    name = tidy(name)
+    return Entity(entity_id(key, sort), name, kind, tuple(sorted(forms - {name})[:MAX_ALIASES]))

@@ -1,0 +1,117 @@
+"""Groups a document's names by spelling, and gives each group one type."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from kbbuilder.records import UNKNOWN, Entity
+from kbbuilder.text.linking import known
+from kbbuilder.text.linking.discourse import Referent, Spot, commonest
+from kbbuilder.text.linking.keys import name_key
+from kbbuilder.text.linking.lexicon import EITHER, FIRST_NAMES, GROUPS, ORG, PERSON, SURNAMES, realm
+from kbbuilder.text.linking.spelling import core_of, head_of, words_of
+
+
+def group_names(spots: Sequence[Spot], given: Mapping[int, Entity]) -> list[Referent]:
+    """One referent for each spelling, or several where the text shows that it has several senses."""
+    fixed: dict[str, Referent] = {}
+    spellings: dict[str, list[Spot]] = defaultdict(list)
+    for spot in spots:
+        if entity := given.get(spot.mention.start):
+            fixed.setdefault(entity.kb_id, Referent(entity.name, entity.type, firm=True, given=entity)).take(spot)
+        else:
+            spellings[name_key(_town(spot), spot.mention.type if spot.mention.type in GROUPS else UNKNOWN)].append(spot)
+    owners: dict[str, set[Referent]] = defaultdict(set)
+    for referent in fixed.values():
+        for spot in referent.spots:
+            owners[name_key(spot.mention.text)].add(referent)
+        _describe(referent)
+    referents = list(fixed.values())
+    for key, group in spellings.items():
+        for sense in _senses(group):
+            referent = referent_of(sense)
+            owner = next(iter(owners[key])) if len(owners[key]) == 1 else None
+            if owner and (not referent.firm or realm(referent.type) == realm(owner.type)):
+                owner.absorb(referent)
+            else:
+                referents.append(referent)
+    return referents
+
+
+def referent_of(spots: Sequence[Spot]) -> Referent:
+    """The referent of names that are spelt alike."""
+    forms = [_town(spot) for spot in spots]
+    name = max(forms, key=lambda form: (len(words_of(form)), not form.isupper(), not form.islower()))
+    clue = commonest([spot.clue for spot in spots if spot.clue])
+    guess = commonest([spot.mention.type for spot in spots if spot.mention.type != UNKNOWN]) or UNKNOWN
+    referent = Referent(name, clue or guess, firm=clue is not None, qualifier=spots[0].qualifier)
+    words, entry = core_of(name), known.look_up(name)
+    if not clue and entry and not (guess == PERSON and _could_be_person(entry)):
+        referent.type = entry.type
+    elif not clue and _looks_personal(words, guess):
+        referent.type = PERSON
+    for spot in spots:
+        referent.take(spot)
+    _describe(referent)
+    return referent
+
+
+def gender_of(name: str) -> str | None:
+    gender = FIRST_NAMES.get(core_of(name)[0])
+    return None if gender == EITHER else gender
+
+
+def _describe(referent: Referent) -> None:
+    words = words_of(referent.name)
+    if referent.type == PERSON:
+        referent.gender = referent.gender or gender_of(referent.name)
+    elif core_of(referent.name)[-1] != words[-1]:
+        referent.nouns.add("company")
+    elif len(words) > 1:
+        referent.nouns.add("club" if "fc" in words else head_of(words))
+
+
+def _town(spot: Spot) -> str:
+    """The name, less the region in one that was tagged whole as "Paris, Texas"."""
+    town, comma, rest = spot.mention.text.partition(",")
+    is_address = comma and town and spot.clue == "GPE" and known.container(rest.split(",")[0])
+    return town.strip() if is_address else spot.mention.text
+
+
+def _could_be_person(entry: known.Known) -> bool:
+    return entry.name in ("Jordan", "Chad", "Israel") or (entry.rank in ("city", "region") and " " not in entry.name)
+
+
+def _looks_personal(words: tuple[str, ...], guess: str) -> bool:
+    if len(words) == 1:
+        return guess in (UNKNOWN, ORG) and (words[0] in SURNAMES or words[0] in FIRST_NAMES)
+    return guess == UNKNOWN and len(words) <= 3 and words[0] in FIRST_NAMES
+
+
+def _senses(spots: list[Spot]) -> list[list[Spot]]:
+    """Split one spelling into Jordan the person and the country, or Paris in France and in Texas."""
+    realms = {realm(spot.clue): None for spot in spots if spot.clue}
+    if len(spots[0].core) > 1 and not any(spot.core[-1] != words_of(spot.mention.text)[-1] for spot in spots):
+        realms = {}
+    elif "person" in realms and (entry := known.look_up(spots[0].mention.text)) and entry.rank == "country":
+        realms["place"] = None
+    elif list(realms) == ["thing"] and len(spots[0].core) > 1 and spots[0].core[0] in FIRST_NAMES:
+        realms["person"] = None
+    senses: dict[tuple[str, str | None], list[Spot]] = defaultdict(list)
+    qualifier = next((spot.qualifier for spot in spots if spot.qualifier), None)
+    if known.look_up(spots[0].mention.text) and not spots[0].qualifier:
+        qualifier = None
+    for spot in spots:
+        sense = realm(spot.clue or spot.mention.type)
+        sense = sense if sense in realms else next(iter(realms), "")
+        if spot.qualifier or _has_address(spot):
+            qualifier = spot.qualifier
+        spot.qualifier = qualifier if sense in ("place", "") else None
+        senses[sense, spot.qualifier].append(spot)
+    return list(senses.values())
+
+
+def _has_address(spot: Spot) -> bool:
+    after = spot.line.covering.get(spot.mention.stop + 1)
+    around = known.container(after.mention.text) if after and spot.line.word(spot.mention.stop) == "," else None
+    entry = known.look_up(spot.mention.text)
+    return _town(spot) != spot.mention.text or bool(around and entry and around.name in entry.within)

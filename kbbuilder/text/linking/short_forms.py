@@ -1,0 +1,175 @@
+"""Joins surnames, first names and clipped names to the fuller names of their document."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+
+from kbbuilder.records import UNKNOWN
+from kbbuilder.text.linking import known
+from kbbuilder.text.linking.discourse import SUBJECTS, Referent, Spot
+from kbbuilder.text.linking.lexicon import (
+    CONNECTIVES,
+    FIRST_NAMES,
+    GROUPS,
+    HEADS,
+    KINDS,
+    ORG,
+    PERSON,
+    PLACES,
+    RELATIVES,
+    TRADES,
+    realm,
+)
+from kbbuilder.text.linking.people import personal_name, shortens
+from kbbuilder.text.linking.spelling import core_of, head_of
+
+MAX_HOSTS = 32
+"""A word that is part of more names than this identifies none of them."""
+MAX_FORMS = 8
+MAX_WORDS = 10
+FORGOTTEN = 12
+"""After this many sentences, a namesake no longer competes with one who was named since."""
+
+
+class _Host:
+    """A referent that shorter names may stand for."""
+
+    def __init__(self, referent: Referent) -> None:
+        self.referent = referent
+        self.forms = list(dict.fromkeys([referent.name, *(spot.mention.text for spot in referent.spots)]))[:MAX_FORMS]
+        self.start = referent.start
+        self.lines = sorted({spot.line.number for spot in referent.spots})
+        self.is_relative = bool(RELATIVES & referent.nouns) or any(map(_follows_relative, referent.spots))
+
+    def distance(self, line: int) -> float:
+        """How many sentences back it was last named in full."""
+        at = bisect_left(self.lines, line + 1)
+        return line - self.lines[at - 1] if at else float("inf")
+
+
+def join_short_forms(referents: Sequence[Referent], topic: Referent | None) -> None:
+    """Longest names first, so that each finds its fuller forms already settled."""
+    hosts: dict[str, list[_Host]] = defaultdict(list)
+    present = [referent for referent in referents if referent.spots or referent.titled]
+    senses: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for referent in present:
+        if referent.firm:
+            senses[core_of(referent.name)].add(realm(referent.type))
+    for referent in sorted(present, key=lambda one: (one is not topic, -len(core_of(one.name)), one.start)):
+        core = core_of(referent.name)
+        if len(core) > MAX_WORDS:
+            continue
+        if not referent.given and not referent.qualifier and referent is not topic:
+            pool = hosts.get(personal_name(referent.name).words[-1], [])
+            fitting = [host for host in pool[:MAX_HOSTS] if _may_stand_for(referent, host, topic)]
+            if fitting and len(pool) <= MAX_HOSTS:
+                _share_out(referent, fitting, senses[core], topic)
+        if (referent.spots or referent.titled) and not referent.vague and referent.type not in GROUPS:
+            host = _Host(referent)
+            words = {word for form in host.forms for word in (*core_of(form), *personal_name(form).nickname)}
+            for word in words.union(*(personal_name(form).words for form in host.forms)):
+                hosts[word].append(host)
+
+
+def _may_stand_for(short: Referent, host: _Host, topic: Referent | None) -> bool:
+    full = host.referent
+    core = core_of(short.name)
+    if core == core_of(full.name):
+        return not full.spots
+    if full.type == PERSON or (not full.firm and short.type == PERSON and _could_be_personal(full, core)):
+        name = personal_name(short.name)
+        if len(name.words) > 1 and (_is_other_person(short, host) or (short.firm and short.type != PERSON)):
+            return False
+        return any(shortens(name, personal_name(form)) for form in host.forms)
+    if short.type in GROUPS or known.look_up(short.name) or short.start < host.start:
+        return False
+    return any(_clips(short, core_of(form), full, full is topic) for form in host.forms)
+
+
+def _could_be_personal(full: Referent, short: tuple[str, ...]) -> bool:
+    """A name that the pipeline mistyped, although it knew its last word for a surname."""
+    words = core_of(full.name)
+    plain = not any(word in CONNECTIVES or word in TRADES or word in KINDS for word in words)
+    return plain and len(words) <= 3 and short == words[-1:] and not known.look_up(full.name)
+
+
+def _is_other_person(short: Referent, host: _Host) -> bool:
+    """Fathers and sons share names, but one person is not named twice in a sentence, nor introduced as a relative."""
+    together = any(host.distance(spot.line.number) == 0 for spot in short.spots[:MAX_HOSTS])
+    is_relative = bool(RELATIVES & short.nouns) or any(map(_follows_relative, short.spots[:MAX_HOSTS]))
+    return together or (is_relative != host.is_relative and (is_relative or short.start < host.start))
+
+
+def _follows_relative(spot: Spot) -> bool:
+    before = spot.line.lower[max(0, spot.mention.first - 2) : spot.mention.first]
+    return bool(RELATIVES.intersection(before)) or "married" in before
+
+
+def _clips(short: Referent, words: tuple[str, ...], full: Referent, is_topic: bool) -> bool:
+    """Acme for Acme Robotics, the Commission for the Trade Commission, the Otters for the Leeds Otters."""
+    core, first = core_of(short.name), short.spots[0]
+    if len(core) >= len(words) or first.line.number == (full.spots[0].line.number if full.spots else -1):
+        return False
+    has_article = first.before == "the" or first.mention.text.lower().startswith("the ")
+    if len(core) == 1 and (core[0] in HEADS or core[0] in KINDS):
+        return core[0] == head_of(words) and (has_article or core[0] in ("parliament", "congress"))
+    if core == words[: len(core)] and core[-1] not in CONNECTIVES:
+        rest = words[len(core) :]
+        if full.type in PLACES:
+            return (has_article and rest in (("river",), ("mountains",))) or (is_topic and first.dep in SUBJECTS)
+        if short.type in PLACES and not (is_topic and first.dep in SUBJECTS):
+            return False
+        return (full.type in (ORG, UNKNOWN) and TRADES.issuperset(rest)) or (is_topic and first.dep in SUBJECTS)
+    if core == words[-len(core) :] and full.type not in PLACES and words[-len(core) - 1] not in CONNECTIVES:
+        is_team = has_article and full.type == ORG and core[-1].endswith("s")
+        return is_team or (is_topic and (has_article or len(core) > 1) and short.type not in PLACES)
+    return False
+
+
+def _share_out(short: Referent, hosts: list[_Host], senses: set[str], topic: Referent | None) -> None:
+    """Give each mention of the short name to its host. Those that could be either of two get no entity."""
+    realms = {realm(host.referent.type) for host in hosts}
+    entry = known.look_up(short.name)
+    kept, torn = [], []
+    for spot in short.spots:
+        guess = realm(spot.mention.type)
+        wanted = realm(spot.clue) if spot.clue else guess if guess in realms | senses else None
+        if entry and not spot.clue and guess == "place" and spot.dep not in (*SUBJECTS, "poss"):
+            wanted = "place"
+        elif not spot.clue and spot.dep in SUBJECTS and any(host.referent is topic for host in hosts):
+            wanted = realm(topic.type) if topic and guess not in senses else wanted
+        fitting = [host for host in hosts if wanted in (None, realm(host.referent.type)) or _mistyped(host, short)]
+        if fitting and (host := _choose(spot, fitting, topic)):
+            if _mistyped(host, short):
+                host.referent.type = PERSON
+            host.referent.take(spot)
+        else:
+            (torn if fitting else kept).append(spot)
+    short.spots = kept
+    vague = Referent(short.name, hosts[0].referent.type, vague=True)
+    for spot in torn:
+        vague.take(spot)
+
+
+def _mistyped(host: _Host, short: Referent) -> bool:
+    full = host.referent
+    return short.type == PERSON != full.type and not full.firm and _could_be_personal(full, core_of(short.name))
+
+
+def _choose(spot: Spot, hosts: list[_Host], topic: Referent | None) -> _Host | None:
+    hosts = [host for host in hosts if not spot.gender or host.referent.gender in (None, spot.gender)]
+    if len(hosts) < 2:
+        is_kin = hosts and hosts[0].referent is topic and spot.before in RELATIVES
+        return hosts[0] if hosts and not is_kin else None
+    word, line = spot.core[-1], spot.line.number
+    preferences = (
+        lambda host: word not in FIRST_NAMES and personal_name(host.referent.name).words[-1] == word,
+        lambda host: word in FIRST_NAMES and personal_name(host.referent.name).words[0] == word,
+        lambda host: host.referent is topic,
+        lambda host: host.start < spot.mention.start,
+        lambda host: word not in FIRST_NAMES and not host.is_relative,
+    )
+    for prefers in preferences:
+        hosts = [host for host in hosts if prefers(host)] or hosts
+    nearest, *others = sorted(hosts, key=lambda host: host.distance(line))
+    return nearest if all(other.distance(line) > nearest.distance(line) + FORGOTTEN for other in others) else None

@@ -1,0 +1,131 @@
+"""Finds what a document is about: what its title names, or else what its first sentence defines."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from kbbuilder.records import UNKNOWN
+from kbbuilder.text.linking import known
+from kbbuilder.text.linking.clues import defines, type_by_spelling, type_of_noun
+from kbbuilder.text.linking.discourse import SUBJECTS, Line, Referent, Spot
+from kbbuilder.text.linking.keys import split_qualifier
+from kbbuilder.text.linking.lexicon import (
+    CONNECTIVES,
+    FIRST_NAMES,
+    GPE,
+    GROUPS,
+    ORG,
+    PAPERWORK,
+    PARTICLES,
+    PERSON,
+    PLACES,
+)
+from kbbuilder.text.linking.names import gender_of
+from kbbuilder.text.linking.people import personal_name, shortens
+from kbbuilder.text.linking.spelling import core_of, tidy, words_of
+
+MAX_TITLE_WORDS = 12
+OPENING = 3
+"""The sentences in which a document introduces its subject."""
+
+
+def find_topic(title: str | None, lines: Sequence[Line]) -> Referent | None:
+    """The document's subject, renamed after its title. If the text never names it, a referent with no spots."""
+    opening = [spot for line in lines[:OPENING] for spot in line.names]
+    defined = next((spot for spot in opening[:2] if spot.line.number < 2 and defines(spot)), None)
+    name, qualifier = split_qualifier(tidy((title or "").replace("_", " ")))
+    if not name or len(words_of(name)) > MAX_TITLE_WORDS:
+        return defined.referent if defined else None
+    town, _, region = name.partition(", ")
+    names = [spot for line in lines for spot in line.names]
+    exact = next((spot for spot in names if spot.core == core_of(name)), None)
+    if defined and exact and exact.referent is not defined.referent and _resembles(name, defined):
+        exact = None if exact.line is defined.line else exact
+        if exact and exact.referent and defined.referent and not exact.referent.given:
+            defined.referent.absorb(exact.referent)
+    if region and not exact and (place := next((spot for spot in opening if spot.core == core_of(town)), None)):
+        topic = place.referent
+        if topic and topic.type != PERSON:
+            around = known.container(region)
+            topic.qualifier, topic.titled = known.qualifier(town, around) if around else region, True
+            topic.type = topic.type if topic.firm or topic.type in PLACES else GPE
+            return topic
+    spot = exact or next((spot for spot in opening[:2] if _is_lead(spot, defined) and _resembles(name, spot)), None)
+    topic = spot.referent if spot else _unnamed(name, qualifier, lines, names)
+    if topic is None:
+        return defined.referent if defined else None
+    if not exact and not name.islower():
+        topic.name = name
+    elif exact and core_of(topic.name) != exact.core:
+        topic.name = exact.mention.text
+    topic.titled = True
+    if qualifier:
+        _qualify(topic, qualifier)
+    return topic
+
+
+def _is_lead(spot: Spot, defined: Spot | None) -> bool:
+    return spot.mention.type not in GROUPS and (spot is defined or spot.dep in SUBJECTS or spot.mention.first == 0)
+
+
+def _is_name(title: str) -> bool:
+    """Whether a title is spelt like a name. A headline has a verb in lower case, or goes on too long."""
+    words = re.findall(r"[^\W\d_]+", re.sub(r"\b\d+\w*|['’]\w+|-\w+", "", title))
+    small = CONNECTIVES | PARTICLES
+    capitalised = all(not word[0].islower() or word in small for word in words)
+    return bool(words) and capitalised and not PAPERWORK.intersection(words_of(title)[-1:] + words_of(title)[:1])
+
+
+def _resembles(title: str, spot: Spot) -> bool:
+    """Whether the name that opens a document is a longer or shorter form of its title."""
+    if not _is_name(title) or spot.referent is None:
+        return False
+    if spot.referent.type == PERSON:
+        short, full = personal_name(title), personal_name(spot.mention.text)
+        if shortens(short._replace(seat=(), generation=""), full._replace(generation="")):
+            return len(short.words) > 1 or defines(spot)
+        if defines(spot) and len(short.words) <= 4 and short.words[-1] in full.words:
+            return True
+    if not defines(spot):
+        return False
+    ours, theirs = core_of(title), spot.core
+    if spot.referent.type != PERSON and len(ours) < len(theirs) and set(ours) <= set(theirs):
+        return not known.look_up(title)
+    return SequenceMatcher(None, " ".join(ours), " ".join(theirs)[:200]).ratio() >= 0.85
+
+
+def _unnamed(name: str, qualifier: str | None, lines: Sequence[Line], names: Sequence[Spot]) -> Referent | None:
+    """The subject of a text that says only "she" or "Curie", leaving the full name to its title."""
+    if not _is_name(name) or not lines:
+        return None
+    words = core_of(name)
+    opener = lines[0].word(0)
+    lowered = {word for line in lines[: OPENING * 4] for word in line.sentence.words if word.islower()}
+    kind = type_of_noun(words_of(qualifier)[-1]) if qualifier else None
+    if not kind and len(words) <= 4 and type_by_spelling(name, UNKNOWN) == ORG:
+        kind = ORG
+    if not kind and 2 <= len(words) <= 4 and not lowered.intersection(set(words) - PARTICLES - CONNECTIVES):
+        own = personal_name(name).words
+        spelt = {spot.core for spot in names}
+        # A headline in capitals, "Ann Lee Joins Acme", holds names that the text has apart.
+        is_headline = any(words[:stop] in spelt for stop in range(2, len(words)))
+        is_headline = is_headline or (words[:1] in spelt and words[0] not in FIRST_NAMES)
+        by_surname = any(spot.core == own[-1:] and (spot.clue or spot.mention.type) == PERSON for spot in names)
+        by_pronoun = opener in ("he", "she", "his", "her", "born") and len(words) <= 3
+        if not is_headline and (by_surname or by_pronoun):
+            kind = PERSON
+    return Referent(name, kind, firm=True, gender=gender_of(name) if kind == PERSON else None) if kind else None
+
+
+def _qualify(topic: Referent, qualifier: str) -> None:
+    noun = words_of(qualifier)[-1]
+    if noun in PAPERWORK or noun in ("copy", "disambiguation") or (noun.isdecimal() and len(noun) < 4):
+        return
+    if core_of(qualifier) in {spot.core for spot in topic.spots}:
+        return
+    around = known.container(qualifier) if topic.type in PLACES else None
+    topic.qualifier = known.qualifier(topic.name, around) if around else qualifier
+    if kind := type_of_noun(noun):
+        topic.nouns.add(noun)
+        if not topic.firm:
+            topic.type, topic.firm = kind, True
