@@ -1,0 +1,97 @@
+"""Re-DocRED (Tan et al., 2022): Wikipedia introductions with their entities and the relations between them.
+
+The files hold tokens. They are joined back into ordinary text here, and every mention gets offsets in that text.
+"""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from kbbuilder.records import Document, Tag, digest
+
+RELATIONS = {
+    "P19": "born_in",
+    "P569": "born_on",
+    "P570": "died_on",
+    "P26": "spouse",
+    "P69": "educated_at",
+    "P112": "founded_by",
+    "P571": "founded_on",
+    "P159": "headquartered_in",
+    "P102": "member_of_party",
+    "P22": "child_of",
+    "P25": "child_of",
+    "P127": "owned_by",
+    "P749": "owned_by",
+}
+TYPES = {"PER": "PERSON", "ORG": "ORG", "LOC": "GPE", "TIME": "DATE", "NUM": "QUANTITY", "MISC": "MISC"}
+
+_CLINGS_LEFT = re.compile(r"[,.;:!?)\]%”’]+|['’](?:s|re|ve|d|ll|m)?|n['’]t|[-/]")
+_CLINGS_RIGHT = re.compile(r"[(\[“‘$£€#/-]")
+
+
+@dataclass(frozen=True)
+class GoldMention:
+    start: int
+    end: int
+    name: str
+    type: str
+
+
+@dataclass(frozen=True)
+class Article:
+    title: str
+    text: str
+    entities: tuple[tuple[GoldMention, ...], ...]
+    facts: frozenset[tuple[int, str, int]]
+    """Head, Wikidata property and tail; the numbers index `entities`."""
+
+    def raw(self) -> Document:
+        """The text alone, without its title."""
+        return Document(digest("redocred", self.title), self.title, "redocred", self.text)
+
+    def tagged(self) -> Document:
+        """The text with its gold mentions but not their grouping. Of overlapping mentions, the first and longest."""
+        tags: list[Tag] = []
+        for mention in sorted((m for entity in self.entities for m in entity), key=lambda m: (m.start, -m.end, m.type)):
+            if not tags or tags[-1].end <= mention.start:
+                tags.append(Tag(mention.start, mention.end, f"U-{TYPES[mention.type]}"))
+        return Document(self.raw().kb_id, self.title, "redocred", self.text, tags=tuple(tags), fully_tagged=True)
+
+
+def load(path: Path) -> list[Article]:
+    articles = []
+    for record in json.loads(path.read_text(encoding="utf-8")):
+        text, spans = _join(record["sents"])
+        entities = tuple(
+            tuple(
+                GoldMention(
+                    spans[m["sent_id"]][m["pos"][0]][0], spans[m["sent_id"]][m["pos"][1] - 1][1], m["name"], m["type"]
+                )
+                for m in entity
+            )
+            for entity in record["vertexSet"]
+        )
+        facts = frozenset((label["h"], label["r"], label["t"]) for label in record.get("labels", ()))
+        articles.append(Article(record["title"], text, entities, facts))
+    return articles
+
+
+def _join(sentences: list[list[str]]) -> tuple[str, list[list[tuple[int, int]]]]:
+    """The text, and each token's offsets in it."""
+    text, spans = "", []
+    for sentence in sentences:
+        offsets, glued, quoted = [], not text, False
+        for token in sentence:
+            closes = token == '"' and quoted
+            quoted ^= token == '"'
+            word = token.strip()
+            if word and not (glued or closes or _CLINGS_LEFT.fullmatch(word)):
+                text += " "
+            offsets.append((len(text), len(text) + len(word)))
+            text += word
+            if word:
+                glued = (token == '"' and quoted) or bool(_CLINGS_RIGHT.fullmatch(word))
+        spans.append(offsets)
+    return text, spans

@@ -1,0 +1,148 @@
+"""Measures entity resolution, and facts from raw text, on Re-DocRED.
+
+entities: the gold mentions go in, and their grouping is scored by B-cubed F1, beside exact-string matching.
+raw: only the text goes in. A fact is right when its entities have mentions that overlap a gold pair of its relation.
+"""
+
+import argparse
+import json
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from datasets.redocred import RELATIONS, Article, load
+
+import kbbuilder
+from kbbuilder.config import ServerSettings, TextSettings
+from kbbuilder.records import Parse, name_id
+from kbbuilder.server import spacy_pipeline
+from kbbuilder.text import Analyser, name_keys
+
+Span = tuple[int, int]
+SYMMETRIC = {"spouse"}
+
+
+def scores(precision: float, recall: float) -> dict[str, float]:
+    f1 = 2 * precision * recall / (precision + recall) if precision + recall else 0.0
+    return {"score": round(f1, 4), "precision": round(precision, 4), "recall": round(recall, 4)}
+
+
+def b_cubed(mentions: Sequence[tuple[Hashable, Hashable]]) -> dict[str, float]:
+    """Bagga and Baldwin's measure, from each mention's gold and predicted group."""
+    both = Counter(mentions)
+    gold, predicted = Counter(group for group, _ in mentions), Counter(group for _, group in mentions)
+    precision = sum(count * count / predicted[group] for (_, group), count in both.items())
+    recall = sum(count * count / gold[group] for (group, _), count in both.items())
+    return scores(precision / len(mentions), recall / len(mentions))
+
+
+def entities(articles: Sequence[Article]) -> dict[str, object]:
+    settings = TextSettings()
+    analyser = Analyser(settings, spacy_pipeline(settings.pipeline, ServerSettings()))
+    parses = analyser.analyse([article.tagged() for article in articles])
+    ours, exact = [], []
+    for number, (article, parse) in enumerate(zip(articles, parses, strict=True)):
+        for index, entity in enumerate(article.entities):
+            for gold in entity:
+                group = entity_at(parse, gold.start, article.text[gold.start : gold.end])
+                ours.append(((number, index), (number, group or (gold.start, gold.end))))
+                exact.append(((number, index), (number, gold.name)))
+    return {**b_cubed(ours), "baseline": b_cubed(exact)["score"], "mentions": len(ours)}
+
+
+def entity_at(parse: Parse, start: int, text: str) -> str | None:
+    """The entity of a gold mention. One that is left unresolved counts as a group of its own.
+
+    A parse omits sentences with a single mention, so there the entity is the one that bears the name.
+    """
+    for sentence in parse.sentences:
+        for mention in sentence.mentions:
+            if mention.kind in ("name", "date") and mention.start < start + len(text) and start < mention.end:
+                return mention.entity
+    prefixes = tuple(map(name_id, name_keys(text)))
+    bearers = [entity for entity in parse.entities if text in (entity.name, *entity.aliases)]
+    bearers = bearers or [entity for entity in parse.entities if entity.kb_id.startswith(prefixes)]
+    return bearers[0].kb_id if len(bearers) == 1 else None
+
+
+def predicted_facts(articles: Sequence[Article], coreference: bool) -> dict[str, dict[tuple, tuple[set, set]]]:
+    """By article and fact, the spans of all the mentions of its head and of its tail."""
+    settings = TextSettings(coreference=coreference)
+    documents = [article.raw() for article in articles]
+    analyser = Analyser(settings, spacy_pipeline(settings.pipeline, ServerSettings()))
+    spans: dict[tuple[str, str | None], set[Span]] = defaultdict(set)
+    for document, parse in zip(documents, analyser.analyse(documents), strict=True):
+        for mention in (mention for sentence in parse.sentences for mention in sentence.mentions):
+            spans[document.id, mention.entity].add((mention.start, mention.end))
+    facts: dict[str, dict[tuple, tuple[set, set]]] = defaultdict(dict)
+    with TemporaryDirectory() as folder:
+        Path(folder, "kbbuilder.toml").write_text(f"[text]\ncoreference = {str(coreference).lower()}\n")
+        for found in kbbuilder.KnowledgeBase(Path(folder)).predict_documents(documents):
+            head, tail = found.head.entity_id, found.tail.entity_id
+            if head and tail and found.relation in RELATIONS.values():
+                head, tail = sorted((head, tail)) if found.relation in SYMMETRIC else (head, tail)
+                facts[found.document][head, found.relation, tail] = (
+                    spans[found.document, head],
+                    spans[found.document, tail],
+                )
+    return facts
+
+
+def gold_facts(article: Article) -> set[tuple[int, str, int]]:
+    """A symmetric fact counts once."""
+    facts = ((head, RELATIONS[code], tail) for head, code, tail in article.facts if code in RELATIONS)
+    return {(min(h, t), name, max(h, t)) if name in SYMMETRIC else (h, name, t) for h, name, t in facts}
+
+
+def overlapped(article: Article, spans: Iterable[Span]) -> set[int]:
+    return {
+        index
+        for start, end in spans
+        for index, entity in enumerate(article.entities)
+        if any(mention.start < end and start < mention.end for mention in entity)
+    }
+
+
+def score_facts(articles: Sequence[Article], coreference: bool) -> dict[str, float]:
+    facts = predicted_facts(articles, coreference)
+    right = predicted = found = wanted = 0
+    for article in articles:
+        gold, hit = gold_facts(article), set()
+        for (_, relation, _), (head_spans, tail_spans) in facts[article.title].items():
+            heads, tails = overlapped(article, head_spans), overlapped(article, tail_spans)
+            claims = {(head, relation, tail) for head in heads for tail in tails}
+            if relation in SYMMETRIC:
+                claims |= {(tail, relation, head) for head, _, tail in claims}
+            right += bool(claims & gold)
+            predicted += 1
+            hit |= claims & gold
+        found += len(hit)
+        wanted += len(gold)
+    return {**scores(right / max(1, predicted), found / max(1, wanted)), "predicted": predicted, "gold": wanted}
+
+
+def raw(articles: Sequence[Article]) -> dict[str, object]:
+    without = score_facts(articles, coreference=False)
+    return {**score_facts(articles, coreference=True), "baseline": without["score"], "without_coreference": without}
+
+
+METHODS = {"raw": raw, "entities": entities}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument(
+        "--data", type=Path, required=True, help="the folder with train.json and dev.json, or its parent"
+    )
+    parser.add_argument("--method", choices=METHODS, default="raw")
+    parser.add_argument("--test", type=Path, default=Path("dev.json"), help="a path, or a file's name in that folder")
+    parser.add_argument("--limit", type=int, help="use only the first articles")
+    options = parser.parse_args()
+    folder = options.data / "redocred" if (options.data / "redocred").is_dir() else options.data
+    articles = load(options.test if options.test.is_file() else folder / options.test)[: options.limit]
+    print(json.dumps({"method": options.method, **METHODS[options.method](articles)}))
+
+
+if __name__ == "__main__":
+    main()
