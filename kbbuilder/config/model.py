@@ -52,6 +52,8 @@ class Relation(Section):
     symmetric: bool = False
     single_value: bool = False
     """A head has one tail at a time, so rivals are a conflict."""
+    permanent: bool = False
+    """Once true it stays true, as a birth or a founding does, so its facts are never former."""
     keep_title: bool = False
     """Facts keep the post that the sentence names: president, chair."""
     hypothetical: bool = False
