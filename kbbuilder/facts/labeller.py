@@ -1,0 +1,58 @@
+"""Labels an arc from its votes. The rules here hold whichever extractor voted."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from kbbuilder.config import Config
+from kbbuilder.facts.combine import combine
+from kbbuilder.facts.mood import Mood, mood_of
+from kbbuilder.facts.ownership import OWNERSHIP, is_minority_stake, is_sale
+from kbbuilder.facts.statement import Statement
+from kbbuilder.facts.tenure import has_ended, title_in
+from kbbuilder.records import MIN_SCORE, Arc, Label, Vote, digest
+
+_RULES_VERSION = 1
+_SETTINGS = {"head", "tail", "symmetric", "permanent", "keep_title", "hypothetical", "patterns"}
+
+
+class Labeller:
+    def __init__(self, config: Config, models: Path) -> None:
+        self._relations = config.relations
+        settings = {name: relation.model_dump(include=_SETTINGS) for name, relation in config.relations.items()}
+        self.version = digest(_RULES_VERSION, settings)
+        """Changes with anything but the votes that the labels depend on."""
+
+    def label(self, arc: Arc, votes: Mapping[str, Sequence[Vote]]) -> list[Label]:
+        """The arc's labels, by relation and direction. `votes` are this arc's, by extractor."""
+        ballots = self._ballots(arc, votes)
+        if not ballots:
+            return []
+        statement = Statement(arc)
+        mood = mood_of(statement)
+        labels = []
+        for (name, inverse), cast in sorted(ballots.items()):
+            relation = self._relations[name]
+            stated = mood is Mood.STATED or (mood is Mood.HYPOTHETICAL and relation.hypothetical)
+            if not stated or (name == OWNERSHIP and is_minority_stake(statement)):
+                continue
+            if (confidence := combine(cast)) < MIN_SCORE:
+                continue
+            if all(vote.inferred for vote in cast.values()):
+                labels.append(Label(arc.kb_id, name, inverse, confidence, inferred=True))
+                continue
+            former = has_ended(statement, relation) or (name == OWNERSHIP and is_sale(statement))
+            title = title_in(statement, relation) if relation.keep_title else None
+            labels.append(Label(arc.kb_id, name, inverse, confidence, former, title))
+        return labels
+
+    def _ballots(self, arc: Arc, votes: Mapping[str, Sequence[Vote]]) -> dict[tuple[str, bool], dict[str, Vote]]:
+        """Each extractor's strongest vote for each relation and direction that the arc's types allow."""
+        ballots: dict[tuple[str, bool], dict[str, Vote]] = defaultdict(dict)
+        for extractor in sorted(votes):
+            for vote in sorted(votes[extractor], key=lambda vote: (vote.score, not vote.inferred)):
+                relation = self._relations.get(vote.relation)
+                head, tail = arc.arguments(vote.inverse)
+                if relation and relation.accepts(head.type, tail.type):
+                    ballots[vote.relation, vote.inverse and not relation.symmetric][extractor] = vote
+        return ballots

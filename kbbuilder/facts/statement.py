@@ -1,0 +1,81 @@
+"""The words of a sentence that link an arc's two mentions. Assumes the labels of spaCy's English parsers."""
+
+from collections import defaultdict
+from functools import lru_cache
+
+from kbbuilder.records import Arc, Mention, Sentence
+
+_SEPARATE_CLAUSES = ("advcl", "conj", "parataxis")
+_MAX_COREFERENTS = 6
+
+
+@lru_cache(maxsize=64)
+def _children(sentence: Sentence) -> dict[int, list[int]]:
+    children = defaultdict(list)
+    for child, head in enumerate(sentence.heads):
+        if child != head:
+            children[head].append(child)
+    return children
+
+
+class Statement:
+    """Read between the closest mentions of the two entities, so that arcs parallel in a sentence are read alike."""
+
+    def __init__(self, arc: Arc) -> None:
+        self.sentence = sentence = arc.sentence
+        self.lemmas, self.tags, self.deps, self.heads = sentence.lemmas, sentence.tags, sentence.deps, sentence.heads
+        self._children = _children(sentence)
+        pairs = [(one, other) for one in self._coreferents(arc.head) for other in self._coreferents(arc.tail)]
+        self.arguments = min(pairs, key=lambda pair: sum(map(len, sentence.path(pair[0].root, pair[1].root))))
+        up, down = sentence.path(*(mention.root for mention in self.arguments))
+        self.top = up[-1]
+        self.path = up + down
+        on_path = set(self.path)
+        self.core = [token for token in self.path if not self._only_lends_subject(token, on_path)]
+        """The path without clauses that say something else: "leave" in "Born in Leeds, Roe may leave"."""
+
+    def _coreferents(self, mention: Mention) -> list[Mention]:
+        others = [each for each in self.sentence.mentions if mention.entity and each.entity == mention.entity]
+        return [mention, *others[:_MAX_COREFERENTS]]
+
+    def _only_lends_subject(self, token: int, on_path: set[int]) -> bool:
+        if not self.is_verb(token):
+            return False
+        for child in on_path.intersection(self.children(token)):
+            if self.deps[child] in _SEPARATE_CLAUSES:
+                return True
+            if self.deps[child] == "prep":
+                sets_the_scene = self.lemmas[child] in ("after", "before", "since", "prior", "while")
+                if sets_the_scene or (self.lemmas[child] == "as" and child < token):
+                    return True
+        return False
+
+    def children(self, token: int, *deps: str) -> list[int]:
+        children = self._children.get(token, [])
+        return [child for child in children if self.deps[child] in deps] if deps else children
+
+    def words_under(self, token: int, *deps: str) -> set[str]:
+        """The lemmas of a token's children."""
+        return {self.lemmas[child] for child in self.children(token, *deps)}
+
+    def word_at(self, token: int) -> str:
+        """A token in lower case, or nothing beyond the sentence's ends."""
+        return self.sentence.words[token].lower() if 0 <= token < len(self.lemmas) else ""
+
+    def is_verb(self, token: int) -> bool:
+        return self.tags[token].startswith("VB")
+
+    def is_common(self, token: int) -> bool:
+        """Whether a token is outside all names, where "Future" and "Bid" mean nothing."""
+        return not any(each.first <= token < each.stop and each.kind == "name" for each in self.sentence.mentions)
+
+    def roles(self) -> list[Mention]:
+        """The posts that link the arguments: on the path, coordinated with one that is, or a title before a name."""
+        names = {mention.first for mention in self.arguments if mention.type == "PERSON"}
+        roles = [mention for mention in self.sentence.mentions if mention.kind == "role"]
+        linking = {role.root for role in roles if role.root in self.core}
+        if not linking and abs(self.arguments[0].root - self.arguments[1].root) < 8:
+            first = min(mention.first for mention in self.arguments)
+            linking = {role.root for role in roles if role.stop in names and role.first >= first}
+        linking |= {child for root in linking for child in self.children(root, "conj")}
+        return [role for role in roles if role.root in linking]
