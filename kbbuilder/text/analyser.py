@@ -1,90 +1,127 @@
-"""From documents to parses."""
+"""From documents to parses.
 
-from collections.abc import Sequence
+A document is read as passages, a passage is cut into segments, and segments of any documents are parsed together in
+batches of bounded size. So memory depends on the size of the result alone, and a parse on its own document alone.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
 
 from kbbuilder.config import TextSettings
-from kbbuilder.records import DATE, ROLE, UNKNOWN, Document, Mention, Parse, Sentence
+from kbbuilder.records import DATE, Document, Entity, Mention, Parse, Sentence
+from kbbuilder.records.material import GazetteerEntry
+from kbbuilder.text.gazetteer import Gazetteer
+from kbbuilder.text.given import Given
 from kbbuilder.text.linking import link
+from kbbuilder.text.mentions import find_mentions
+from kbbuilder.text.names import NUMBERS
+from kbbuilder.text.pieces import Piece, pieces
+from kbbuilder.text.tokens import Span, Tokens
 
 if TYPE_CHECKING:
-    from kbbuilder.records.material import GazetteerEntry
+    from kbbuilder.text.pipeline import Pipeline
 
-_NUMBERS = {"CARDINAL", "ORDINAL", "MONEY", "PERCENT", "QUANTITY", "TIME"}
-_PRONOUNS = dict.fromkeys("he him his she her i me my".split(), "PERSON") | dict.fromkeys(
-    "it its they them their we us our".split(), UNKNOWN
-)
-_ROLES = {"businessman", "actor", "actress", "director", "politician", "writer", "singer", "president", "chairman"}
+BATCH_CHARS = 12_000
+"""Enough to spread the cost of a call to spaCy, and little enough for its arrays to stay in the processor's cache."""
+
+
+@dataclass
+class _Draft:
+    """What has been read of a document so far."""
+
+    document: Document
+    sentences: list[Sentence] = field(default_factory=list)
+    given: dict[int, Entity] = field(default_factory=dict)
+
+
+class _Job(NamedTuple):
+    draft: _Draft
+    piece: Piece
 
 
 class Analyser:
+    """Parses documents and finds their mentions and entities. spaCy is loaded on first use.
+
+    `pipeline` is whatever `spacy.load` takes. `ner` is the folder of a model from `train_ner`. Where they disagree, a
+    document's own tags win over the gazetteer, that over `ner`, and that over the pipeline.
+    """
+
     def __init__(
-        self, settings: TextSettings, pipeline: str, gazetteer: "Sequence[GazetteerEntry]" = (), ner: Path | None = None
+        self, settings: TextSettings, pipeline: str, gazetteer: Sequence[GazetteerEntry] = (), ner: Path | None = None
     ) -> None:
-        self._settings, self._pipeline = settings, pipeline
+        self._settings, self._pipeline_name, self._entries, self._ner = settings, pipeline, gazetteer, ner
 
-    @cached_property
-    def _nlp(self) -> Any:
-        import spacy
-
-        return spacy.load(self._pipeline)
+    def __reduce__(self) -> tuple[type["Analyser"], tuple[object, ...]]:
+        return Analyser, (self._settings, self._pipeline_name, self._entries, self._ner)
 
     def analyse(self, documents: Sequence[Document]) -> list[Parse]:
-        docs = self._nlp.pipe(document.text for document in documents)
-        return [
-            link(document, [s for s in map(lambda s: _sentence(document, s), doc.sents) if s], self._settings, {})
-            for document, doc in zip(documents, docs, strict=True)
-        ]
+        drafts = [_Draft(document) for document in documents]
+        for batch in self._batches(drafts):
+            for (draft, piece), sentences in zip(
+                batch, self._pipeline.parse([job.piece for job in batch]), strict=True
+            ):
+                for tokens in sentences:
+                    self._add(draft, piece, tokens)
+        return [link(draft.document, draft.sentences, self._settings, draft.given) for draft in drafts]
 
+    @cached_property
+    def _pipeline(self) -> "Pipeline":
+        from kbbuilder.text.pipeline import Pipeline
 
-def _sentence(document: Document, span: Any) -> Sentence | None:
-    tokens = [t for t in span if not t.is_space]
-    if not tokens:
-        return None
-    index = {t.i: i for i, t in enumerate(tokens)}
-    heads = [index.get(t.head.i, i) for i, t in enumerate(tokens)]
-    found: list[Any] = []
-    for tag in document.tags:
-        inside = [i for i, t in enumerate(tokens) if t.idx < tag.end and t.idx + len(t) > tag.start]
-        if inside and tag.label.startswith("U-"):
-            found.append((inside, tag.label[2:] or tokens[inside[-1]].ent_type_ or UNKNOWN, "name"))
-    if not document.fully_tagged:
-        for ent in span.ents:
-            if ent.label_ not in _NUMBERS:
-                inside = [index[t.i] for t in ent if t.i in index and t.tag_ != "POS" and (t.i > ent.start or t.tag_ != "DT")]
-                found.append((inside, ent.label_, "date" if ent.label_ == DATE else "name"))
-        run: list[int] = []
-        for i, t in enumerate(tokens):
-            if t.tag_.startswith("NNP") and not t.ent_type_:
-                if not run:
-                    found.append((run, UNKNOWN, "name"))
-                run.append(i)
-                continue
-            run = []
-            if t.tag_.startswith("PRP") and t.lower_ in _PRONOUNS:
-                found.append(([i], _PRONOUNS[t.lower_], "pronoun"))
-            elif t.lower_ in _ROLES:
-                found.append(([i], ROLE, "role"))
-    mentions, taken = [], set[int]()
-    for inside, type, kind in found:
-        if inside and taken.isdisjoint(inside):
-            taken.update(inside)
-            a, b = inside[0], inside[-1] + 1
-            root = next(i for i in reversed(range(a, b)) if heads[i] == i or not a <= heads[i] < b)
-            start, end = tokens[a].idx, tokens[b - 1].idx + len(tokens[b - 1])
-            mentions.append(Mention(start, end, a, b, root, " ".join(document.text[start:end].split()), type, kind))
-    start, end = tokens[0].idx, tokens[-1].idx + len(tokens[-1])
-    return Sentence(
-        start,
-        end,
-        document.text[start:end],
-        tuple(t.text for t in tokens),
-        tuple(t.idx for t in tokens),
-        tuple(t.lemma_.lower() for t in tokens),
-        tuple(t.tag_ for t in tokens),
-        tuple(t.dep_ for t in tokens),
-        tuple(heads),
-        tuple(sorted(mentions, key=lambda mention: mention.start)),
-    )
+        has_own_entities = self._ner or self._entries or self._settings.concepts
+        return Pipeline(self._pipeline_name, self._ner, needs_entities=not has_own_entities)
+
+    @cached_property
+    def _gazetteer(self) -> Gazetteer:
+        return Gazetteer(self._entries)
+
+    def _batches(self, drafts: list[_Draft]) -> Iterator[list[_Job]]:
+        batch, size = list[_Job](), 0
+        for draft in drafts:
+            for piece in pieces(draft.document, self._gazetteer):
+                batch.append(_Job(draft, piece))
+                size += len(piece.text)
+                if size >= BATCH_CHARS:
+                    yield batch
+                    batch, size = [], 0
+        if batch:
+            yield batch
+
+    def _add(self, draft: _Draft, piece: Piece, tokens: Tokens) -> None:
+        document = draft.document
+        given: dict[Span, Given] = {}
+        for mention in piece.given:
+            first, stop = tokens.covering(mention.start, mention.end)
+            # A tagged corpus may mark amounts too. They are no mentions, unless it gives them an identity.
+            is_amount = document.fully_tagged and mention.type in NUMBERS - {DATE} and not mention.external_id
+            if first < stop and not is_amount:
+                given[Span(first, stop, mention.type)] = mention
+        origins = {(span.first, span.stop): mention for span, mention in given.items()}
+        spans = find_mentions(
+            tokens, list(given), find_names=not document.fully_tagged, find_concepts=self._settings.concepts
+        )
+        mentions = []
+        for first, stop, kind, mention_kind in spans:
+            start, end = piece.source(tokens.starts[first], tokens.ends[stop - 1])
+            text = tokens.phrase(first, stop)
+            mentions.append(Mention(start, end, first, stop, tokens.root(first, stop), text, kind, mention_kind))
+            if (origin := origins.get((first, stop))) and (entity := origin.entity_as(text, kind)):
+                draft.given[start] = entity
+        start, end = piece.source(tokens.starts[0], tokens.ends[-1])
+        draft.sentences.append(
+            Sentence(
+                start=start,
+                end=end,
+                text=document.text[start:end],
+                words=tuple(tokens.words),
+                starts=piece.sources(tokens.starts),
+                lemmas=tuple(tokens.lemmas),
+                tags=tuple(tokens.tags),
+                deps=tuple(tokens.deps),
+                heads=tuple(tokens.heads),
+                mentions=tuple(mentions),
+            )
+        )

@@ -7,20 +7,17 @@ import hashlib
 from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from kbbuilder.config import TextSettings
 from kbbuilder.records import digest
+from kbbuilder.records.material import GazetteerEntry
 
-if TYPE_CHECKING:
-    from kbbuilder.records.material import GazetteerEntry
-
-REVISION = 1
+REVISION = 2
 """Raised whenever this package makes something else of the same text."""
 
 
 def analysis_version(
-    settings: TextSettings, pipeline: str, gazetteer: "Sequence[GazetteerEntry]" = (), ner: Path | None = None
+    settings: TextSettings, pipeline: str, gazetteer: Sequence[GazetteerEntry] = (), ner: Path | None = None
 ) -> str:
     """A hash of all that an `Analyser` with these arguments depends on."""
     entries = sorted(repr((entry.id, entry.name, entry.type, sorted(entry.aliases))) for entry in gazetteer)

@@ -1,0 +1,215 @@
+"""Names: the pipeline's entities and the proper nouns that it missed, with their usual slips repaired.
+
+Candidates are first cut where they hold two things, then trimmed, then joined where one name came in pieces.
+"""
+
+import re
+from collections.abc import Iterator
+
+from kbbuilder.records import DATE, UNKNOWN
+from kbbuilder.text.joining import joined
+from kbbuilder.text.lexicon import (
+    FUNCTION_WORDS,
+    HONORIFICS,
+    INSTITUTIONS,
+    LEGAL_FORMS,
+    MONTHS,
+    NOBLE_TITLES,
+    POSTS,
+    ROLES,
+    WEEKDAYS,
+    word_set,
+)
+from kbbuilder.text.roles import QUALIFIERS
+from kbbuilder.text.tokens import Span, Tokens
+
+MAX_NAME_CHARS = 200
+
+NUMBERS = word_set("CARDINAL ORDINAL MONEY PERCENT QUANTITY TIME") | {DATE}
+_TITLES_OF_WORKS = word_set("WORK_OF_ART LAW EVENT")
+_DEGREES = word_set(
+    """phd ph.d ba b.a bs b.s bsc b.sc ma m.a ms m.s msc m.sc mba m.b.a md m.d jd j.d llb ll.b llm ll.m bfa mfa b.f.a
+    m.f.a cpa esq obe mbe cbe kbe frs qc dds rn bachelor bachelors master masters doctorate"""
+)
+_NEVER_ALONE = (
+    HONORIFICS | INSTITUTIONS | LEGAL_FORMS | MONTHS | WEEKDAYS | FUNCTION_WORDS | _DEGREES | QUALIFIERS
+) - word_set("senate congress parliament army navy sa ma md ms") | word_set(
+    "jr sr st ii iii iv tv utc gmt est edt pst pdt cet bst a.m p.m pm am bc ad us$ no"
+)
+_PREFIXES = HONORIFICS | NOBLE_TITLES - {"saint"} | POSTS | word_set("general judge justice bishop father chief")
+_ORGANISATION_WORDS = INSTITUTIONS | LEGAL_FORMS
+_PAIRED_PLACES = word_set("tobago herzegovina barbuda nevis labrador príncipe principe caicos kashmir grenadines wear")
+_SEPARATORS = word_set('; | • — ( ) [ ] " / : - – ,')
+_POSSESSIVES = ("'s", "'")
+_ADDRESS = re.compile(r"https?:|www\.|\w@\w")
+_DEGREE_NAME = re.compile(r"(?:Bachelor|Master|Doctor)(?:'?s)?(?: [Dd]egree| of | in )")
+
+
+def names(tokens: Tokens, free: list[bool]) -> list[Span]:
+    """The names among the `free` tokens, in order."""
+    pieces = [piece for span in _candidates(tokens, free) for piece in _parts(tokens, span)]
+    trimmed = [span for piece in pieces if (span := _trimmed(tokens, piece))]
+    whole = (_without_title(tokens, span) for span in joined(tokens, trimmed, free))
+    return [span for span in whole if _is_name(tokens, span)]
+
+
+def _candidates(tokens: Tokens, free: list[bool]) -> Iterator[Span]:
+    """Runs of free tokens that lie in one entity, or are proper nouns in none."""
+    owners: list[tuple[int, str] | None] = [
+        (-1, UNKNOWN) if _is_proper(tokens, index) else None for index in range(len(tokens))
+    ]
+    for first, stop, kind in tokens.chunks:
+        if kind not in NUMBERS:
+            owners[first:stop] = [(first, kind)] * (stop - first)
+        elif kind != DATE:
+            owners[first:stop] = [owner if stop - first == 1 else None for owner in owners[first:stop]]
+    start, current = 0, None
+    for index, owner in enumerate([*owners, None]):
+        owner = owner if owner and free[index] else None
+        if owner != current:
+            if current:
+                yield Span(start, index, current[1])
+            start, current = index, owner
+
+
+def _is_proper(tokens: Tokens, index: int) -> bool:
+    word, tag = tokens.words[index], tokens.tags[index]
+    if word.islower() or not word[0].isalnum():
+        return False
+    if tag in ("NNP", "NNPS"):
+        return True
+    if tag not in ("NN", "NNS", "FW") or not word[0].isalpha():
+        return False
+    opens = index == 0 or tokens.tags[index - 1] in ("``", ":", ".", "''")
+    return not opens or not word[1:].islower()
+
+
+def _parts(tokens: Tokens, span: Span) -> Iterator[Span]:
+    """Cut a candidate that holds two names, or a name, a post and its holder."""
+    first, stop, kind = span[:3]
+    if stop - first > 2 and kind not in _TITLES_OF_WORKS:
+        for index in range(first + 1, stop - 1):
+            if _is_post_before_name(tokens, index, span):
+                start = index
+                while start > first and (tokens.keys[start - 1] in QUALIFIERS or tokens.keys[start - 1] in POSTS):
+                    start -= 1
+                yield Span(first, start, UNKNOWN if kind == "PERSON" else kind)
+                first, kind = index + 1, "PERSON"
+            elif _separates(tokens, index, span):
+                yield Span(first, index, UNKNOWN if kind == "PERSON" and tokens.tags[index] == "POS" else kind)
+                first = index + 1
+    yield Span(first, stop, kind)
+
+
+def _is_post_before_name(tokens: Tokens, index: int, span: Span) -> bool:
+    if tokens.keys[index] not in POSTS or span.stop - index > 5:
+        return False
+    rest = range(index + 1, span.stop)
+    return all(tokens.is_capital(other) and tokens.keys[other] not in _NEVER_ALONE for other in rest) and not any(
+        tokens.keys[other] in POSTS for other in rest
+    )
+
+
+def _separates(tokens: Tokens, index: int, span: Span) -> bool:
+    key, before, after = tokens.keys[index], tokens.keys[index - 1], tokens.keys[index + 1]
+    if key in _POSSESSIVES and tokens.tags[index] == "POS":
+        owner_is_whole = before in _ORGANISATION_WORDS or tokens.words[index - 1].isupper()
+        return owner_is_whole or span.type == "PERSON" or after in ROLES or not tokens.is_capital(index + 1)
+    if key not in _SEPARATORS and key not in ("and", "or"):
+        return False
+    near = tokens.keys[max(span.first, index - 8) : min(span.stop, index + 8)]
+    one_organisation = span.type != "PERSON" and ("of" in near or "for" in near or "&" in near)
+    if key in ("and", "or"):
+        if before in LEGAL_FORMS or after == "the":
+            return before in _ORGANISATION_WORDS or not one_organisation
+        closes = _ORGANISATION_WORDS.intersection(near) or near[-1] in ("sons", "son")
+        return not (one_organisation or closes or after in _PAIRED_PLACES)
+    if key == ",":
+        return not (one_organisation and span.type == "ORG" and before not in LEGAL_FORMS)
+    spaced = tokens.ends[index - 1] < tokens.starts[index]
+    return spaced or key not in "-–/" or (key != "-" and span.type in ("GPE", "NORP", "PERSON"))
+
+
+def _trimmed(tokens: Tokens, span: Span) -> Span | None:
+    first, stop = span.first, span.stop
+    while first < stop and _is_loose_start(tokens, first, span):
+        first += 1
+    while first < stop and _is_loose_end(tokens, stop - 1, span._replace(first=first)):
+        stop -= 1
+    for opening, closing in ("()", "[]", '""'):
+        marks = [index for index in range(first, stop) if tokens.words[index] in (opening, closing)]
+        if len(marks) == 1:
+            stop = marks[0]
+    return span._replace(first=first, stop=stop) if first < stop else None
+
+
+def _is_loose_start(tokens: Tokens, index: int, span: Span) -> bool:
+    word, key = tokens.words[index], tokens.keys[index]
+    if not any(map(str.isalnum, word)) or word == "'s":
+        return True
+    if word.islower():
+        return key in FUNCTION_WORDS or key in ROLES or key in ("née", "born", "then", "late", "former")
+    if index == 0 and key in FUNCTION_WORDS:
+        return span.type != "WORK_OF_ART" and tokens.key(1) != "hague" and not tokens.tags[0].startswith("NN")
+    return False
+
+
+def _is_loose_end(tokens: Tokens, index: int, span: Span) -> bool:
+    word = tokens.words[index]
+    if word in _POSSESSIVES:
+        # "She works at Macy's": a possessive that owns nothing is part of the name.
+        return span.type == "PERSON" or word == "'" or tokens.deps[index - 1] == "poss" or tokens.deps[index] != "case"
+    if not any(map(str.isalnum, word)):
+        return word not in ("+", "++", "#") and not (word in "!?" and index + 1 < len(tokens) - 1)
+    if word.islower() and index > span.first and tokens.is_capital(span.first):
+        if tokens.joins(index - 1):
+            return tokens.tags[index] in ("VBN", "VBD", "VBG") or span.type in ("GPE", "NORP")
+        return word in FUNCTION_WORDS or word in ROLES or (span.type == "PERSON" and tokens.tags[index] != "NNP")
+    return False
+
+
+def _without_title(tokens: Tokens, span: Span) -> Span:
+    """Drop "Dr" or "Vice President" from the start of a person's name, which also tells that it is one."""
+    first = span.first
+    for index in range(span.first, min(span.stop - 1, span.first + 6)):
+        key = tokens.keys[index]
+        if key in _PREFIXES or (key in ROLES and span.type == "PERSON" and span.stop - index > 2):
+            first = index + 1
+        elif key not in QUALIFIERS and key not in (".", "-"):
+            break
+    first += tokens.word(first) == "."
+    if first in (span.first, span.stop) or not tokens.is_capital(first):
+        return span
+    rest = tokens.keys[first : span.stop]
+    title = tokens.keys[first - 1]
+    sure = title in POSTS or title in HONORIFICS - {"sri", "miss", "gen"} or title == "."
+    if not _ORGANISATION_WORDS.isdisjoint(rest) or not (sure or span.type in ("PERSON", UNKNOWN)):
+        return span
+    if all(key in ROLES or key in QUALIFIERS for key in rest) and title not in HONORIFICS:
+        return span
+    end = span.stop
+    while end - first > 2 and tokens.keys[end - 1] in _DEGREES:
+        end -= 1
+    return Span(first, end, "PERSON")
+
+
+def _is_name(tokens: Tokens, span: Span) -> bool:
+    text = tokens.phrase(span.first, span.stop)
+    if len(text) > MAX_NAME_CHARS or _ADDRESS.search(text) or _DEGREE_NAME.match(text):
+        return False
+    if sum(map(str.isalpha, text)) < 2 and (span.type == UNKNOWN or not any(map(str.isalpha, text))):
+        return False
+    keys = [key for key in tokens.keys[span.first : span.stop] if key[0].isalnum()]
+    if len(keys) == 1 and keys[0] in _NEVER_ALONE:
+        return span.type in ("PERSON", "GPE") and keys[0] not in HONORIFICS and keys[0] not in _DEGREES
+    if _is_role(keys):
+        surname = len(keys) == 1 and keys[0] not in POSTS and keys[0] not in NOBLE_TITLES
+        return (surname and span.type == "PERSON") or tokens.key(span.first - 1) in HONORIFICS
+    return not (text.islower() and span.type == "PERSON" and not tokens.tags[span.first].startswith("NNP"))
+
+
+def _is_role(keys: list[str]) -> bool:
+    roles = [key in ROLES or key.removesuffix("s") in POSTS or key.removeprefix("co-") in ROLES for key in keys]
+    return any(roles) and all(
+        is_role or key in QUALIFIERS or key in ("and", "of", "in") for key, is_role in zip(keys, roles, strict=True)
+    )
