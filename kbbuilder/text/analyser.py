@@ -19,6 +19,7 @@ from kbbuilder.text.linking import link
 from kbbuilder.text.mentions import find_mentions
 from kbbuilder.text.names import NUMBERS
 from kbbuilder.text.pieces import Piece, pieces
+from kbbuilder.text.relatives import with_relatives
 from kbbuilder.text.tokens import Span, Tokens
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ class Analyser:
             ):
                 for tokens in sentences:
                     self._add(draft, piece, tokens)
-        return [link(draft.document, draft.sentences, self._settings, draft.given) for draft in drafts]
+        return [self._linked(draft) for draft in drafts]
 
     @cached_property
     def _pipeline(self) -> "Pipeline":
@@ -77,6 +78,10 @@ class Analyser:
     @cached_property
     def _gazetteer(self) -> Gazetteer:
         return Gazetteer(self._entries)
+
+    def _linked(self, draft: _Draft) -> Parse:
+        parse = link(draft.document, draft.sentences, self._settings, draft.given)
+        return with_relatives(parse) if self._settings.coreference and not draft.document.tags else parse
 
     def _batches(self, drafts: list[_Draft]) -> Iterator[list[_Job]]:
         batch, size = list[_Job](), 0

@@ -22,19 +22,12 @@ _NEVER = word_set(
     contrast spite account effectiveness importance ability possibility usefulness improvement percent %"""
 )
 """Nouns that name nothing when they stand alone."""
-_GENERIC = word_set(
-    """method approach technique algorithm model system framework scheme procedure strategy tool architecture solution
-    problem task application process mechanism formulation methodology idea theory analysis baseline program
-    implementation design issue question data information feature representation performance evaluation component
-    module measure metric domain extension version variant property aspect type form area field research"""
-)
-"""Nouns that, alone, only point at a concept: "our method"."""
 _MODIFIER_TAGS = word_set("NN NNS NNP NNPS JJ JJR JJS FW AFX")
 _MODIFIER_DEPS = word_set("compound amod nmod")
 
 
 def concepts(tokens: Tokens, free: list[bool]) -> Iterator[Span]:
-    """The noun phrases among the `free` tokens, last first. One that only points at a concept is a description."""
+    """The noun phrases among the `free` tokens, last first."""
     limit = len(tokens)
     for index in range(len(tokens) - 1, -1, -1):
         if index >= limit or not free[index] or not _is_head(tokens, index):
@@ -44,7 +37,7 @@ def concepts(tokens: Tokens, free: list[bool]) -> Iterator[Span]:
             first += 1
         alone = tokens.lemmas[index] if first == index else ""
         if alone not in _NEVER and len(tokens.phrase(first, index + 1)) > 1:
-            yield Span(first, index + 1, CONCEPT, "description" if alone in _GENERIC else "concept")
+            yield Span(first, index + 1, CONCEPT, "concept")
 
 
 def _is_head(tokens: Tokens, index: int) -> bool:

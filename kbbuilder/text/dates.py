@@ -23,7 +23,7 @@ _DATE = re.compile(
         | {_MONTH}(?:,|\ of)?\ {_YEAR}
         | [12]\d{{3}}(?P<mark>[-/.])[01]?\d(?P=mark)[0-3]?\d
         | [0-3]?\d(?P<other>[-/.])[0-3]?\d(?P=other)[12]\d{{3}} | [0-3]?\d/[0-3]?\d/\d\d
-        | \d{{1,4}}{_ERA} | AD\ \d{{1,4}} | (?:1\d|20)\d0'?s | \d\d?(?:st|nd|rd|th)\ century
+        | \d{{1,4}}{_ERA} | AD\ \d{{1,4}} | (?:1\d|20)\d0'?s | \d\d?(?:st|nd|rd|th)\ century(?:{_ERA})?
         | (?:(?i:last|next|this)\ )?{_WEEKDAY}
         | (?i:yesterday|today|tomorrow|tonight|last\ night|this\ (?:morning|afternoon|evening))
         | (?<![Tt]he\ )(?i:last|next|this)\ (?:year|month|week|{_MONTH}(?!\ \d))
@@ -58,9 +58,8 @@ def bare_dates(tokens: Tokens) -> Iterator[Span]:
             cued = index in tagged or tokens.key(index - 1) in _BEFORE_DATES
             if cued and tokens.is_capital(index) and tokens.tags[index] != "MD":
                 yield Span(index, index + 1, DATE, "date")
-        elif key[-1].isdigit() and (year := _BARE_YEAR.fullmatch(key)):
-            if _is_year(tokens, index, len(year[1]) == 4, index in tagged):
-                yield Span(index, index + 1, DATE, "date")
+        elif (year := _BARE_YEAR.fullmatch(key)) and _is_year(tokens, index, len(year[1]) == 4, index in tagged):
+            yield Span(index, index + 1, DATE, "date")
 
 
 def _is_year(tokens: Tokens, index: int, four_digits: bool, tagged: bool) -> bool:

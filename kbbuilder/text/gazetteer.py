@@ -8,12 +8,12 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from kbbuilder.records import Entity, digest, name_id
+from kbbuilder.records import CONCEPT, ROLE, Entity, digest, name_id
 from kbbuilder.records.material import GazetteerEntry
 from kbbuilder.text.given import Given
 from kbbuilder.text.iob import entity_type
 from kbbuilder.text.lexicon import FUNCTION_WORDS, word_set
-from kbbuilder.text.linking import name_keys
+from kbbuilder.text.linking.keys import name_key, term_key
 
 _WORD = re.compile(r"\w+|[^\w\s\-\u2010-\u2013®™]")
 _QUOTES = str.maketrans("’‘´“”", "'''\"\"")
@@ -98,7 +98,6 @@ def _is_variant(seen: str, spelling: str, kind: str) -> bool:
 def _entity(entry: GazetteerEntry) -> Entity:
     """Its id starts as any other entity of that name's does, so that a seed or a known fact finds it."""
     kind = entity_type(entry.type)
-    typed = name_keys(entry.name, [kind])
-    key = min(typed & name_keys(entry.name) or typed, default=entry.name)
+    key = term_key(entry.name) if kind in (CONCEPT, ROLE) else name_key(entry.name, kind)
     kb_id = name_id(key) + digest("gazetteer", entry.id, length=12)
     return Entity(kb_id, entry.name, kind, tuple(sorted(entry.aliases)), external_id=entry.id)

@@ -9,7 +9,9 @@ from kbbuilder.text.tokens import Span, Tokens
 
 MAX_NAME_TOKENS = 14
 
-_PARTICLES = word_set("de del della der den di da do dos du la le van von zu ter ten bin ibn bint al el ben y af")
+_PARTICLES = word_set(
+    "de del della der den di da do dos du la le van von zu ter ten bin ibn bint al el ben y af am upon"
+)
 _GENERATIONS = word_set("jr sr jnr snr")
 _REGNAL = re.compile(r"[IVX]{1,5}\.?")
 _ROYAL_NAMES = word_set(
@@ -28,16 +30,16 @@ def joined(tokens: Tokens, spans: list[Span], free: list[bool]) -> list[Span]:
     """The same names, in order, with pieces of one name merged and cut-off endings restored."""
     whole: list[Span] = []
     for position, span in enumerate(spans):
-        if whole and span.stop - whole[-1].first <= MAX_NAME_TOKENS and all(free[whole[-1].stop : span.first]):
-            if kind := _joint_type(tokens, whole[-1], span):
-                span = Span(whole.pop().first, span.stop, kind)
+        near = whole and span.stop - whole[-1].first <= MAX_NAME_TOKENS and all(free[whole[-1].stop : span.first])
+        if near and (kind := _joint_type(tokens, whole[-1], span)):
+            span = Span(whole.pop().first, span.stop, kind)
         limit = spans[position + 1].first if position + 1 < len(spans) else len(tokens)
         whole.append(_completed(tokens, span, limit, free))
     return _with_nicknames(tokens, whole, free)
 
 
 def _completed(tokens: Tokens, span: Span, limit: int, free: list[bool]) -> Span:
-    """Take in an ending that is no candidate itself: a numeral, a legal form in lower case, an abbreviation's period."""
+    """Take in an ending that is no candidate itself: a numeral, a lower-case legal form, or a period."""
     stop = span.stop
     if stop < limit and free[stop]:
         word = tokens.words[stop]
@@ -64,7 +66,7 @@ def _joint_type(tokens: Tokens, left: Span, right: Span) -> str | None:
         return _adjacent_type(tokens, left, right)
     if last in POSTS or last in HONORIFICS:
         return None
-    if gap == "-" and tokens.joins(left.stop):
+    if re.fullmatch(r"-(?: \w{1,4} -)?", gap) and tokens.joins(left.stop) and tokens.joins(right.first - 1):
         if len(types) < 2 and not (left.type == right.type and left.type in ("NORP", "GPE")):
             return types.pop() if types else UNKNOWN
         return "PERSON" if "PERSON" in types else None
@@ -135,11 +137,11 @@ def _with_nicknames(tokens: Tokens, spans: list[Span], free: list[bool]) -> list
         closing = tokens.word(span.first - 1)
         opening = {'"': '"', "'": "'", ")": "("}.get(closing)
         for back in (1, 2) if opening else ():
-            if len(whole) >= back and _is_nicknamed(tokens, left := whole[-back], span, opening):
-                if all(free[left.stop : span.first]):
-                    del whole[-back:]
-                    span = Span(left.first, span.stop, "PERSON")
-                    break
+            left = whole[-back] if len(whole) >= back else None
+            if left and _is_nicknamed(tokens, left, span, opening) and all(free[left.stop : span.first]):
+                del whole[-back:]
+                span = Span(left.first, span.stop, "PERSON")
+                break
         whole.append(span)
     return whole
 

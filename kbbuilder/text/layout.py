@@ -32,7 +32,7 @@ _FURNITURE = re.compile(
     re.VERBOSE,
 )
 _BYLINE = re.compile(
-    r"(?:By|BY|Written by|Posted|Published|Updated|Last updated)\b:?(?:\s+(?:[A-Z\d|]\S*|and|on|at|by))+"
+    r"(?:By|BY|Written by|Posted|Published|Updated|Last updated)\b:?(?:\s+(?:[A-Z\d|]\S*+|and|on|at|by))+"
 )
 _FULL_STOP = re.compile(r"""[.!?…。][\s"'”’»)\]]*(?:\[[^\[\]]{1,30}\]\s*)*$""")
 _INNER_STOP = re.compile(r"[a-z]{3}[.!?] +[A-Z]")
@@ -61,7 +61,7 @@ def passages(document: Document, given: Ranges) -> list[Range]:
                 wanted = not content and line.text.startswith("#")
             elif len(content) == 1:
                 wanted = True
-            elif (line is content[0] and line.text[:1000].casefold().split() == title and line.text[-1] != ".") or (len(line.text) < MAX_WRAP_WIDTH and _BYLINE.fullmatch(line.text) and line.text[-1] != "."):
+            elif _is_label(line.text, title if line is content[0] else []):
                 wanted = False
             elif _is_prose(line) or BULLET.match(line.text):
                 wanted = True
@@ -121,6 +121,13 @@ def _wraps(block: list[_Line], index: int, continued: bool) -> bool:
         # Either a heading or a long name. A name is followed by the rest of its sentence, not by a new one.
         return filled > width and following.split(None, 1)[0].lower() not in FUNCTION_WORDS and len(nearby) > 2
     return any(_ends_sentence(other.text) or _INNER_STOP.search(other.text) for other in block[index : index + NEARBY])
+
+
+def _is_label(text: str, title: list[str]) -> bool:
+    """Whether a line is a byline, or the document's title over again."""
+    if text.endswith(".") or len(text) > 2 * MAX_WRAP_WIDTH:
+        return False
+    return text.casefold().split() == title or _BYLINE.fullmatch(text) is not None
 
 
 def _ends_sentence(text: str) -> bool:

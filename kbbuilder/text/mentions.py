@@ -47,7 +47,7 @@ def _claim(free: list[bool], spans: Iterable[Span]) -> list[Span]:
 
 def _pronouns(tokens: Tokens) -> Iterator[Span]:
     for index, tag in enumerate(tokens.tags):
-        if tag.startswith("PRP") and tokens.keys[index] in _PRONOUNS and tokens.words[index] not in ("US", "IT"):
+        if tag.startswith("PRP") and tokens.keys[index] in _PRONOUNS and tokens.words[index] not in ("US", "IT", "i"):
             yield Span(index, index + 1, _PRONOUNS[tokens.keys[index]], "pronoun")
 
 

@@ -34,9 +34,10 @@ _DEGREES = word_set(
 _NEVER_ALONE = (
     HONORIFICS | INSTITUTIONS | LEGAL_FORMS | MONTHS | WEEKDAYS | FUNCTION_WORDS | _DEGREES | QUALIFIERS
 ) - word_set("senate congress parliament army navy sa ma md ms") | word_set(
-    "jr sr st ii iii iv tv utc gmt est edt pst pdt cet bst a.m p.m pm am bc ad us$ no"
+    "jr sr st ii iii iv tv utc gmt est edt pst pdt cet bst a.m p.m pm am bc ad bce ce us$ no member state internet emeritus"
 )
 _PREFIXES = HONORIFICS | NOBLE_TITLES - {"saint"} | POSTS | word_set("general judge justice bishop father chief")
+_BEFORE_POSTS = QUALIFIERS | word_set("incumbent acting former interim honorary emeritus retired")
 _ORGANISATION_WORDS = INSTITUTIONS | LEGAL_FORMS
 _PAIRED_PLACES = word_set("tobago herzegovina barbuda nevis labrador príncipe principe caicos kashmir grenadines wear")
 _SEPARATORS = word_set('; | • — ( ) [ ] " / : - – ,')
@@ -78,27 +79,52 @@ def _is_proper(tokens: Tokens, index: int) -> bool:
         return False
     if tag in ("NNP", "NNPS"):
         return True
-    if tag not in ("NN", "NNS", "FW") or not word[0].isalpha():
+    if not word[0].isupper() or tag.startswith("PRP"):
         return False
-    opens = index == 0 or tokens.tags[index - 1] in ("``", ":", ".", "''")
-    return not opens or not word[1:].islower()
+    is_noun = tag in ("NN", "NNS", "FW")
+    if len(word) > 1 and not word[1:].islower():
+        return is_noun or not word.isupper()
+    if index == 0 or tokens.tags[index - 1] in ("``", ":", ".", "''", "NFP", "-LRB-"):
+        return False
+    beside_name = "NNP" in (tokens.tag(index - 1), tokens.tag(index + 1))
+    return is_noun or (beside_name and tag.startswith(("JJ", "VB", "RB", "CD")))
 
 
 def _parts(tokens: Tokens, span: Span) -> Iterator[Span]:
     """Cut a candidate that holds two names, or a name, a post and its holder."""
     first, stop, kind = span[:3]
+    if kind == "PERSON" and tokens.word(first - 1) == "," and (land := _land_of_title(tokens, first, stop)):
+        first, kind = land, "GPE"
     if stop - first > 2 and kind not in _TITLES_OF_WORKS:
         for index in range(first + 1, stop - 1):
             if _is_post_before_name(tokens, index, span):
                 start = index
-                while start > first and (tokens.keys[start - 1] in QUALIFIERS or tokens.keys[start - 1] in POSTS):
+                while start > first and (tokens.keys[start - 1] in _BEFORE_POSTS or tokens.keys[start - 1] in POSTS):
                     start -= 1
                 yield Span(first, start, UNKNOWN if kind == "PERSON" else kind)
                 first, kind = index + 1, "PERSON"
             elif _separates(tokens, index, span):
                 yield Span(first, index, UNKNOWN if kind == "PERSON" and tokens.tags[index] == "POS" else kind)
                 first = index + 1
+    if kind not in _TITLES_OF_WORKS and _ends_in_post(tokens, first, stop, kind):
+        while stop > first and (tokens.keys[stop - 1] in POSTS or tokens.keys[stop - 1] in _BEFORE_POSTS):
+            stop -= 1
     yield Span(first, stop, kind)
+
+
+def _land_of_title(tokens: Tokens, first: int, stop: int) -> int | None:
+    """Where the place starts in "2nd Earl of Ross", which after a name and a comma is no second person."""
+    title = first + tokens.words[first][0].isdigit()
+    return (
+        title + 2
+        if title + 2 < stop and tokens.keys[title] in NOBLE_TITLES and tokens.keys[title + 1] == "of"
+        else None
+    )
+
+
+def _ends_in_post(tokens: Tokens, first: int, stop: int, kind: str) -> bool:
+    """As "Acme CEO" does, but not the person "Michel Mayor"."""
+    return stop - first > 1 and tokens.keys[stop - 1] in POSTS and (kind != "PERSON" or tokens.is_capital(stop))
 
 
 def _is_post_before_name(tokens: Tokens, index: int, span: Span) -> bool:
@@ -175,7 +201,7 @@ def _without_title(tokens: Tokens, span: Span) -> Span:
         key = tokens.keys[index]
         if key in _PREFIXES or (key in ROLES and span.type == "PERSON" and span.stop - index > 2):
             first = index + 1
-        elif key not in QUALIFIERS and key not in (".", "-"):
+        elif key not in _BEFORE_POSTS and key not in (".", "-"):
             break
     first += tokens.word(first) == "."
     if first in (span.first, span.stop) or not tokens.is_capital(first):
@@ -197,6 +223,8 @@ def _is_name(tokens: Tokens, span: Span) -> bool:
     text = tokens.phrase(span.first, span.stop)
     if len(text) > MAX_NAME_CHARS or _ADDRESS.search(text) or _DEGREE_NAME.match(text):
         return False
+    if tokens.key(span.first - 1) in ("of", "in") and tokens.key(span.first - 2) in _DEGREES and span.type == UNKNOWN:
+        return False
     if sum(map(str.isalpha, text)) < 2 and (span.type == UNKNOWN or not any(map(str.isalpha, text))):
         return False
     keys = [key for key in tokens.keys[span.first : span.stop] if key[0].isalnum()]
@@ -211,5 +239,5 @@ def _is_name(tokens: Tokens, span: Span) -> bool:
 def _is_role(keys: list[str]) -> bool:
     roles = [key in ROLES or key.removesuffix("s") in POSTS or key.removeprefix("co-") in ROLES for key in keys]
     return any(roles) and all(
-        is_role or key in QUALIFIERS or key in ("and", "of", "in") for key, is_role in zip(keys, roles, strict=True)
+        is_role or key in _BEFORE_POSTS or key in ("and", "of", "in") for key, is_role in zip(keys, roles, strict=True)
     )

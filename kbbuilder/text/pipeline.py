@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import spacy
@@ -78,10 +79,12 @@ class Pipeline:
         self._is_penn = nlp.lang == "en" and "tagger" in nlp.pipe_names
         # A rule lemmatizer's answer depends on the word and its tag alone, so it is asked once for each pair.
         rules = ["attribute_ruler", "lemmatizer"]
-        self._lemmatisers = []
+        self._lemmatisers: list[Any] = []
         if self._is_penn and _has_plain_rules(nlp, rules):
             self._lemmatisers = [nlp.get_pipe(name) for name in rules]
             nlp.select_pipes(disable=rules)
+            index = self._lemmatisers[-1].lookups.get_table("lemma_index", {})
+            self._dictionary = {word for part in ("noun", "verb", "adj", "adv") for word in index.get(part, ())}
         self._lemma = lru_cache(maxsize=None)(self._lemmatise)
         self._label = lru_cache(maxsize=None)(nlp.vocab.strings.__getitem__)
 
@@ -113,6 +116,8 @@ class Pipeline:
             tags = [_PENN.get(tag, "XX") for tag in tags]
         if self._lemmatisers:
             lemmas = list(map(self._lemma, words, tags))
+            if deps[0] in ("nsubj", "nsubjpass", "poss") and self._is_unknown(words[0], lemmas[0], tags[0]):
+                tags[0], lemmas[0] = "NNP", words[0].lower()
         else:
             found = map(self._label, doc.to_array(LEMMA).tolist())
             lemmas = [(lemma or word).lower() for lemma, word in zip(found, words, strict=True)]
@@ -125,6 +130,12 @@ class Pipeline:
                 piece.text, words[part], starts[part], ends[part], lemmas[part], tags[part], deps[part], heads,
                 _within(chunks, first, stop), _within(learned, first, stop),
             )  # fmt: skip
+
+    def _is_unknown(self, word: str, lemma: str, tag: str) -> bool:
+        """Whether a sentence's first word is in no dictionary, so that its capital is a name's after all."""
+        if not (self._dictionary and word.istitle() and word.isalpha()) or tag.startswith(("NNP", "PRP", "W", "EX")):
+            return False
+        return lemma not in self._dictionary and word.lower() not in self._nlp.Defaults.stop_words
 
     def _lemmatise(self, word: str, tag: str) -> str:
         if tag in ("NNP", "NNPS", "CD"):

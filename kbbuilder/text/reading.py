@@ -44,6 +44,7 @@ _CITATION = re.compile(
     | (?<=[a-z]{3}[.,])[¹²³⁰⁴-⁹]{1,3} | (?<=[a-z]{3})[¹²³⁰⁴-⁹]{1,3}""",
     re.VERBOSE,
 )
+_LINK = re.compile(r"\[(?=[^\[\]]{1,200}\]\(https?:)|\]\(https?:[^()\s]{1,500}\)")
 _INSERTION = re.compile(r"\[([A-Za-z.,][a-z ]{0,20})\]")
 _PHONETIC = "[\u0250-\u02b8\u02c8\u02cc\u02d0θðŋ]"
 _LANGUAGE = (
@@ -107,6 +108,7 @@ class Reader:
             view.replace(_ACCENTED, lambda found: unicodedata.normalize("NFC", found[0]))
         view.edit(self._rejoined(view.text))
         view.replace(_SPACES, " ")
+        view.remove(_LINK)
         view.remove(_CITATION)
         view.edit(edit for found in _INSERTION.finditer(view.text) for edit in _without_brackets(found))
         view.replace(_MISSING_SPACE, " ")

@@ -1,5 +1,6 @@
 """Role nouns: occupations and posts, with the words that say which kind ("film director", "prime minister")."""
 
+import re
 from collections.abc import Iterator
 
 from kbbuilder.records import ROLE
@@ -22,6 +23,9 @@ _ONLY_WITH_MODIFIER = {
     "personality": ("television", "tv", "radio"),
 }
 _ONLY_AS_PREDICATE = word_set("model general")
+_WITH_ENDING = re.compile(
+    r"(?:attorney|secretary|director|governor)(?: -)? general|(?:secretary|minister) of state|\w+ (?:- in -|in) chief"
+)
 _THINGS_TOO = word_set("chair driver printer player speaker host pilot editor planner runner conductor tutor")
 
 
@@ -30,29 +34,35 @@ def roles(tokens: Tokens, free: list[bool]) -> Iterator[Span]:
     limit = len(tokens)
     for index in range(len(tokens) - 1, -1, -1):
         if index < limit and free[index] and _is_role(tokens, index):
-            stop = index + 1
-            if tokens.key(stop) == "general" and tokens.keys[index] in (
-                "attorney",
-                "secretary",
-                "director",
-                "governor",
-            ):
-                stop += 1
-            elif "".join(tokens.keys[stop : stop + 4]) == "-in-chief":
-                stop += 4
+            stop = _stop(tokens, index)
             if stop > limit or not all(free[index:stop]):
                 stop = index + 1
             limit = _start(tokens, index, free)
             yield Span(limit, stop, ROLE, "role")
 
 
+def _stop(tokens: Tokens, noun: int) -> int:
+    for size in (2, 3, 5):
+        if _WITH_ENDING.fullmatch(" ".join(tokens.keys[noun : noun + size])):
+            return noun + size
+    return noun + 1
+
+
 def _is_role(tokens: Tokens, index: int) -> bool:
     noun = tokens.lemmas[index].rpartition("-")[2]
+    if noun == "chief" and tokens.key(index - 1 - tokens.joins(index - 1)) == "in":
+        return False
     if noun not in ROLES:
         if noun in _ONLY_WITH_MODIFIER:
             return tokens.key(index - 1) in _ONLY_WITH_MODIFIER[noun]
         return noun in _ONLY_AS_PREDICATE and _describes_person(tokens, index)
     if not tokens.tags[index].startswith("NN"):
+        if (
+            noun.endswith(("ess", "ist", "er", "or", "ian"))
+            and noun == tokens.keys[index]
+            and tokens.is_capital(index + 1)
+        ):
+            return True
         return (
             tokens.tags[index] == "JJ"
             and tokens.deps[index] in ("attr", "conj", "appos")
@@ -61,7 +71,12 @@ def _is_role(tokens: Tokens, index: int) -> bool:
     head = tokens.heads[index]
     if tokens.deps[index] in ("compound", "amod") and tokens.words[head].islower() and tokens.lemmas[head] not in ROLES:
         return False
-    return noun not in _THINGS_TOO or tokens.deps[index] != "dobj" or tokens.is_capital(index)
+    return (
+        noun not in _THINGS_TOO
+        or tokens.deps[index] != "dobj"
+        or tokens.is_capital(index)
+        or tokens.is_capital(index + 1)
+    )
 
 
 def _describes_person(tokens: Tokens, index: int) -> bool:
