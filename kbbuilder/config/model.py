@@ -17,6 +17,10 @@ def _from_folder(path: Path, info: ValidationInfo) -> Path:
     return Path(info.context["folder"], path.expanduser()) if info.context else path
 
 
+def _url_or_folder(place: str, info: ValidationInfo) -> str:
+    return place if place.startswith(("http://", "https://")) else str(_from_folder(Path(place), info))
+
+
 def _has_slots(phrase: str) -> str:
     if phrase.count("{head}") != 1 or phrase.count("{tail}") != 1:
         raise ValueError(f'{phrase!r} must hold {{head}} and {{tail}} once each, as in "{{head}} supplies {{tail}}"')
@@ -35,6 +39,7 @@ def _has_marks(sentence: str) -> str:
 
 
 File = Annotated[Path, AfterValidator(_from_folder)]
+Mirror = Annotated[str, AfterValidator(_url_or_folder)]
 Phrase = Annotated[str, AfterValidator(_has_slots)]
 Types = Annotated[tuple[Annotated[str, AfterValidator(str.upper)], ...], Field(description='a list, as in ["ORG"]')]
 Pairs = Annotated[tuple[tuple[str, str], ...], Field(description='a list of pairs, as in [["Foxconn", "Apple"]]')]
@@ -85,8 +90,8 @@ class TextSettings(Section):
 class ServerSettings(Section):
     heap: str = Field("2g", pattern=r"^\d+[mMgG]$", description='a size, as in "2g" or "512m"')
     page_cache: str = Field("512m", pattern=r"^\d+[mMgG]$", description='a size, as in "2g" or "512m"')
-    maven_mirror: str | None = None
-    conda_mirror: str | None = None
+    maven_mirror: Mirror | None = None
+    conda_mirror: Mirror | None = None
 
 
 class TrainingSettings(Section):
