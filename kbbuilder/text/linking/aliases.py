@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from kbbuilder.text.linking import known
+from kbbuilder.text.linking.clues import defines
 from kbbuilder.text.linking.discourse import MAX_CLIMB, Line, Referent, Spot
 from kbbuilder.text.linking.lexicon import GROUPS, PERSON, realm
 from kbbuilder.text.linking.spelling import abbreviates, core_of, initials_of, is_acronym, words_of
@@ -13,7 +14,7 @@ _HOW = r"(?:also|or|and|now|then|later|often|sometimes|simply|just|more|most|bet
 _CUE = re.compile(
     rf"(?:{_HOW} )*(?:(?:known|referred to|styli[sz]ed|styled|abbreviated|shortened|spelled|spelt|credited|written"
     rf"|romani[sz]ed|trading|doing business)(?: {_HOW})*(?: as| to| by (?:his|her|its|the) (?:\w+ )?\w*name)?"
-    r"|called|nicknamed|renamed|aka|a\.k\.a\.?|alias|n[ée]e?|formerly|officially|originally|or simply|(?:pen|stage|birth|full|real) name)"
+    r"|now|literally|lit\.?|called|nicknamed|renamed|aka|a\.k\.a\.?|alias|n[ée]e?|formerly|officially|originally|or simply|(?:pen|stage|birth|full|real) name)"
     rf"(?: {_HOW})*"
 )
 _PUNCTUATION = frozenset({"(", ")", ",", ";", ":", '"', "“", "”", "'", "‘", "’", "the"})
@@ -22,7 +23,7 @@ _MAX_GAP = 60
 
 def join_aliases(lines: Sequence[Line]) -> None:
     for line in lines:
-        names = [spot for spot in line.names if spot.mention.type not in GROUPS or spot.dep == "appos"]
+        names = [spot for spot in line.names if spot.mention.type not in GROUPS or spot.dep in ("appos", "conj")]
         aliases: set[Spot] = set()
         for at, spot in enumerate(names):
             for earlier in reversed(names[max(0, at - MAX_CLIMB // 2) : at]):
@@ -62,9 +63,10 @@ def _declares(first: Spot, second: Spot, first_is_alias: bool) -> bool:
     words = [word for word in gap if word not in _PUNCTUATION]
     phrase = " ".join(words)
     if not words and inner > outer and line.word(second.mention.stop) in (")", ";", ",", '"', "”"):
-        return _stands_for(second, first) or _stands_for(first, second)
+        is_translation = _is_headword(first) and not _is_person(first) and gap[-1] in ('"', "“")
+        return is_translation or _stands_for(second, first) or _stands_for(first, second)
     if phrase == "or":
-        return first_is_alias or _stands_for(second, first)
+        return first_is_alias or _stands_for(second, first) or _is_headword(first)
     if inner > outer and ":" in gap[-2:] and 0 < len(words) <= 2:
         return line.sentence.words[tokens[-1] - 1 - (gap[-1] != ":")].istitle() and first.mention.first <= 1
     if phrase == "born":
@@ -74,6 +76,11 @@ def _declares(first: Spot, second: Spot, first_is_alias: bool) -> bool:
     # After "a firm in Leeds, known as", the nearest name is not the one meant.
     is_oblique = first.dep == "pobj" and inner == outer and first.before in ("in", "of", "at", "from", ",")
     return not is_oblique and line.word(second.mention.stop) not in ("'s", "’s") and second.dep != "compound"
+
+
+def _is_headword(spot: Spot) -> bool:
+    """Whether it opens the document and is defined there, as in an encyclopedia."""
+    return spot.line.number == 0 and spot.mention.first <= 1 and defines(spot)
 
 
 def _is_person(spot: Spot) -> bool:

@@ -27,6 +27,7 @@ _DONE_TO_FIRMS = frozenset({"acquire", "headquarter", "found", "cofound", "incor
 _DEALS = frozenset({"buy", "acquire", "purchase"})
 _FIRMS_HAVE = frozenset({"ceo", "subsidiary", "founder", "cofounder", "shareholder", "employee", "executive", "cfo"})
 _HAPPEN_IN_PLACES = frozenset({"bear", "base", "headquarter", "live", "die", "locate", "settle", "reside", "raise"})
+_RULERS = frozenset({"king", "queen", "duke", "duchess", "count", "countess", "earl", "bishop", "archbishop", "mayor"})
 _NOUN_PHRASE = ("NN", "JJ", "DT", "CD", "HYPH", "RB", "PRP$", "POS", "CC", ",")
 _MAX_INSERT = 80
 
@@ -94,7 +95,7 @@ def _nouns(spot: Spot) -> Iterator[str]:
             appositions = line.dependents(mention.root, "appos")
             tokens.append(_noun_phrase_head(line, mention.stop + 1) if appositions else None)
     for token in tokens:
-        if token is not None and token not in line.covering and sentence.tags[token] in ("NN", "NNP"):
+        if token is not None and token not in line.covering and sentence.tags[token] not in ("NNS", "NNPS"):
             yield line.word(token)
             if token in line.roles and not type_of_noun(line.word(token)) and mention.type != ORG:
                 yield "person"
@@ -105,6 +106,8 @@ def _predicate(spot: Spot) -> int | None:
     line, mention = spot.line, spot.mention
     sentence = line.sentence
     verb = sentence.heads[mention.root] if spot.dep == "nsubj" else None
+    if spot.before in ("'s", "’s", "–") or line.word(mention.stop) in ("of", "and", "–"):
+        return None
     if mention.first <= 1 and (mention.first == 0 or spot.before in ("the", '"', "“")):
         tokens = range(mention.stop, min(len(line.lower), mention.stop + _MAX_INSERT))
         outside = [token for token in tokens if not line.depths[token]]
@@ -127,7 +130,11 @@ def _noun_phrase_head(line: Line, start: int) -> int | None:
             break
         if tags[token] == "DT" and token > start:
             break
-        if tags[token].startswith("NN") and token not in line.covering and not joined:
+        if (
+            (tags[token].startswith("NN") or type_of_noun(line.word(token)))
+            and token not in line.covering
+            and not joined
+        ):
             head = token
     return head
 
@@ -168,9 +175,11 @@ def _by_preposition(spot: Spot) -> str | None:
     entry = known.look_up(mention.text)
     if word == "of" and governor in RELATIVES and governor != "parent" and not entry and mention.type != ORG:
         return PERSON
+    if word == "of" and governor in _RULERS and (mention.type != ORG or len(spot.core) == 1):
+        return mention.type if mention.type in PLACES else GPE
     if word == "of" and governor in _FIRMS_HAVE and not entry and (governor != "founder" or mention.type == PERSON):
         return ORG
-    if word in ("in", "near") and (governor in _HAPPEN_IN_PLACES or mention.type in PLACES):
+    if word in ("in", "near") and (governor in _HAPPEN_IN_PLACES or mention.type in PLACES) and mention.type != "EVENT":
         return mention.type if mention.type in PLACES else GPE
     if word in ("to", "from", "at") and entry and mention.type in PLACES:
         return GPE

@@ -83,8 +83,13 @@ def relative_date(text: str, anchor: str, tense: Tense) -> str | None:
         days = (_WEEKDAYS.index(words[0]) - date(now[0], now[1], now[2]).weekday()) * direction % 7
         return _shifted(now, "day", direction * (days or 7 * abs(step)))
     month_and_day = _month_and_day([word for word in words if word not in _WEEKDAYS])
-    if not month_and_day or not direction or len(now) < 2:
+    if not month_and_day or len(now) < 2:
         return None
+    if not direction:
+        # With no tense to go by, only a month next to the document's own is safe.
+        direction = (month_and_day[0] - now[1] + 6) % 12 - 6
+        if abs(direction) > 1:
+            return None
     shared = min(len(month_and_day), len(now) - 1)
     stated, current = month_and_day[:shared], tuple(now[1 : 1 + shared])
     lies = (stated > current) - (stated < current)

@@ -15,6 +15,7 @@ from kbbuilder.text.linking.discourse import Line, Referent, Spot
 from kbbuilder.text.linking.keys import family, name_key
 from kbbuilder.text.linking.lexicon import PERSON, PLACES
 from kbbuilder.text.linking.names import group_names
+from kbbuilder.text.linking.people import is_ambiguous
 from kbbuilder.text.linking.short_forms import join_short_forms
 from kbbuilder.text.linking.spelling import split_nickname, tidy, words_of
 from kbbuilder.text.linking.terms import concept_entities, date_entities, role_entities
@@ -105,7 +106,7 @@ def _entity(referent: Referent, document: Document, people: set[str]) -> Entity:
     sort = family(key, kind)
     if kind == PERSON:
         name = split_nickname(name)[0]
-        if " " not in key and not referent.titled:
+        if is_ambiguous(name, referent.gender) and not referent.titled:
             sort = f"{sort} in {document.kb_id}"
     else:
         if entry := known.look_up(name):

@@ -42,7 +42,8 @@ def referent_of(spots: Sequence[Spot]) -> Referent:
     forms = [_town(spot) for spot in spots]
     name = max(forms, key=lambda form: (len(words_of(form)), not form.isupper(), not form.islower()))
     clue = commonest([spot.clue for spot in spots if spot.clue])
-    guess = commonest([spot.mention.type for spot in spots if spot.mention.type != UNKNOWN]) or UNKNOWN
+    guesses = [spot.mention.type for spot in spots if spot.mention.type != UNKNOWN]
+    guess = commonest(sorted(guesses, key=lambda kind: kind == PERSON and len(core_of(name)) == 1)) or UNKNOWN
     referent = Referent(name, clue or guess, firm=clue is not None, qualifier=spots[0].qualifier)
     words, entry = core_of(name), known.look_up(name)
     if not clue and entry and not (guess == PERSON and _could_be_person(entry)):

@@ -37,6 +37,17 @@ def personal_name(name: str) -> PersonalName:
     )
 
 
+def is_ambiguous(name: str, gender: str | None) -> bool:
+    """Whether too many people bear a name for it to mean one of them outside its document.
+
+    >>> [is_ambiguous(name, "male") for name in ("Smith", "Peter II", "Peter II of Savoy", "Louis XIV")]
+    [True, True, False, False]
+    """
+    parts = personal_name(name)
+    is_common_king = parts.generation in ("i", "ii", "iii", "iv", "v") and gender != "female"
+    return len(words_of(name)) == 1 or (len(parts.words) == 1 and not parts.seat and is_common_king)
+
+
 def shortens(short: PersonalName, full: PersonalName) -> bool:
     """Whether someone with the full name could be called by the short one.
 

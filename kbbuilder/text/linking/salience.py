@@ -15,6 +15,8 @@ ECHO = 0.35
 """The share that counts of each mention but a referent's strongest."""
 TOPIC = 0.25
 """The weight that a document's subject always has."""
+FAVOUR = 3
+"""How many times its weight a subject counts for the pronouns that it governs."""
 MARGIN = 1.5
 """How many times the runner-up's weight the winner needs."""
 _MEMORY = 60
@@ -38,12 +40,12 @@ class Salience:
     def best(
         self, line: Line, fit: Callable[[Referent], float], *, reach: int, floor: float = 0, favoured: int | None = None
     ) -> Referent | None:
-        """The clear favourite within `reach` sentences, if there is one. `favoured` is a token that counts double."""
+        """The clear favourite within `reach` sentences, if there is one. `favoured` is a token that syntax points to."""
         weights: dict[Referent, list[float]] = {}
         for trace in reversed(self._traces):
             if (distance := line.number - trace.line) > reach:
                 break
-            boost = 2 if distance == 0 and trace.token == favoured else 1
+            boost = FAVOUR if distance == 0 and trace.token == favoured else 1
             weights.setdefault(trace.referent, []).append(trace.weight * DECAY**distance * boost)
         scores = {referent: max(each) + ECHO * (sum(each) - max(each)) for referent, each in weights.items()}
         if self.topic:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from kbbuilder.records import UNKNOWN
 from kbbuilder.text.linking import known
@@ -116,10 +116,15 @@ def _clips(short: Referent, words: tuple[str, ...], full: Referent, is_topic: bo
     if core == words[: len(core)] and core[-1] not in CONNECTIVES:
         rest = words[len(core) :]
         if full.type in PLACES:
-            return (has_article and rest in (("river",), ("mountains",))) or (is_topic and first.dep in SUBJECTS)
+            return (
+                (has_article and rest in (("river",), ("mountains",)))
+                or rest == ("islands",)
+                or (is_topic and first.dep in SUBJECTS)
+            )
         if short.type in PLACES and not (is_topic and first.dep in SUBJECTS):
             return False
-        return (full.type in (ORG, UNKNOWN) and TRADES.issuperset(rest)) or (is_topic and first.dep in SUBJECTS)
+        is_clipped = TRADES.issuperset(rest) or (len(core) > 2 and rest[0] == "of" and head_of(core) in HEADS | KINDS)
+        return (full.type in (ORG, UNKNOWN) and is_clipped) or (is_topic and first.dep in SUBJECTS)
     if core == words[-len(core) :] and full.type not in PLACES and words[-len(core) - 1] not in CONNECTIVES:
         is_team = has_article and full.type == ORG and core[-1].endswith("s")
         return is_team or (is_topic and (has_article or len(core) > 1) and short.type not in PLACES)
@@ -162,7 +167,8 @@ def _choose(spot: Spot, hosts: list[_Host], topic: Referent | None) -> _Host | N
         is_kin = hosts and hosts[0].referent is topic and spot.before in RELATIVES
         return hosts[0] if hosts and not is_kin else None
     word, line = spot.core[-1], spot.line.number
-    preferences = (
+    preferences: tuple[Callable[[_Host], bool], ...] = (
+        lambda host: spot.gender is not None and host.referent.gender == spot.gender,
         lambda host: word not in FIRST_NAMES and personal_name(host.referent.name).words[-1] == word,
         lambda host: word in FIRST_NAMES and personal_name(host.referent.name).words[0] == word,
         lambda host: host.referent is topic,

@@ -17,6 +17,7 @@ _EMPTY = frozenset(
     """a an the our this that these those their its such some several many both each other two three new novel proposed
     present presented previous prior existing current recent same different various simple first second""".split()  # noqa: SIM905
 )
+_YEAR_STEPS = {"that": 0, "same": 0, "following": 1, "next": 1, "previous": -1}
 _FORWARD = frozenset({"schedule", "expect", "plan", "due", "set", "slate", "postpone"})
 
 
@@ -28,6 +29,9 @@ def date_entities(lines: Sequence[Line], anchor: str | None) -> Iterator[tuple[S
         for spot, value in spots:
             if value:
                 year, year_line = value[:4], line.number
+            elif (step := _years_on(spot)) is not None:
+                if line.number - year_line <= 1 and (value := absolute_date(str(int(year) + step))):
+                    year, year_line = value, line.number
             elif anchor:
                 text = spot.mention.text
                 if spot.before in ("last", "next"):
@@ -68,8 +72,16 @@ def concept_entities(lines: Sequence[Line]) -> Iterator[tuple[Spot, Entity]]:
                 yield spot, entities[found]
 
 
+def _years_on(spot: Spot) -> int | None:
+    """How many years after the last one stated: 0 for "that year", 1 for "the following year"."""
+    *rest, last = words_of(spot.mention.text)
+    is_anaphoric = spot.mention.text.lower().startswith(("the ", "that "))
+    return _YEAR_STEPS.get(" ".join(rest)) if last == "year" and is_anaphoric else None
+
+
 def _is_deictic(text: str) -> bool:
-    return not {"last", "this", "next", "ago", "yesterday", "today", "tomorrow"}.isdisjoint(words_of(text))
+    words = words_of(text)
+    return words[-1].endswith("day") or not {"last", "this", "next", "ago", "tonight", "tomorrow"}.isdisjoint(words)
 
 
 def _tense(spot: Spot) -> Tense:

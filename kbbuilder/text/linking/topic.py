@@ -14,6 +14,7 @@ from kbbuilder.text.linking.lexicon import (
     FIRST_NAMES,
     GPE,
     GROUPS,
+    HONORIFICS,
     ORG,
     PAPERWORK,
     PARTICLES,
@@ -36,6 +37,9 @@ def find_topic(title: str | None, lines: Sequence[Line]) -> Referent | None:
     name, qualifier = split_qualifier(tidy((title or "").replace("_", " ")))
     if not name or len(words_of(name)) > MAX_TITLE_WORDS:
         return defined.referent if defined else None
+    honorific, _, rest = name.partition(" ")
+    if honorific.lower().rstrip(".") in HONORIFICS and any(spot.core == core_of(rest) for spot in opening[:1]):
+        name = rest if " " in rest else name
     town, _, region = name.partition(", ")
     names = [spot for line in lines for spot in line.names]
     exact = next((spot for spot in names if spot.core == core_of(name)), None)
@@ -54,10 +58,10 @@ def find_topic(title: str | None, lines: Sequence[Line]) -> Referent | None:
     topic = spot.referent if spot else _unnamed(name, qualifier, lines, names)
     if topic is None:
         return defined.referent if defined else None
-    if not exact and not name.islower():
+    if name.islower() or name.isupper() or len(words_of(name)) < len(words_of(exact.mention.text if exact else "")):
+        topic.name = exact.mention.text if exact else topic.name
+    else:
         topic.name = name
-    elif exact and core_of(topic.name) != exact.core:
-        topic.name = exact.mention.text
     topic.titled = True
     if qualifier:
         _qualify(topic, qualifier)

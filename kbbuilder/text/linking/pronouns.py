@@ -1,0 +1,173 @@
+"""Finds a pronoun's antecedent: by syntax where that decides, else by salience. Where two are close, it abstains."""
+
+from kbbuilder.records import UNKNOWN
+from kbbuilder.text.linking import known
+from kbbuilder.text.linking.discourse import SUBJECTS, Line, Referent, Spot
+from kbbuilder.text.linking.lexicon import KINDS, ORG, PERSON, PLACES, SPEECH, SYNONYMS
+from kbbuilder.text.linking.salience import Salience
+
+GENDERS = {
+    **dict.fromkeys(("he", "him", "his", "himself"), "male"),
+    **dict.fromkeys(("she", "her", "hers", "herself"), "female"),
+}
+PLURAL, THING = "plural", "thing"
+"""The types of referents that are only common nouns."""
+_IT = ("it", "its", "itself")
+_THEY = ("they", "them", "their", "theirs", "themselves")
+_I = ("i", "me", "my", "mine", "myself")
+_WE = ("we", "us", "our", "ours", "ourselves")
+_COLLECTIVES = SYNONYMS["band"] | SYNONYMS["club"]
+_IMPERSONAL = frozenset({"seem", "appear", "happen", "turn", "rain", "snow"})
+_GOOD_FIT = 0.8
+_MAX_QUOTED = 200
+"""Only this many of a sentence's tokens are searched for a quotation and its speaker."""
+
+
+def antecedent(spot: Spot, salience: Salience) -> Referent | None:
+    """What a third-person pronoun refers to. It also teaches its referent's gender, and whether that is a person."""
+    line, token = spot.line, spot.mention.root
+    word = line.word(token)
+    if word not in (*GENDERS, *_IT, *_THEY) or _is_pleonastic(line, token):
+        return None
+    barred = _barred(spot)
+    subject = _governing_subject(spot)
+
+    def fit(referent: Referent) -> float:
+        return 0 if referent in barred else _agreement(word, referent, salience.topic)
+
+    found = next((one for one in (_conjunct(spot), _ahead(spot, subject)) if one and fit(one) >= _GOOD_FIT), None)
+    if not found:
+        reach, floor = (6, 0.02) if word in GENDERS else (2, 0.24 if word in _IT else 0.35)
+        found = salience.best(line, fit, reach=reach, floor=floor, favoured=subject)
+    if found and not found.vague:
+        if word in GENDERS:
+            found.type, found.firm, found.gender = PERSON, True, GENDERS[word]
+        elif found.type == PERSON:
+            found.type, found.firm = UNKNOWN, True
+    return found
+
+
+def first_person(spot: Spot) -> Referent | None:
+    """Who says "I", or which organisation says "we"."""
+    word = spot.line.word(spot.mention.root)
+    speaker = _speaker(spot) if word in (*_I, *_WE) else None
+    return speaker if speaker and speaker.type == (PERSON if word in _I else ORG) else None
+
+
+def _agreement(pronoun: str, referent: Referent, topic: Referent | None) -> float:
+    """How well a pronoun suits a referent, from 0 to 1."""
+    kind = referent.type
+    if pronoun in GENDERS:
+        if kind == PERSON:
+            return 1 if referent.gender == GENDERS[pronoun] else 0 if referent.gender else _GOOD_FIT
+        return 0.5 if _may_be_mistyped(referent) else 0
+    if pronoun in _IT:
+        if kind == PERSON:
+            return 0.6 if referent is topic and not referent.firm and not referent.gender else 0
+        if kind == THING:
+            return 0.5 if topic and topic.type != PERSON else 1
+        return 0 if kind == PLURAL else 0.6 if kind in PLACES and not referent.nouns else 1
+    if kind == ORG:
+        return 1 if not _COLLECTIVES.isdisjoint(referent.nouns) or referent.name.endswith("s") else 0.6
+    return 1 if kind == PLURAL else 0
+
+
+def _may_be_mistyped(referent: Referent) -> bool:
+    """A name that acts as a subject may be a person, if it is untyped or opens its document."""
+    if referent.firm or not referent.spots or known.look_up(referent.name):
+        return False
+    first = referent.spots[0]
+    opens = first.line.number == 0 and first.mention.first == 0 and len(first.core) > 1
+    is_plain = first.before != "the" and KINDS.keys().isdisjoint(referent.nouns)
+    return first.dep in SUBJECTS and is_plain and (referent.type == UNKNOWN or opens)
+
+
+def _is_object(spot: Spot) -> bool:
+    return spot.dep in ("dobj", "dative", "pobj") and not spot.mention.text.endswith(("self", "selves"))
+
+
+def _barred(spot: Spot) -> list[Referent | None]:
+    """Whom it cannot mean: Tom in "Tom met him", in "his son Tom" and in what Tom is quoted as saying."""
+    line, token = spot.line, spot.mention.root
+    sentence = line.sentence
+    tokens = []
+    if _is_object(spot):
+        verb = next((head for head in line.ancestors(token) if sentence.tags[head].startswith("VB")), None)
+        tokens += line.dependents(line.anchor(verb), *SUBJECTS) if verb is not None else []
+    elif spot.dep == "poss":
+        tokens += [sentence.heads[token], *line.dependents(sentence.heads[token], "appos")]
+    speaker = _speaker(spot) if line.word(token) in GENDERS else None
+    return [speaker, *(line.covering[other].referent for other in tokens if other in line.covering)]
+
+
+def _governing_subject(spot: Spot) -> int | None:
+    """The subject that it most likely repeats: of its own clause for "his", of the clause above for "he"."""
+    line = spot.line
+    head = line.sentence.heads[spot.mention.root]
+    if spot.dep not in SUBJECTS:
+        return None if _is_object(spot) else line.subject_of(head)
+    is_subordinate = line.sentence.deps[head] in ("ccomp", "advcl", "conj")
+    return line.subject_of(line.sentence.heads[head]) if is_subordinate else None
+
+
+def _conjunct(spot: Spot) -> Referent | None:
+    """Tom, in "the son of Tom Kern (1820-88) and his wife"."""
+    line, token = spot.line, spot.mention.root
+    is_marriage = not {"wife", "husband"}.isdisjoint(line.lower[token + 1 : token + 3])
+    if spot.dep != "poss" or spot.before not in ("and", "by") or not is_marriage:
+        return None
+    for earlier in range(token - 2, max(-1, token - 25), -1):
+        other = line.covering.get(earlier)
+        if other and not line.depths[earlier] and other.referent and other.referent.type == PERSON:
+            return other.referent
+    return None
+
+
+def _ahead(spot: Spot, subject: int | None) -> Referent | None:
+    """Kern, in "After his release, Kern moved", unless the sentence has named someone already."""
+    line, token = spot.line, spot.mention.root
+    if subject is None or subject < token or subject in line.ancestors(token) or subject not in line.covering:
+        return None
+    if spot.dep in SUBJECTS and line.sentence.deps[line.sentence.heads[token]] != "advcl":
+        return None
+    referent = line.covering[subject].referent
+    earlier = (line.covering.get(at) for at in range(max(0, token - 20), token))
+    if not referent or any(other and other.referent and other.referent.type == referent.type for other in earlier):
+        return None
+    # In "After his death, Ann Kern took over", it is whoever was spoken of before.
+    return None if line.word(line.sentence.heads[token]) in ("death", "died", "murder", "assassination") else referent
+
+
+def _is_pleonastic(line: Line, token: int) -> bool:
+    """The "it" of "it is likely that" and "made it hard to" stands for nothing."""
+    sentence = line.sentence
+    verb = sentence.heads[token]
+    if line.word(token) != "it":
+        return False
+    if sentence.deps[token] not in SUBJECTS:
+        return sentence.lemmas[verb] in ("make", "find")
+    if sentence.lemmas[verb] in _IMPERSONAL and not line.dependents(verb, "prep"):
+        return True
+    heads = (verb, *line.dependents(verb, "acomp"))
+    clauses = [child for head in heads for child in line.dependents(head, "ccomp", "xcomp") if child > verb]
+    if sentence.deps[token] == "nsubjpass":
+        return any(sentence.deps[clause] == "ccomp" for clause in clauses)
+    if sentence.lemmas[verb] in ("be", "take", "become", "remain"):
+        return bool(clauses) or line.word(verb + 1) in ("time", "unclear")
+    return sentence.tags[verb].startswith("JJ")
+
+
+def _speaker(spot: Spot) -> Referent | None:
+    """Who utters the quotation that holds this mention, if its own sentence says so."""
+    line, token = spot.line, spot.mention.root
+    marks = [at for at, word in enumerate(line.lower[:_MAX_QUOTED]) if word in ('"', "“", "”")]
+
+    def is_quoted(at: int) -> bool:
+        return sum(mark < at for mark in marks) % 2 == 1
+
+    if token >= _MAX_QUOTED or len(marks) < 2 or not is_quoted(token):
+        return None
+    lemmas, tags = line.sentence.lemmas[:_MAX_QUOTED], line.sentence.tags
+    verbs = [at for at, lemma in enumerate(lemmas) if lemma in SPEECH and tags[at][:2] == "VB" and not is_quoted(at)]
+    subjects = line.dependents(verbs[0], "nsubj") if len(verbs) == 1 else []
+    return line.covering[subjects[0]].referent if subjects and subjects[0] in line.covering else None

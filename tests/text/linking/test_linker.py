@@ -1,0 +1,99 @@
+"""Linking on its own, from sentences that are built here."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kbbuilder.config import TextSettings
+from kbbuilder.records import Document, Entity, Mention, Sentence
+from kbbuilder.text.linking import likely_duplicates, link, name_keys
+
+
+def flat(*phrases):
+    """A document of one sentence. A phrase is a word, or a mention's text, type and kind."""
+    words, starts, mentions, text = [], [], [], ""
+    for phrase in phrases:
+        form, *rest = (phrase,) if isinstance(phrase, str) else phrase
+        if rest:
+            mentions.append(Mention(len(text), len(text) + len(form), len(words), len(words) + 1, len(words), *phrase))
+        words.append(form)
+        starts.append(len(text))
+        text += form + " "
+    size, lemmas = len(words), tuple(word.lower() for word in words)
+    columns = tuple(words), tuple(starts), lemmas, ("NN",) * size, ("ROOT", *["nsubj"] * (size - 1)), (0,) * size
+    return Document.of_text(text), [Sentence(0, len(text), text, *columns, tuple(mentions))]
+
+
+def linked(*phrases, given=None):
+    result = link(*flat(*phrases), TextSettings(), given or {})
+    names = {entity.kb_id: entity.name for entity in result.entities}
+    return [names.get(mention.entity) for mention in result.sentences[0].mentions]
+
+
+def concepts(*texts):
+    return [text if text in "()" else (text, "CONCEPT", "concept") for text in texts]
+
+
+def test_concepts_merge_across_case_and_plural():
+    assert len(set(linked(*concepts("Beam Searches", "beam search")))) == 1
+
+
+def test_concepts_merge_with_their_acronyms():
+    found = linked(*concepts("conditional random fields", "(", "CRFs", ")", "CRF"))
+    assert found == ["conditional random fields"] * 3
+
+
+def test_a_generic_concept_has_no_entity():
+    assert linked(*concepts("our method", "this approach", "kernel method")) == [None, None, "kernel method"]
+
+
+def test_short_forms_reach_a_given_entity():
+    given = {0: Entity("staff-7", "Dr Helen Marsh", "PERSON", external_id="7")}
+    assert linked(("Helen Marsh", "PERSON", "name"), ("Marsh", "PERSON", "name"), given=given) == ["Dr Helen Marsh"] * 2
+
+
+def test_two_given_entities_of_one_name_stay_two():
+    given = {0: Entity("a", "Mercury (planet)", "LOC"), 8: Entity("b", "Mercury (metal)", "LOC")}
+    found = linked(("Mercury", "LOC", "name"), ("Mercury", "LOC", "name"), given=given)
+    assert found == ["Mercury (planet)", "Mercury (metal)"]
+
+
+def test_an_endless_name_is_cut_but_keeps_its_identity():
+    document, sentences = flat(("A" * 9000 + "x", "ORG", "name"), ("A" * 9000 + "y", "ORG", "name"))
+    entities = link(document, sentences, TextSettings()).entities
+    assert len(entities) == 2
+    assert max(len(name) for entity in entities for name in (entity.name, *entity.aliases)) <= 200
+
+
+PIECES = [
+    "Owen",
+    "Pryce",
+    "Paris",
+    "Texas",
+    "Inc.",
+    "of",
+    "the",
+    "Jr.",
+    "II",
+    "US",
+    "he",
+    "it",
+    "1990",
+    "May",
+    "é",
+    "’s",
+]
+MARKS = [",", "(", ")", '"', ".", "&", "-"]
+FORMS = st.lists(st.sampled_from(PIECES + MARKS), min_size=1, max_size=4).map(" ".join)
+SORTS = [("PERSON", "name"), ("GPE", "name"), ("ORG", "name"), ("MISC", "pronoun"), ("DATE", "date"), ("ROLE", "role")]
+MENTIONS = st.tuples(FORMS, st.sampled_from([*SORTS, ("CONCEPT", "concept")])).map(lambda pair: (pair[0], *pair[1]))
+
+
+@given(st.lists(MENTIONS | st.sampled_from([*MARKS, "known", "as", "is", "a"]), max_size=8), MENTIONS, MENTIONS, FORMS)
+def test_the_entities_are_exactly_those_of_the_mentions(phrases, first, last, title):
+    document, sentences = flat(first, *phrases, last)
+    document = Document(document.kb_id, "", "", document.text, title=title, date="2019-01-04")
+    result = link(document, sentences, TextSettings())
+    mentions = [mention for sentence in result.sentences for mention in sentence.mentions]
+    assert {(one.kb_id, one.type) for one in result.entities} == {(m.entity, m.type) for m in mentions if m.entity}
+    assert all(name_keys(entity.name) for entity in result.entities)
+    assert all(first < second for first, second, _, _ in likely_duplicates(result.entities))
