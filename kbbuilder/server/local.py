@@ -141,7 +141,7 @@ class LocalServer:
     def _launch(self, jars: list[Path]) -> None:
         home = self._home
         log.info("Starting Neo4j")
-        for stale in (home.kept, home.ready, home.failure):
+        for stale in (home.kept, home.ready, home.failure, home.log):
             stale.unlink(missing_ok=True)
         for name in ("conf", "logs"):
             (home.folder / name).mkdir(exist_ok=True)

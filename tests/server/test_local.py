@@ -1,0 +1,220 @@
+"""A start costs seconds, so each of the two long tests follows one server through much of its life."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import stat
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from urllib.request import ProxyHandler, build_opener
+
+import neo4j
+import psutil
+import pytest
+
+from kbbuilder.config import ServerSettings
+from kbbuilder.errors import ServerError
+from kbbuilder.server import LocalServer
+
+# Takes a lease, forks a worker that outlives it, and never releases.
+COMMAND = """
+import os, sys
+from pathlib import Path
+from kbbuilder.config import ServerSettings
+from kbbuilder.server import LocalServer
+LocalServer(Path(sys.argv[1]), ServerSettings()).acquire()
+if sys.argv[2] == "fork" and os.fork() == 0:
+    sys.stdin.read()
+    os._exit(0)
+print("leased", flush=True)
+sys.stdin.read()
+"""
+
+
+@pytest.fixture
+def make_server():
+    made = []
+
+    def make(folder, **settings):
+        made.append(LocalServer(folder, ServerSettings(**settings)))
+        return made[-1]
+
+    yield make
+    for server in made:
+        with suppress(ServerError):
+            server.stop()
+
+
+@contextmanager
+def command(folder, mode="plain"):
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", COMMAND, folder, mode], **pipes, start_new_session=True) as process:
+        yield process
+
+
+def servers(folder):
+    flag = f"--home-dir={folder.resolve()}"
+    return [process for process in psutil.process_iter(["cmdline"]) if flag in (process.info["cmdline"] or [])]
+
+
+def until(condition):
+    deadline = time.monotonic() + 180
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
+
+
+def query(address, cypher, password=None):
+    with neo4j.GraphDatabase.driver(address.uri, auth=(address.username, password or address.password)) as driver:
+        return [record.values() for record in driver.execute_query(cypher).records]
+
+
+def assert_private(server, address, process):
+    folder = server.password_file.parent
+    listening = {c.laddr for c in process.net_connections() if c.status == psutil.CONN_LISTEN}
+    assert {f"{ip}:{port}" for ip, port in listening} == {url.split("//")[1] for url in (address.uri, address.http)}
+    assert {ip for ip, _ in listening} == {"127.0.0.1"}
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+    assert stat.S_IMODE(server.password_file.stat().st_mode) == 0o600
+    assert address.password not in repr((address, process.cmdline(), process.environ(), process.parent().cmdline()))
+    holders = [file for file in folder.rglob("*") if file.is_file() and address.password.encode() in file.read_bytes()]
+    assert holders == [server.password_file]
+    with pytest.raises(neo4j.exceptions.AuthError):
+        query(address, "RETURN 1", password="neo4j")
+    reporting = "SHOW SETTINGS YIELD name, value WHERE name =~ '.*(telemetry|usage_report).*' RETURN collect(value)"
+    assert query(address, reporting) == [[["false"] * 3]]
+    with build_opener(ProxyHandler({})).open(f"{address.http}/browser/") as page:
+        assert b"Neo4j Browser" in page.read()
+        assert "script-src 'self';" in page.headers["Content-Security-Policy"]
+
+
+def test_commands_share_one_private_server_which_ends_with_the_last(tmp_path, make_server, monkeypatch):
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:+NoSuchOption")
+    monkeypatch.setenv("LC_ALL", "C")
+    folder = tmp_path / "Zoë's 知识 100% ${base}" / "neo4j"
+    first, second = make_server(folder), make_server(folder)
+
+    first.acquire()
+    until(lambda: any(folder.glob("data/databases/system/neostore*")))
+    first.release()  # Cuts the first start short, with a store half made.
+    assert not servers(folder)
+
+    with command(folder, "fork") as other:
+        with ThreadPoolExecutor() as threads:
+            address, same = threads.map(LocalServer.wait, [first, second])
+        assert other.stdout.readline() == b"leased\n"
+        assert address == same == make_server(folder).address()
+        [process] = servers(folder)
+        assert_private(first, address, process)
+
+        first.release()
+        with pytest.raises(ServerError, match="in use by 2 other commands"):
+            first.stop()
+        second.release()
+        assert query(address, "RETURN 1") == [[1]]
+
+        other.kill()  # Its forked worker lives on until the pipe closes.
+        until(lambda: not servers(folder))
+    assert "Stopped." in (folder / "logs" / "console.log").read_text()
+    assert first.exists
+    assert first.address() is None
+
+
+def test_a_kept_server_survives_a_crash_a_move_and_losing_its_port(tmp_path, make_server):
+    server = make_server(tmp_path / "before")
+    before = server.start()
+    with command(tmp_path / "before") as other:
+        assert other.communicate(timeout=180) == (b"leased\n", b"")
+    server.acquire()
+    server.release()
+    query(before, "CREATE (:Note {text: 'kept'})")
+    [process] = servers(tmp_path / "before")
+    supervisor = process.parent()
+    process.kill()
+    until(lambda: not supervisor.is_running() or supervisor.status() == psutil.STATUS_ZOMBIE)
+    assert server.address() is None
+
+    folder = (tmp_path / "before").rename(tmp_path / "after")
+    moved = make_server(folder)
+    moved.acquire()
+    until(lambda: servers(folder))
+    ports = json.loads((folder / "ports.json").read_text())
+    assert before.uri == f"bolt://127.0.0.1:{ports['bolt']}"
+    with socket.create_server(("127.0.0.1", ports["bolt"])):
+        after = moved.start()
+    assert after.uri != before.uri
+    assert after.http == before.http
+    assert query(after, "MATCH (note:Note) RETURN note.text") == [["kept"]]
+
+    moved.release()
+    assert servers(folder)
+    assert moved.stop()
+    assert not servers(folder)
+    assert not moved.stop()
+
+
+def test_asking_about_a_server_makes_nothing(tmp_path, make_server):
+    server = make_server(tmp_path / "kb" / "neo4j")
+    server.release()
+    assert (server.exists, server.address(), server.stop()) == (False, None, False)
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("ending", ["forgets to release", "ctrl-c"])
+def test_no_server_outlives_its_command(tmp_path, ending):
+    with command(tmp_path) as process:
+        assert process.stdout.readline() == b"leased\n"
+        until(lambda: servers(tmp_path))
+        if ending == "ctrl-c":
+            os.killpg(process.pid, signal.SIGINT)
+        process.communicate(timeout=180)
+    until(lambda: not servers(tmp_path))
+
+
+def test_the_server_does_not_hold_the_pipes_of_the_command_that_launched_it(tmp_path, make_server):
+    with command(tmp_path) as process:
+        assert process.stdout.readline() == b"leased\n"
+        make_server(tmp_path).acquire()
+        assert process.communicate(timeout=60) == (b"", b"")
+    assert until(lambda: servers(tmp_path))
+
+
+def test_no_server_outlives_its_supervisor(tmp_path, make_server):
+    make_server(tmp_path).acquire()
+    [process] = until(lambda: servers(tmp_path))
+    process.parent().kill()
+    until(lambda: not servers(tmp_path))
+
+
+def test_no_server_outlives_its_folder(tmp_path, make_server):
+    make_server(tmp_path / "neo4j").acquire()
+    until(lambda: servers(tmp_path / "neo4j"))
+    shutil.rmtree(tmp_path / "neo4j", ignore_errors=True)
+    until(lambda: not servers(tmp_path / "neo4j"))
+
+
+@pytest.mark.parametrize("memory", [{"heap": "1m"}, {"page_cache": "900000g"}])
+def test_a_failed_start_names_its_cause(tmp_path, make_server, memory):
+    server = make_server(tmp_path, **memory)
+    with pytest.raises(ServerError, match=r"did not start: .*(Too small|exceeds physical).*server\.heap") as raised:
+        server.start()
+    assert server.password_file.read_text().strip() not in str(raised.value)
+    assert not servers(tmp_path)
+
+
+def test_a_lost_password_is_not_replaced(tmp_path, make_server):
+    (tmp_path / "data" / "databases").mkdir(parents=True)
+    with pytest.raises(ServerError, match="password is missing"):
+        make_server(tmp_path).acquire()
+
+
+def test_a_file_in_place_of_the_folder_is_a_clear_error(tmp_path, make_server):
+    (tmp_path / "kb").touch()
+    with pytest.raises(ServerError, match="cannot use the local Neo4j"):
+        make_server(tmp_path / "kb" / "neo4j").acquire()
