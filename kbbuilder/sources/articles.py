@@ -13,7 +13,7 @@ _MAX_TITLE_WORDS = 16
 _OPENING = re.compile(r"\s*([^\n]*)\n([^\n]*)")
 _UNDERLINE = re.compile(r"\s*[=~-]*\s*")
 _CLOSED = re.compile(r"[.!?,;:…][\"'”’)\]]*(?:\[\d+\])*$")
-_ABBREVIATED_NAME = re.compile(r"(?:[A-Z&][\w&'’-]*,? ){1,4}(?:Inc|Ltd|Co|Corp|Bros|Jr|Sr|(?:[A-Z]\.)+[A-Z])\.")
+_ABBREVIATED_NAME = re.compile(r"(?:[A-Z&][\w&'’-]*,? ){0,4}(?:Inc|Ltd|Co|Corp|Bros|Jr|Sr|(?:[A-Z]\.)+[A-Z])\.")
 _URL = re.compile(r"[a-z][a-z0-9+.-]*://\S.*|(?:[\w-]+\.)+[a-z]{2,}/\S*|www\.\S+|(?:urn|doi):\S+", re.IGNORECASE)
 
 
@@ -50,7 +50,7 @@ def opening_title(text: str) -> str | None:
     first, second = one_line(opening[1]), opening[2].strip()
     if first.startswith("# "):
         return first[2:] if len(first) <= _MAX_TITLE_CHARS else None
-    if " " not in first:
+    if " " not in first and "_" in first:
         first = one_line(first.replace("_", " "))
     elif _CLOSED.search(first) and not _ABBREVIATED_NAME.fullmatch(first):
         return None

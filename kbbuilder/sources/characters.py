@@ -1,5 +1,6 @@
 """Bytes to text, and text that a database can store. Users match our offsets, so nothing else is normalised."""
 
+import codecs
 import math
 import re
 from collections.abc import Iterator
@@ -22,9 +23,10 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 
     # The library's statistics misjudge short texts. These arguments switch them off, and leave the choice to
     # a byte-order mark and to which encodings the bytes are valid in.
+    named = codecs.lookup(encoding).name.removesuffix("-sig") if encoding else None
     match = from_bytes(
         data,
-        cp_isolation=[encoding] if encoding else ["utf_8", "utf_16", "utf_32", "cp1252"],
+        cp_isolation=[named] if named else ["utf_8", "utf_16", "utf_32", "cp1252"],
         steps=1,
         chunk_size=1,
         threshold=math.inf,

@@ -52,7 +52,7 @@ def iso_date(written: str, day_first: bool | None = None) -> str | None:
     return None
 
 
-def is_day_first(column: Iterable[tuple[str, str]]) -> bool | None:
+def is_day_first(column: Iterable[tuple[str, str]], remedy: str = "give --day-first or --month-first") -> bool | None:
     """The order that a column of (place, date) shows, or None if no date depends on it."""
     orders = set()
     doubtful = None
@@ -64,7 +64,7 @@ def is_day_first(column: Iterable[tuple[str, str]]) -> bool | None:
             elif iso_date(written, day_first=True):
                 doubtful = doubtful or f"the date {written!r} ({place})"
     if doubtful and len(orders) != 1:
-        raise InputError(f"{doubtful} can be read two ways; give --day-first or --month-first")
+        raise InputError(f"{doubtful} can be read two ways; {remedy}")
     return orders.pop() if doubtful else None
 
 

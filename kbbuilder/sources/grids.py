@@ -104,12 +104,20 @@ def _fit(lines: Iterator[_Line], wanted: Collection[str]) -> tuple[bool, bool, f
 def _header(opening: list[_Line], wanted: Collection[str]) -> int | None:
     if not opening:
         return None
-    best = max(range(len(opening)), key=lambda index: _names(opening[index], wanted))
-    if _names(opening[best], wanted):
-        return best
+    names = [_names(line, wanted) for line in opening]
+    if max(names):
+        best = names.index(max(names))
+        # A row of group names has gaps, and may use one of the same words as the header under it.
+        under = best + 1 < len(opening) and names[best + 1] == names[best]
+        return best + 1 if under and _is_fuller_header(opening[best + 1], opening[best]) else best
     width = Counter(len(line.values) for line in reversed(opening)).most_common(1)[0][0]
     first = next(index for index, line in enumerate(opening) if len(line.values) >= width)
     return None if any(_is_data(value) for value in opening[first].values) else first
+
+
+def _is_fuller_header(line: _Line, above: _Line) -> bool:
+    names, groups = ([text for value in row.values if (text := str(value or "").strip())] for row in (line, above))
+    return len(names) > len(groups) and not any(name[0].isdigit() for name in names)
 
 
 def _names(line: _Line, wanted: Collection[str]) -> int:

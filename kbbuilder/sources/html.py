@@ -16,8 +16,9 @@ _DATE_NAMES = (
 )
 _JSON_LD_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{4,60})"')
 _FURNITURE = (
-    "//nav | //footer | //aside | //script | //style | //template | //pre | //body/header[not(.//h1)] | //*[@hidden]"
-    " | //*[@role='navigation' or @role='contentinfo'] | //sup[contains(@class, 'reference')]"
+    "//nav | //footer | //aside | //script | //style | //template | //pre[code] | //body/header[not(.//h1)]"
+    " | //*[@hidden or @role='navigation' or @role='contentinfo']"
+    " | //a[.='#' or .='¶'] | //sup[contains(@class, 'reference')]"
 )
 _BLOCKS = {
     *("p", "div", "section", "article", "main", "header", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"),
@@ -26,12 +27,10 @@ _BLOCKS = {
 }
 _CONTROLS = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SITE_NAME = re.compile(r" [|–—·»-] [^|–—·»]{1,40}$")
-_SHORT_PAGE_CHARS = 1000
 
 
 def html_article(source: str, day_first: bool | None) -> Article:
     import lxml.html
-    import trafilatura
 
     with broken("HTML"):
         parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
@@ -44,21 +43,38 @@ def html_article(source: str, day_first: bool | None) -> Article:
         dates = [meta[name] for name in _DATE_NAMES if name in meta] + page.xpath("//time[@pubdate]/@datetime")
         dates += _JSON_LD_DATE.findall(" ".join(page.xpath("//script[@type='application/ld+json']/text()")))
         urls = [*page.xpath("//link[@rel='canonical']/@href"), meta.get("ogurl", "")]
-        for element in page.xpath(_FURNITURE):
+        # Beside paragraphs, preformatted text is code. Without them it is the article.
+        for element in page.xpath(_FURNITURE) + (page.xpath("//pre") if page.xpath("//p") else []):
             element.clear(keep_tail=True)
-        headings = [text for heading in page.iter("h1") if (text := one_line(" ".join(_paragraphs(heading))))]
-        title = _title(headings, meta.get("ogtitle") or one_line(page.findtext("head/title") or ""))
-        main = page.xpath("//article") if len(page.xpath("//article")) == 1 else page.xpath("//main | //body")[-1:]
-        paragraphs = [paragraph for element in main for paragraph in _paragraphs(element)]
-        # trafilatura takes a short article for a failure of its own, and then runs the page's paragraphs together.
-        if sum(map(len, paragraphs)) > _SHORT_PAGE_CHARS:
-            found: Any = trafilatura.bare_extraction(page, include_comments=False)
-            paragraphs = list(_paragraphs(found.body)) if found else paragraphs
+        headings = {text: heading for heading in page.iter("h1") if (text := " ".join(_paragraphs(heading)))}
+        title = _title(list(headings), meta.get("ogtitle") or one_line(page.findtext("head/title") or ""))
+        paragraphs = _main_paragraphs(page, headings.get(title))
     if title in headings and title not in paragraphs[:3]:
         paragraphs.insert(0, title)
     text = paragraphs_text(paragraphs)
     date = next(filter(None, (iso_date(date, day_first) for date in dates)), None)
     return Article(text, title or opening_title(text), date, next(filter(None, map(url_in, map(one_line, urls))), None))
+
+
+def _main_paragraphs(page: Any, heading: Any) -> list[str]:
+    from trafilatura import bare_extraction
+    from trafilatura.settings import Extractor
+
+    everything = [paragraph for body in page.iter("body") for paragraph in _paragraphs(body)]
+    holder = page.find("body") if heading is None else heading.getparent()
+    if holder is not None and not page.xpath("//article | //main"):
+        # With no element marked as the article, trafilatura drops headings and lists.
+        count = len(page.findall(".//p"))
+        if 2 * len(holder.findall("p")) > count or (holder.tag == "body" and not count):
+            article = holder.makeelement("article")
+            article.text, holder.text = holder.text, None
+            article.extend(list(holder))
+            holder.append(article)
+    options = Extractor(comments=False)
+    # It takes a short result for a failure and then runs the whole page together, even if the page is short.
+    options.min_extracted_size = min(options.min_extracted_size, sum(map(len, everything)) // 4)
+    found: Any = bare_extraction(page, options=options)
+    return (found and _paragraphs(found.body)) or everything
 
 
 def _title(headings: list[str], declared: str) -> str:

@@ -61,10 +61,12 @@ def _records(whole: object, wanted: Collection[str]) -> list[object]:
     if not isinstance(whole, dict):
         return whole if isinstance(whole, list) else [whole]
     fields = dict(_fields(whole))
-    if any(key(name) in wanted and isinstance(value, str) for name, value in fields.items()):
-        return [whole]
     lists = {name: value for name, value in fields.items() if isinstance(value, list)}
     collections = [value for name, value in lists.items() if key(name.rpartition(".")[2]) in _COLLECTIONS]
+    # An API's reply has a "message" of its own beside the records.
+    own = {key(name) for name, value in fields.items() if isinstance(value, str)}
+    if own.intersection(wanted) - ({"message"} if collections else set()):
+        return [whole]
     if collections or (lists and not any(key(name) in wanted for name in lists)):
         # Splits such as "train" and "test" are all records; a list of the wrapper's own keywords is not.
         with_text = [value for value in lists.values() if any(_has(record, wanted) for record in value)]

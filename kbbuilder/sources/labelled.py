@@ -77,7 +77,7 @@ def labelled_sentence(table: Table, row: Row) -> LabelledSentence:
 def _holds(table: Table, row: Row) -> bool:
     # Beside a column of relations, one called "label" says whether each is right.
     is_verdict = table.find(RELATION) != "label" and row.string("label").lower() in (*_YES, *_NO)
-    verdict = row.string(table.find(_HOLDS) or ("label" if is_verdict else None)).lower()
+    verdict = (row.string(table.find(_HOLDS)) or row.string("label" if is_verdict else None)).lower()
     if verdict and verdict not in (*_YES, *_NO):
         raise InputError(f"'holds' is {verdict!r}; write true or false")
     return verdict not in _NO

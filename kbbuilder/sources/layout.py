@@ -62,7 +62,7 @@ def laid_out(pages: Sequence[Sequence[Line]], declared_title: str) -> Article:
         return Article("")
     body_size, leading = sizes.most_common(1)[0][0], _leading(pages)
     running = _running_lines(pages, body_size, leading)
-    lines = [line for page in pages for line in page if line not in running]
+    lines = _with_footnotes_first([[line for line in page if line not in running] for page in pages], leading)
     paragraphs = list(_paragraphs(lines, leading))
     pieces: list[str] = []
     starts: list[int] = []
@@ -118,9 +118,9 @@ def _running_lines(pages: Sequence[Sequence[Line]], body_size: float, leading: f
             if line.is_within(_MARGIN):
                 pages_with[_signature(line)].add(line.page)
 
-    def is_suspect(line: Line) -> bool:
+    def is_suspect(line: Line, inner: Line | None) -> bool:
         recurs = len(pages_with[_signature(line)]) >= min(3, max(2, len(pages) // 2))
-        is_small = line.size * _SAME_SIZE < body_size
+        is_small = line.size * _SAME_SIZE < max(body_size, inner.size if inner else 0)
         is_label = line.is_within(_EDGE) and not line.ends_sentence and len(line.text) < 100
         return recurs or bool(_PAGE_NUMBER.fullmatch(line.text)) or (is_label and is_small)
 
@@ -129,9 +129,9 @@ def _running_lines(pages: Sequence[Sequence[Line]], body_size: float, leading: f
         downwards = sorted(page, key=lambda line: line.depth)
         for inwards in (downwards, downwards[::-1]):
             for index, line in enumerate(inwards[:6]):
-                if not line.is_within(_MARGIN) or not is_suspect(line):
-                    break
                 inner = inwards[index + 1] if index + 1 < len(inwards) else None
+                if not line.is_within(_MARGIN) or not is_suspect(line, inner):
+                    break
                 is_apart = not inner or abs(inner.depth - line.depth) > _PARAGRAPH_GAP * leading * line.size
                 if is_apart or (inner and not inner.matches_size(line)) or _PAGE_NUMBER.fullmatch(line.text):
                     running.update(inwards[: index + 1])
@@ -142,6 +142,21 @@ def _signature(line: Line) -> tuple[str, int, int]:
     """What a running line keeps from page to page. Sentences that differ in a number are different sentences."""
     is_prose = line.ends_sentence and line.text.endswith(".") and "page" not in line.text.lower()
     return line.text if is_prose else re.sub(r"\d+", "0", line.text), round(line.depth / 5), round(line.size)
+
+
+def _with_footnotes_first(pages: Sequence[list[Line]], leading: float) -> list[Line]:
+    """Footnotes that would cut a sentence at the end of their page go before its paragraph, on the same page."""
+    lines: list[Line] = []
+    for page, following in pairwise([*pages, []]):
+        end = len(page)
+        while end and following and page[end - 1].size * _SAME_SIZE < following[0].size:
+            end -= 1
+        if 0 < end < len(page) and not page[end - 1].ends_sentence:
+            *finished, unfinished = _paragraphs(page[:end], leading)
+            if finished or not lines or lines[-1].ends_sentence:
+                page = [*page[: end - len(unfinished)], *page[end:], *unfinished]
+        lines += page
+    return lines
 
 
 def _paragraphs(lines: Sequence[Line], leading: float) -> Iterator[list[Line]]:

@@ -6,7 +6,7 @@ from html import unescape
 from typing import TYPE_CHECKING
 
 from kbbuilder.sources.articles import Article, opening_title, paragraphs_text, url_in
-from kbbuilder.sources.characters import one_line
+from kbbuilder.sources.characters import one_line, storable
 from kbbuilder.sources.columns import DATE_NAMES
 from kbbuilder.sources.dates import is_day_first, iso_date
 from kbbuilder.sources.tables import key
@@ -29,7 +29,7 @@ def markdown_article(source: str, day_first: bool | None) -> Article:
     if front := _FRONT_MATTER.match(source[:_MAX_FRONT_MATTER]):
         fields = {key(name): one_line(value).strip("\"'") for name, value in _FIELD.findall(front[0])}
         source = source[front.end() :]
-    tokens = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"]).parse(source)
+    tokens = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"]).parse(storable(source))
     text = paragraphs_text(paragraph for token in tokens for paragraph in _paragraphs(token))
     heading = paragraphs_text(_paragraphs(tokens[1])) if tokens and tokens[0].tag == "h1" else None
     date = next((fields[name] for name in DATE_NAMES if name in fields), "")

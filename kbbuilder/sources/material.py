@@ -1,7 +1,7 @@
 """Reads labelled sentences, known facts and gazetteers. One bad row stops the file: a model must not lose it unseen."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -10,6 +10,7 @@ from kbbuilder.errors import InputError
 from kbbuilder.records import UNKNOWN, GazetteerEntry, KnownFact, LabelledSentence
 from kbbuilder.sources import labelled
 from kbbuilder.sources.characters import decode, one_line, storable
+from kbbuilder.sources.dates import is_day_first, iso_date
 from kbbuilder.sources.files import file_at, read_bytes
 from kbbuilder.sources.grids import csv_table, xlsx_tables
 from kbbuilder.sources.json_tables import json_table
@@ -22,6 +23,7 @@ _NAME = ("name", "canonicalname", "preferredname", "entity", "term", "label")
 _ID = ("id", "entityid", "identifier", "code")
 _TYPE = ("type", "entitytype", "category", "class", "kind", "label")
 _ALIASES = ("aliases", "alias", "synonyms", "synonym", "alternativenames", "othernames", "aka")
+_DATE_IN_FIGURES = re.compile(r"\d+[/-]\d+[/-]\d+|\d+\.\d+\.\d{4}")
 _LIST_COMMA = re.compile(r",(?!\d|\s*(?:Inc|Ltd|LLC|LLP|Co|Corp|Jr|Sr|plc|S\.?A)\b)", re.IGNORECASE)
 
 
@@ -33,7 +35,12 @@ def read_labelled(path: str | Path) -> list[LabelledSentence]:
 
 def read_known_facts(path: str | Path) -> list[KnownFact]:
     with _named(path):
-        return [item for table in _tables(path, _FACT) for item in _each(table, _known_fact)]
+        tables = _tables(path, _FACT)
+        facts = [item for table in tables for item in _each(table, _known_fact)]
+        places = [row.place for table in tables for row in table.rows]
+        tails = zip(places, (fact.tail for fact in facts), strict=True)
+        day_first = is_day_first(tails, remedy="write dates as 2024-01-31")
+    return [KnownFact(fact.head, fact.relation, _with_iso_date(fact.tail, day_first)) for fact in facts]
 
 
 def kind_of_import(path: str | Path) -> Literal["facts", "labels"]:
@@ -68,7 +75,7 @@ def _named(path: str | Path) -> Iterator[None]:
         raise InputError(storable(f"{path}: {error}.")) from error
 
 
-def _tables(path: str | Path, required: dict[str, Sequence[str]]) -> list[Table]:
+def _tables(path: str | Path, required: Mapping[str, Sequence[str]]) -> list[Table]:
     """The file's tables that have the required columns, each of which goes by any of several names."""
     file = file_at(path)
     data = read_bytes(file.path)
@@ -106,11 +113,18 @@ def _known_fact(table: Table, row: Row) -> KnownFact:
     return KnownFact(**values)
 
 
+def _with_iso_date(name: str, day_first: bool | None) -> str:
+    """A date in figures is settled here, because only its column shows the order of day and month."""
+    return (_DATE_IN_FIGURES.match(name) and iso_date(name, day_first)) or name
+
+
 def _entries(table: Table) -> Iterator[GazetteerEntry]:
     name_column, alias_column = table.find(_NAME), table.find(_ALIASES)
     type_column = table.find(name for name in _TYPE if name != name_column)
     written = "".join(row.string(alias_column) for row in table.rows)
     separator = next((mark for mark in "|;" if mark in written), None)
+
+    ids = dict(zip((row.place for row in table.rows), table.ids(table.find(_ID)), strict=True))
 
     def entry(table: Table, row: Row) -> GazetteerEntry:
         if not (name := row.string(name_column)):
@@ -121,7 +135,7 @@ def _entries(table: Table) -> Iterator[GazetteerEntry]:
         else:
             lines = (cell if isinstance(cell, str) else row.string(alias_column)).split("\n")
             aliases = [alias for line in lines for alias in _split(line, separator, name)]
-        own_id, kind = row.string(table.find(_ID)) or name, row.string(type_column) or UNKNOWN
+        own_id, kind = ids[row.place] or name, row.string(type_column) or UNKNOWN
         return GazetteerEntry(own_id, name, kind, tuple(filter(None, map(one_line, aliases))))
 
     return _each(table, entry)

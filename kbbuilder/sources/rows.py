@@ -1,7 +1,6 @@
 """The rows of a file's tables as records, one document to a row."""
 
 import logging
-import re
 from collections.abc import Sequence
 
 from kbbuilder.errors import InputError
@@ -14,9 +13,6 @@ from kbbuilder.sources.options import ReadOptions
 from kbbuilder.sources.tables import Row, Table
 
 log = logging.getLogger(__name__)
-
-_NO_VALUE = {"", "-", "n/a", "#n/a", "nan", "null", "none"}
-_WHOLE_FLOAT = re.compile(r"\d+\.0")
 
 
 def table_records(tables: Sequence[Table], name: str, options: ReadOptions) -> list[Record]:
@@ -35,34 +31,21 @@ def table_records(tables: Sequence[Table], name: str, options: ReadOptions) -> l
         raise unusable[0][1]
     for table, reason in unusable:
         log.warning("%s: skipped the sheet %r: %s.", name, table.sheet, reason)
-    return [record for table, columns in usable for record in _records(table.rows, columns, name, options)]
+    return [record for table, columns in usable for record in _records(table, columns, name, options)]
 
 
-def _records(rows: list[Row], columns: Columns, name: str, options: ReadOptions) -> list[Record]:
+def _records(table: Table, columns: Columns, name: str, options: ReadOptions) -> list[Record]:
     records = []
-    dates = _dates(rows, columns.date, name, options.day_first)
-    for row, own_id, date in zip(rows, _ids(rows, columns.id), dates, strict=True):
+    dates = _dates(table.rows, columns.date, name, options.day_first)
+    for row, own_id, date in zip(table.rows, table.ids(columns.id), dates, strict=True):
         text = with_line_feeds(text_in(row.cells.get(columns.text)))
         article = Article(text, row.string(columns.title) or None, date, url_in(row.string(columns.url)))
         records.append(Record(row.place, article, own_id, row.fault))
     return records
 
 
-def _value(row: Row, column: str | None) -> str:
-    value = row.string(column)
-    return "" if value.lower() in _NO_VALUE else value
-
-
-def _ids(rows: list[Row], column: str | None) -> list[str]:
-    """A data frame writes whole numbers as 12.0 once their column has a gap; they are the same ids."""
-    ids = [_value(row, column) for row in rows]
-    if all(_WHOLE_FLOAT.fullmatch(own_id) for own_id in ids if own_id):
-        return [own_id.removesuffix(".0") for own_id in ids]
-    return ids
-
-
 def _dates(rows: list[Row], column: str | None, name: str, day_first: bool | None) -> list[str | None]:
-    written = [(row.place, _value(row, column)) for row in rows]
+    written = [(row.place, row.value(column)) for row in rows]
     if day_first is None:
         day_first = is_day_first(written)
     dates = [iso_date(value, day_first) if value else None for _, value in written]

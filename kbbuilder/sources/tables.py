@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kbbuilder.sources.characters import one_line
 
 _MAX_COLUMNS_LISTED = 30
+_NO_VALUE = {"-", "n/a", "#n/a", "nan", "null", "none"}
 
 
 class Row(NamedTuple):
@@ -28,6 +29,11 @@ class Row(NamedTuple):
             return value.isoformat().removesuffix("T00:00:00")
         return "" if value is None or isinstance(value, list | dict) else one_line(str(value))
 
+    def value(self, column: str | None) -> str:
+        """As `string`, but empty too for the words that programs write in an empty cell."""
+        value = self.string(column)
+        return "" if value.lower() in _NO_VALUE else value
+
 
 @dataclass
 class Table:
@@ -39,6 +45,13 @@ class Table:
     def find(self, keys: Iterable[str]) -> str | None:
         """The first of these that is a column."""
         return next((key for key in keys if key in self.columns), None)
+
+    def ids(self, column: str | None) -> list[str]:
+        """Each row's id. A data frame writes 12 as 12.0 once its column has a gap, and it is the same id."""
+        ids = [row.value(column) for row in self.rows]
+        if all(re.fullmatch(r"\d+\.0", own_id) for own_id in ids if own_id):
+            return [own_id.removesuffix(".0") for own_id in ids]
+        return ids
 
     def list_columns(self) -> str:
         names = [repr(name[:40]) for name in self.columns.values()]

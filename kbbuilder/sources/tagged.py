@@ -62,12 +62,13 @@ def conll_content(text: str) -> Article | list[Record]:
 
 
 def docbin_records(data: bytes) -> list[Record]:
-    from spacy.tokens import DocBin
-    from spacy.vocab import Vocab
-
     records = []
     with broken("a spaCy DocBin"):
         check_size(len(zlib.decompressobj().decompress(data, MAX_FILE_BYTES + 1)), "unpacked, it")
+
+        from spacy.tokens import DocBin
+        from spacy.vocab import Vocab
+
         for number, doc in enumerate(DocBin().from_bytes(data).get_docs(Vocab()), 1):
             tokens = [
                 _Token(token.text, "-".join(filter(None, (token.ent_iob_, token.ent_type_))), token.ent_kb_id_ or None)
