@@ -1,7 +1,17 @@
 """From documents to parsed sentences, mentions and entities. Importing this package does not import spaCy."""
 
 from kbbuilder.text.analyser import Analyser
-from kbbuilder.text.linking import name_keys
+from kbbuilder.text.language import language_problem
+from kbbuilder.text.linking import likely_duplicates, name_keys
+from kbbuilder.text.training import NerReport, train_ner
 from kbbuilder.text.version import analysis_version
 
-__all__ = ["Analyser", "analysis_version", "name_keys"]
+__all__ = [
+    "Analyser",
+    "NerReport",
+    "analysis_version",
+    "language_problem",
+    "likely_duplicates",
+    "name_keys",
+    "train_ner",
+]

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from kbbuilder.records import CONCEPT, DATE, ROLE, UNKNOWN, MentionKind
-from kbbuilder.text.concepts import concepts
+from kbbuilder.text.concepts import with_concepts
 from kbbuilder.text.dates import bare_dates, dates
-from kbbuilder.text.lexicon import INSTITUTIONS, LEGAL_FORMS
 from kbbuilder.text.names import NUMBERS, names
 from kbbuilder.text.roles import roles
 from kbbuilder.text.tokens import Span, Tokens
@@ -32,7 +31,7 @@ def find_mentions(tokens: Tokens, given: Sequence[Span], *, find_names: bool, fi
     if find_concepts:
         for span in others:
             unclaimed[span.first : span.stop] = [False] * (span.stop - span.first)
-        found = _beside(tokens, found, list(concepts(tokens, unclaimed)))
+        found = with_concepts(tokens, found, unclaimed)
     return sorted(spans + found + others)
 
 
@@ -80,33 +79,3 @@ def _typed(tokens: Tokens, span: Span) -> Span:
         proper = tokens.tags[root].startswith("NNP") or (root > 0 and tokens.is_capital(root))
         kind = next((each.type for each in found if each.first <= root < each.stop), UNKNOWN if proper else CONCEPT)
     return Span(first, stop, kind, _KINDS.get(kind, "name"))
-
-
-def _beside(tokens: Tokens, found: list[Span], phrases: list[Span]) -> list[Span]:
-    """Names and concepts together. A phrase that ends in a name is that name, unless it reads as a term."""
-    owners = {index: name for name in found for index in range(name.first, name.stop)}
-    kept, displaced = [], set()
-    for phrase in phrases:
-        inside = {owners[index] for index in range(phrase.first, phrase.stop) if index in owners}
-        head = owners.get(phrase.stop - 1)
-        if head is None or _is_term(tokens, head):
-            kept.append(phrase)
-            displaced |= {name for name in inside if name == head or name.type in (UNKNOWN, "NORP")}
-    return kept + [name for name in found if name not in displaced]
-
-
-def _is_term(tokens: Tokens, name: Span) -> bool:
-    """Whether what looks like a name is a technical term, such as "a Hidden Markov Model" or its acronym."""
-    last = tokens.keys[name.stop - 1]
-    if name.type == UNKNOWN or tokens.phrase(name.first, name.stop).islower():
-        return True
-    if last in LEGAL_FORMS or not INSTITUTIONS.isdisjoint(tokens.keys[name.first : name.stop]):
-        return last in ("network", "systems")
-    acronym = tokens.words[name.stop - 1].removesuffix("s")
-    if acronym.isupper() and acronym != tokens.words[name.stop - 1]:
-        return True
-    defines = tokens.word(name.stop) == "(" and tokens.word(name.stop + 1)[:2].isupper()
-    defined = (
-        tokens.word(name.first - 1) == "(" and acronym.isupper() and tokens.key(name.first - 2) not in INSTITUTIONS
-    )
-    return defines or defined or tokens.key(name.first - 1) in ("a", "an")

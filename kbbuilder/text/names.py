@@ -34,7 +34,8 @@ _DEGREES = word_set(
 _NEVER_ALONE = (
     HONORIFICS | INSTITUTIONS | LEGAL_FORMS | MONTHS | WEEKDAYS | FUNCTION_WORDS | _DEGREES | QUALIFIERS
 ) - word_set("senate congress parliament army navy sa ma md ms") | word_set(
-    "jr sr st ii iii iv tv utc gmt est edt pst pdt cet bst a.m p.m pm am bc ad bce ce us$ no member state internet emeritus"
+    """jr sr st ii iii iv tv utc gmt est edt pst pdt cet bst a.m p.m pm am bc ad bce ce us$ no member state internet
+    emeritus"""
 )
 _PREFIXES = HONORIFICS | NOBLE_TITLES - {"saint"} | POSTS | word_set("general judge justice bishop father chief")
 _BEFORE_POSTS = QUALIFIERS | word_set("incumbent acting former interim honorary emeritus retired")

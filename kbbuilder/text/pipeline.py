@@ -17,6 +17,7 @@ from spacy.tokens import Doc
 from kbbuilder.errors import ConfigError
 from kbbuilder.text.iob import Chunk, decode
 from kbbuilder.text.pieces import Piece
+from kbbuilder.text.products import use_tiled_products
 from kbbuilder.text.tokens import Tokens
 
 MAX_LEXEMES = 200_000
@@ -25,6 +26,7 @@ MAX_WORD_CHARS = 100
 
 _LONG_WORD = re.compile(rf"(?<!\S)(\S{{{MAX_WORD_CHARS},}})")
 _MISSED_CUTS = re.compile(r"(?<=\w)[–—](?=\w)|(?<=\w [IVX])\.$")
+_BASE_FORMS = ("NN", "NNP", "NNPS", "JJ", "CD")
 _PENN = {
     "PROPN": "NNP", "NOUN": "NN", "VERB": "VB", "AUX": "VB", "ADJ": "JJ", "ADV": "RB", "ADP": "IN", "SCONJ": "IN",
     "CCONJ": "CC", "DET": "DT", "PRON": "PRP", "NUM": "CD", "PART": "RP", "PUNCT": ".", "SYM": "SYM", "INTJ": "UH",
@@ -76,6 +78,8 @@ class Pipeline:
     def _load(self) -> None:
         self._nlp = nlp = load(self._name)
         self._ner = load(str(self._ner_folder)) if self._ner_folder else None
+        for each in filter(None, (nlp, self._ner)):
+            use_tiled_products(each)
         self._is_penn = nlp.lang == "en" and "tagger" in nlp.pipe_names
         # A rule lemmatizer's answer depends on the word and its tag alone, so it is asked once for each pair.
         rules = ["attribute_ruler", "lemmatizer"]
@@ -138,7 +142,7 @@ class Pipeline:
         return lemma not in self._dictionary and word.lower() not in self._nlp.Defaults.stop_words
 
     def _lemmatise(self, word: str, tag: str) -> str:
-        if tag in ("NNP", "NNPS", "CD"):
+        if tag in _BASE_FORMS:
             return word.lower()
         doc = Doc(self._nlp.vocab, [word], tags=[tag])
         for pipe in self._lemmatisers:

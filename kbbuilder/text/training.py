@@ -1,0 +1,134 @@
+"""Learning an entity recogniser from tagged documents.
+
+The model learns from the same cleaned sentences that it will be given, and starts from the base pipeline's own
+recogniser, so that a few hundred sentences are enough. It is saved in spaCy's format, which holds no pickle.
+"""
+
+import logging
+import random
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import TYPE_CHECKING
+
+from kbbuilder.errors import IdleError
+from kbbuilder.records import UNKNOWN, Document, digest
+from kbbuilder.text.gazetteer import Gazetteer
+from kbbuilder.text.pieces import Piece, pieces
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.training import Example
+
+MIN_SENTENCES = 10
+HELD_OUT = 0.15
+BATCH_SENTENCES = 16
+DROPOUT = 0.2
+MAX_EPOCHS = 12
+MIN_EPOCHS = 3
+TARGET_UPDATES = 2000
+"""A large corpus gets fewer epochs, down to `MIN_EPOCHS`."""
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class NerReport:
+    """Exact matches of span and type, on distinct sentences that the model never saw."""
+
+    precision: float
+    recall: float
+    f1: float
+    types: tuple[str, ...]
+    trained_on: int
+    held_out: int
+
+
+def train_ner(documents: Iterable[Document], pipeline: str, folder: Path, seed: int = 0) -> NerReport:
+    """Learn from the fully tagged documents, in whatever order, and put the model in `folder` in place of any there."""
+    sentences = _sentences(documents, seed)
+    if sum(bool(piece.given) for piece in sentences) < MIN_SENTENCES:
+        raise IdleError(
+            f"learning to find entities takes at least {MIN_SENTENCES} different sentences with a tagged name; "
+            "ingest text that is tagged as CoNLL IOB or as a spaCy DocBin"
+        )
+    from spacy.util import fix_random_seed
+
+    # thinc draws its weights and dropout masks from the global generators.
+    fix_random_seed(seed)
+    nlp, is_new = _starting_point(pipeline)
+    examples = [_example(nlp, piece) for piece in sentences]
+    cut = max(1, round(HELD_OUT * len(examples)))
+    held_out, training = examples[:cut], examples[cut:]
+    types = sorted({entity.label_ for example in examples for entity in example.reference.ents})
+    for kind in types:
+        nlp.get_pipe("ner").add_label(kind)  # type: ignore[attr-defined]
+    optimizer = nlp.initialize(lambda: training) if is_new else nlp.create_optimizer()
+    batches = -(-len(training) // BATCH_SENTENCES)
+    epochs = max(MIN_EPOCHS, min(MAX_EPOCHS, TARGET_UPDATES // batches))
+    shuffler = random.Random(seed)
+    for epoch in range(epochs):
+        log.info("Learning entities: pass %d of %d over %d sentences", epoch + 1, epochs, len(training))
+        shuffler.shuffle(training)
+        for start in range(0, len(training), BATCH_SENTENCES):
+            nlp.update(training[start : start + BATCH_SENTENCES], sgd=optimizer, drop=DROPOUT)
+    scores = nlp.evaluate(held_out)
+    _save(nlp, folder)
+    precision, recall, f1 = (scores[key] or 0.0 for key in ("ents_p", "ents_r", "ents_f"))
+    return NerReport(precision, recall, f1, tuple(types), len(training), len(held_out))
+
+
+def _sentences(documents: Iterable[Document], seed: int) -> list[Piece]:
+    """Distinct sentences, shuffled by hash, so that none is both learned and held out."""
+    nothing = Gazetteer(())
+    found = [piece for document in documents if document.fully_tagged for piece in pieces(document, nothing)]
+    found.sort(key=lambda piece: (digest(seed, piece.text), [mention[:3] for mention in piece.given]))
+    return list({piece.text: piece for piece in found}.values())
+
+
+def _starting_point(pipeline: str) -> tuple["Language", bool]:
+    """A pipeline of one recogniser, and whether that is untrained because the base has none that stands alone."""
+    import spacy
+
+    from kbbuilder.text.pipeline import load
+
+    base = load(pipeline)
+    if "ner" in base.pipe_names and not any(
+        "listener" in layer.name
+        for layer in base.get_pipe("ner").model.walk()  # type: ignore[attr-defined]
+    ):
+        for name in set(base.component_names) - {"ner"}:
+            base.remove_pipe(name)
+        return base, False
+    nlp = spacy.blank(base.lang)
+    nlp.add_pipe("ner")
+    return nlp, True
+
+
+def _example(nlp: "Language", piece: Piece) -> "Example":
+    from spacy.training import Example
+
+    from kbbuilder.text.pipeline import tokenise
+
+    doc = tokenise(nlp, piece)
+    gold = doc.copy()
+    spans = (
+        gold.char_span(each.start, each.end, each.type or UNKNOWN, alignment_mode="contract") for each in piece.given
+    )
+    gold.set_ents([span for span in spans if span])
+    return Example(doc, gold)
+
+
+def _save(nlp: "Language", folder: Path) -> None:
+    """A crash while writing leaves the earlier model in place."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    staging = Path(mkdtemp(dir=folder.parent, prefix=f".{folder.name}-"))
+    try:
+        nlp.to_disk(staging / "new")
+        if folder.exists():
+            folder.rename(staging / "old")
+        (staging / "new").rename(folder)
+    finally:
+        shutil.rmtree(staging)
