@@ -1,0 +1,1 @@
+"""Every Cypher query, one to a file. Installed as `kbbuilder.cypher`."""

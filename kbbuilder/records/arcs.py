@@ -1,6 +1,7 @@
 """Arcs: pairs of mentions in a sentence. They derive from a parse and hold nothing else."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
 
@@ -16,6 +17,9 @@ FOLLOWERS = 6
 """Past that, a mention is paired with the sentence's first `LEADERS` mentions and its own next `FOLLOWERS`."""
 MAX_EXCERPT = 700
 MAX_PATH_STEPS = 8
+INCIDENT_SAMPLE = 8
+"""A neighbourhood holds this many of the arcs that leave each entity, and as many of those that reach it."""
+PARALLEL_SAMPLE = 16
 
 
 class Arc(msgspec.Struct, frozen=True, dict=True):
@@ -31,6 +35,16 @@ class Arc(msgspec.Struct, frozen=True, dict=True):
     def arguments(self, inverse: bool) -> tuple[Mention, Mention]:
         """The head and tail of a relation that reads forwards or, on the mirror arc, backwards."""
         return (self.tail, self.head) if inverse else (self.head, self.tail)
+
+    @property
+    def rank(self) -> str:
+        """Its place in any sample: a hash, so neither its document nor when it arrived matters."""
+        return self.kb_id[-12:]
+
+    @property
+    def pair(self) -> tuple[str, str]:
+        """The ids of its two entities, in reading order. An unresolved mention's is empty."""
+        return self.head.entity or "", self.tail.entity or ""
 
     @cached_property
     def path(self) -> str:
@@ -111,3 +125,20 @@ def _pairs(size: int) -> Iterator[tuple[int, int]]:
     for first in range(size):
         stop = size if first < LEADERS else min(size, first + 1 + FOLLOWERS)
         yield from ((first, second) for second in range(first + 1, stop))
+
+
+def neighbourhood_of(arcs: Iterable[Arc]) -> Neighbourhood:
+    """The samples that the graph would give if it held just these arcs."""
+    leaving: dict[str, list[Link]] = defaultdict(list)
+    reaching: dict[str, list[Link]] = defaultdict(list)
+    parallel: dict[tuple[str, str], list[Link]] = defaultdict(list)
+    for arc in sorted((arc for arc in arcs if all(arc.pair)), key=lambda arc: arc.rank):
+        link = Link(arc.kb_id, *arc.pair, arc.excerpt, arc.path)
+        leaving[link.head].append(link)
+        reaching[link.tail].append(link)
+        parallel[pair_of(*arc.pair)].append(link)
+    entities = sorted({*leaving, *reaching})
+    return Neighbourhood(
+        {entity: leaving[entity][:INCIDENT_SAMPLE] + reaching[entity][:INCIDENT_SAMPLE] for entity in entities},
+        {pair: links[:PARALLEL_SAMPLE] for pair, links in parallel.items()},
+    )

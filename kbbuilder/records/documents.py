@@ -49,6 +49,13 @@ class Document(msgspec.Struct, frozen=True, dict=True):
         kb_id = digest("text", text, msgspec.to_builtins(tags))
         return cls(kb_id, kb_id, "", text, tags=tags, fully_tagged=fully_tagged)
 
+    @classmethod
+    def of_record(
+        cls, source: str, id: str, text: str, *, title: str | None = None, date: str | None = None
+    ) -> "Document":
+        """A document from a program's own store. Giving the same `source` and `id` again replaces it."""
+        return cls(digest("record", source, id), id, source, text, title, date)
+
     @cached_property
     def version(self) -> str:
         """Changes with anything that the parse or the evidence depends on."""
@@ -68,3 +75,6 @@ class Refusal(msgspec.Struct, frozen=True):
     """Which record of the source, when the rest was read."""
     kb_id: str | None = None
     """The refused document's identity, where it is known."""
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, (self.source, self.record, self.reason)))

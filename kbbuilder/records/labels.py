@@ -31,3 +31,5 @@ class Label(msgspec.Struct, frozen=True):
     title: str | None = None
     """The post held, for relations that keep one."""
     inferred: bool = False
+    verdict: bool = False
+    """A person said so."""

@@ -4,6 +4,8 @@ from typing import Literal
 
 import msgspec
 
+from kbbuilder.records.ids import digest
+
 MentionKind = Literal["name", "pronoun", "description", "role", "date", "concept"]
 
 DATE = "DATE"
@@ -62,6 +64,11 @@ class Sentence(msgspec.Struct, frozen=True, array_like=True):
     """The index of each token's head. A root is its own head, and a sentence can have several."""
     mentions: tuple[Mention, ...] = ()
     """In reading order. Only a concept or a role may overlap another mention."""
+
+    @property
+    def key(self) -> str:
+        """The same for every copy of a sentence, whatever its case, spacing, quotes and citation marks."""
+        return digest("".join(filter(str.isalnum, "".join(self.words))).casefold())
 
     def children(self, token: int) -> list[int]:
         return [child for child, head in enumerate(self.heads) if head == token and child != token]

@@ -1,0 +1,1 @@
+"""The jobs that `KnowledgeBase` does, each put together from rooms that do not know each other."""

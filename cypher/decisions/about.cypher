@@ -1,0 +1,3 @@
+UNWIND $entities AS entity
+MATCH (n:KbDecision {entity: entity}) USING INDEX n:KbDecision(entity)
+RETURN properties(n) AS decision

@@ -1,0 +1,3 @@
+MATCH (n:KbDecision)
+RETURN properties(n) AS decision
+ORDER BY n.summary, n.kb_id

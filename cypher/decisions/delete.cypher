@@ -1,0 +1,2 @@
+MATCH (n:KbDecision {kb_id: $id})
+DELETE n

@@ -1,0 +1,4 @@
+UNWIND $prefixes AS prefix
+MATCH (n:KbDecision) USING INDEX n:KbDecision(entity)
+WHERE n.entity STARTS WITH prefix AND n.kind = 'merge'
+RETURN prefix, n.entity AS entity

@@ -1,0 +1,2 @@
+MERGE (n:KbDecision {kb_id: $decision.kb_id})
+SET n = $decision

@@ -1,0 +1,3 @@
+UNWIND $entities AS row
+MERGE (e:Entity {kb_id: row.kb_id})
+SET e += row

@@ -1,0 +1,3 @@
+UNWIND $evidence AS row
+CREATE (v:KbEvidence)
+SET v = row

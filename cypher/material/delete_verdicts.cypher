@@ -1,0 +1,2 @@
+MATCH (n:KbVerdict {source: $source})
+DELETE n

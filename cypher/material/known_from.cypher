@@ -1,0 +1,2 @@
+MATCH (n:KbKnown {source: $source})
+RETURN n.kb_id AS kb_id

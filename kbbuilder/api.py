@@ -1,0 +1,268 @@
+"""`KnowledgeBase`: everything that kbbuilder does, for Python. Each command is a thin wrapper over one method."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Self
+
+from kbbuilder.config import Config
+from kbbuilder.errors import InputError, UsageError
+from kbbuilder.graph import Login, decisions
+from kbbuilder.graph.facts import Filter
+from kbbuilder.records import Document, Refusal
+from kbbuilder.records.results import (
+    BuildReport,
+    EntitySummary,
+    Explanation,
+    ExtractReport,
+    Fact,
+    ImportReport,
+    IngestReport,
+    Prediction,
+    Status,
+    Suggestion,
+)
+from kbbuilder.records.stored import Decision
+from kbbuilder.server import Address
+from kbbuilder.sources import ReadOptions, read, source_of
+from kbbuilder.usecases import curation, importing, queries
+from kbbuilder.usecases.browse import BrowserLink, browser_link
+from kbbuilder.usecases.crew import Crew
+from kbbuilder.usecases.extract import Extraction
+from kbbuilder.usecases.ingest import ingest
+from kbbuilder.usecases.known import link_known_facts
+from kbbuilder.usecases.predict import predict
+from kbbuilder.usecases.remove import remove
+from kbbuilder.usecases.site import Site
+from kbbuilder.usecases.toolkit import Toolkit
+
+PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
+
+BEST_FACTS = 12
+
+
+class KnowledgeBase:
+    """A folder with a config and trained models, and the graph that belongs to it.
+
+    The graph is in the server that `login` or NEO4J_URI names, or else in the folder's own Neo4j, which starts at the
+    first method that needs it and stops at `close`, at the end of a `with` block, or with the process.
+    Changes to kbbuilder.toml and newly trained models are taken up at the next call. Every error is a `KbError`.
+    """
+
+    def __init__(
+        self, folder: PathLike | None = None, *, login: Login | None = None, workers: int | None = None
+    ) -> None:
+        """`folder` defaults to KBBUILDER_KB, else ./kb. `workers` counts processes, by default one a core."""
+        self.folder = Path(folder or os.environ.get("KBBUILDER_KB") or "kb").expanduser().resolve()
+        if self.folder.is_file():
+            raise UsageError(f"{self.folder} is a file; a knowledge base is a folder")
+        self._workers = workers
+        self._site = Site(self.folder, login)
+        self._last_toolkit: Toolkit | None = None
+
+    def __repr__(self) -> str:
+        return f"KnowledgeBase({str(self.folder)!r})"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._site.close()
+
+    @property
+    def config(self) -> Config:
+        return self._toolkit.config
+
+    @property
+    def _toolkit(self) -> Toolkit:
+        if self._last_toolkit is None or not self._last_toolkit.is_current():
+            self._last_toolkit = Toolkit(self.folder)
+        return self._last_toolkit
+
+    def _crew(self) -> Crew:
+        return Crew(self._toolkit, self._workers)
+
+    # Documents
+
+    def build(self, paths: Paths, options: ReadOptions | None = None, *, sync: bool = False) -> BuildReport:
+        """`ingest`, then `extract`, then the counts and the best facts."""
+        with self._crew() as crew:
+            ingested = self._ingest(crew, paths, options or ReadOptions(), sync)
+            extracted = Extraction(self._site.database(), crew).run()
+        status = self.status()
+        best = queries.best_facts(self._site.database(), list(status.relations), BEST_FACTS)
+        return BuildReport(ingested, extracted, status, tuple(best))
+
+    def ingest(self, paths: Paths, options: ReadOptions | None = None, *, sync: bool = False) -> IngestReport:
+        """Add or update the documents in these files and folders. An input that cannot be read is in `refused`.
+
+        With `sync`, also remove the stored documents that these paths, or the feed in `options`, no longer hold.
+        """
+        with self._crew() as crew:
+            return self._ingest(crew, paths, options or ReadOptions(), sync)
+
+    def _ingest(self, crew: Crew, paths: Paths, options: ReadOptions, sync: bool) -> IngestReport:
+        names = sorted(_listed(paths))
+        places = [options.source] if options.source else [source_of(name) for name in names if name != "-"]
+        return ingest(self._site, crew, read(names, options), places if sync else ())
+
+    def ingest_documents(self, documents: Iterable[Document]) -> IngestReport:
+        """Add or update documents that are not in files, such as those from `Document.of_record`."""
+        with self._crew() as crew:
+            return ingest(self._site, crew, documents)
+
+    def remove(self, targets: Paths) -> int:
+        """Take out documents by id, URL, file, folder or feed, or what an imported file gave. Returns how many went."""
+        removed = remove(self._site.database(), _listed(targets))
+        link_known_facts(self._site.database(), self._toolkit)
+        return removed
+
+    # Extraction
+
+    def extract(self, extractor: str | None = None) -> ExtractReport:
+        """Label the pending arcs and update the facts. With `extractor`, only that one votes."""
+        with self._crew() as crew:
+            return Extraction(self._site.database(), crew, extractor).run()
+
+    def worker(
+        self, extractor: str | None = None, *, interval: float = 5, stop: threading.Event | None = None
+    ) -> ExtractReport:
+        """`extract` every `interval` seconds, until `stop` is set."""
+        with self._crew() as crew:
+            return Extraction(self._site.database(create=True), crew, extractor, stop).run_forever(interval)
+
+    def predict(
+        self,
+        paths: Paths,
+        options: ReadOptions | None = None,
+        *,
+        min_confidence: float | None = None,
+        on_refusal: Callable[[Refusal], None] | None = None,
+    ) -> Iterator[Prediction]:
+        """What the extractors find in these files, with no database. Without `on_refusal`, a refusal is an error."""
+        refuse = on_refusal or _raise
+
+        def documents() -> Iterator[Document]:
+            for item in read(_listed(paths), options or ReadOptions()):
+                if isinstance(item, Refusal):
+                    refuse(item)
+                elif isinstance(item, Document):
+                    yield item
+
+        return self.predict_documents(documents(), min_confidence=min_confidence, on_refusal=refuse)
+
+    def predict_documents(
+        self,
+        documents: Iterable[Document | str],
+        min_confidence: float | None = None,
+        *,
+        on_refusal: Callable[[Refusal], None] | None = None,
+    ) -> Iterator[Prediction]:
+        """`predict` for documents or plain strings."""
+        texts = [documents] if isinstance(documents, str) else documents
+        records = (Document.of_text(text) if isinstance(text, str) else text for text in texts)
+        with self._crew() as crew:
+            for result in predict(crew, records, min_confidence):
+                if isinstance(result, Refusal):
+                    (on_refusal or _raise)(result)
+                else:
+                    yield result
+
+    # Questions
+
+    def facts(
+        self,
+        *,
+        relation: str | None = None,
+        entity: str | None = None,
+        min_confidence: float | None = None,
+        conflicts: bool = False,
+        limit: int | None = None,
+        max_evidence: int | None = None,
+    ) -> list[Fact]:
+        """Facts, best first: by default those that are believed. `entity` is a name or an id, at either end."""
+        database = self._site.database()
+        entities = queries.entity_ids(database, entity)
+        wanted = Filter(min_confidence, queries.declared(self.config, relation), entities, conflicts=conflicts)
+        return list(queries.list_facts(database, wanted, limit, max_evidence))
+
+    def explain(self, head: str, relation: str | None = None, tail: str | None = None) -> list[Explanation]:
+        """The sentences and votes behind a fact, given by its id or its parts, or behind all those about an entity."""
+        return queries.explain(self._site.database(), self.config, head, relation, tail)
+
+    def status(self) -> Status:
+        return queries.status(self._site.database(), self._toolkit)
+
+    # Entities. Each is given by its name or, where that is ambiguous, by its id.
+
+    def search_entities(self, text: str, limit: int = 20) -> list[EntitySummary]:
+        return self._site.database().read(curation.search, text, limit)
+
+    def suggest_entities(self, limit: int = 50) -> list[Suggestion]:
+        """Likely duplicates, and people with clashing birth dates. Nothing is changed."""
+        return curation.suggest(self._site.database(), limit)
+
+    def merge_entities(self, entity: str, into: str) -> Decision:
+        return self._decide(self._site.database().write(curation.merge, entity, into))
+
+    def split_entity(self, entity: str, documents: Sequence[str], name: str | None = None) -> Decision:
+        """Make the entity's mentions in these documents, given by id or path, an entity of their own."""
+        return self._decide(self._site.database().write(curation.split, entity, _listed(documents), name))
+
+    def rename_entity(self, entity: str, name: str) -> Decision:
+        return self._decide(self._site.database().write(curation.rename, entity, name))
+
+    def decisions(self) -> list[Decision]:
+        return self._site.database().read(decisions.every)
+
+    def undo(self, decision: str) -> Decision:
+        """Take back the merge, split or rename with this `kb_id`."""
+        return self._decide(self._site.database().write(curation.undo, decision))
+
+    def _decide(self, decision: Decision) -> Decision:
+        self.extract()
+        return decision
+
+    # Teaching
+
+    def import_file(self, path: PathLike) -> ImportReport:
+        """Load known facts or labelled sentences, in place of what this file gave before."""
+        return importing.import_file(self._site, self._toolkit, Path(path))
+
+    def import_relationships(self, type: str, relation: str | None = None, name_property: str = "name") -> ImportReport:
+        """Take the database's own relationships of this type as known facts, by default of the relation so named."""
+        database = self._site.database()
+        return importing.import_relationships(database, self._toolkit, type, relation or type, name_property)
+
+    # The server
+
+    @property
+    def password_file(self) -> Path:
+        """Where the password of the folder's own Neo4j is kept."""
+        return self._site.server.password_file
+
+    def start_server(self) -> Address:
+        """Start the folder's own Neo4j and leave it running until `stop_server`."""
+        return self._site.server.start()
+
+    def stop_server(self) -> bool:
+        """Returns whether it was running."""
+        self.close()
+        return self._site.server.stop()
+
+    def browse(self) -> BrowserLink:
+        """Where Neo4j Browser shows the best facts. The folder's own server is left running for it."""
+        return browser_link(self._site)
+
+
+def _listed(paths: Paths) -> list[str]:
+    return [os.fspath(paths)] if isinstance(paths, str | os.PathLike) else [os.fspath(path) for path in paths]
+
+
+def _raise(refusal: Refusal) -> None:
+    raise InputError(str(refusal))

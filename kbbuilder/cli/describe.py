@@ -1,0 +1,139 @@
+"""Results in words, for a person at a terminal."""
+
+from kbbuilder.cli.output import one_line
+from kbbuilder.records.results import (
+    BuildReport,
+    EntitySummary,
+    Explanation,
+    ExtractReport,
+    Fact,
+    Ground,
+    ImportReport,
+    IngestReport,
+    Prediction,
+    Status,
+    Suggestion,
+)
+from kbbuilder.records.stored import Decision
+from kbbuilder.usecases.progress import plural
+
+
+def _triple(head: str, relation: str, tail: str, confidence: float, marks: list[str | bool | None]) -> str:
+    remarks = ", ".join(mark for mark in marks if isinstance(mark, str))
+    return f"{confidence:.2f}  {one_line(head)}  {relation}  {one_line(tail)}" + (f"  ({remarks})" if remarks else "")
+
+
+def _headline(fact: Fact) -> str:
+    marks = [
+        fact.title,
+        fact.former and "former",
+        fact.conflict and "conflict",
+        fact.imported and "imported",
+        fact.inferred and "inferred: no sentence states it",
+        fact.support > 1 and plural(fact.support, "sentence"),
+    ]
+    return _triple(fact.head, fact.relation, fact.tail, fact.confidence, marks)
+
+
+def fact(fact: Fact) -> str:
+    lines = [_headline(fact)]
+    for best in fact.evidence[:1]:
+        where = ", ".join(filter(None, (best.document, best.page and f"page {best.page}", best.date)))
+        lines += [f"      “{one_line(best.sentence)}”", f"      {one_line(where)}"]
+    return "\n".join(lines)
+
+
+def explanation(explanation: Explanation) -> str:
+    fact = explanation.fact
+    lines = [_headline(fact), f"      id {fact.kb_id}" + ("" if explanation.believed else "; below the threshold")]
+    if fact.first_reported:
+        lines.append(f"      first reported {fact.first_reported}, last {fact.last_reported}")
+    lines += [line for ground in explanation.grounds for line in _ground(ground)]
+    lines += [f"      conflicts with {one_line(rival.tail)} ({rival.confidence:.2f})" for rival in explanation.rivals]
+    return "\n".join(lines) + "\n"
+
+
+def _ground(ground: Ground) -> list[str]:
+    if ground.sentence is None:
+        return [f"      imported from {ground.document}"]
+    how = "inferred from, but not stated by," if ground.origin == "inferred" else "stated in"
+    lines = [
+        f"      {ground.confidence:.2f} {how} {one_line(ground.document)}",
+        f"        “{one_line(ground.sentence)}”",
+    ]
+    lines += ["        accepted by a person"] * ground.verdict
+    return lines + [f"        {vote.score:.2f} {vote.extractor} {vote.version}: {vote.reason}" for vote in ground.votes]
+
+
+def prediction(found: Prediction) -> str:
+    unresolved = found.head.entity is None or found.tail.entity is None
+    marks = [
+        found.title,
+        found.former and "former",
+        found.inferred and "inferred",
+        unresolved and "unresolved: no fact",
+    ]
+    head, tail = found.head.entity or found.head.text, found.tail.entity or found.tail.text
+    return f"{_triple(head, found.relation, tail, found.confidence, marks)}\n      “{one_line(found.sentence)}”"
+
+
+def _counts(status: Status) -> str:
+    counts = {"document": status.documents, "entity": status.entities, "arc": status.arcs, "fact": status.facts}
+    return ", ".join(plural(count, noun) for noun, count in counts.items()) + f"; {status.pending:,} pending"
+
+
+def status(status: Status) -> str:
+    lines = [_counts(status), *(f"{count:>10,}  {relation}" for relation, count in status.relations.items()), ""]
+    lines += [f"{name}: voting, version {version}" for name, version in status.extractors.items()]
+    return "\n".join(lines + [f"{name}: idle: {reason}" for name, reason in status.idle.items()])
+
+
+def ingested(report: IngestReport) -> str:
+    line = f"Documents: {report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged"
+    line += f", {report.removed:,} removed" * bool(report.removed)
+    line += f", {len(report.refused):,} refused" * bool(report.refused)
+    if report.missing:
+        line += f"\nKept {plural(report.missing, 'stored record')} missing from the input; --sync would remove them"
+    if report.pairs_left_out:
+        line += f"\nLeft out {plural(report.pairs_left_out, 'pair')} of distant mentions in very long lists"
+    return line
+
+
+def extracted(report: ExtractReport) -> str:
+    return f"Labelled {plural(report.labelled, 'document')}"
+
+
+def built(report: BuildReport) -> str:
+    lines = [ingested(report.ingest), f"The knowledge base has {_counts(report.status)}"]
+    if report.best:
+        lines += [
+            "",
+            *map(fact, report.best),
+            "",
+            "`kbbuilder facts` lists them all; `kbbuilder browse` draws them.",
+        ]
+    return "\n".join(lines)
+
+
+def imported(report: ImportReport) -> str:
+    if report.matched is None:
+        return f"Imported {plural(report.rows, 'labelled sentence')}. Run `kbbuilder train` to learn from them."
+    unmatched = report.rows - report.matched - (report.half_matched or 0)
+    return (
+        f"Imported {plural(report.rows, 'known fact')}: {report.matched:,} matched two entities, "
+        f"{report.half_matched:,} only in part, {unmatched:,} none. The others wait for documents that mention them."
+    )
+
+
+def entity(entity: EntitySummary) -> str:
+    aliases = f"; also {', '.join(entity.aliases[:8])}" if entity.aliases else ""
+    return one_line(f"{entity.kb_id} {entity.name} ({entity.type}, {plural(entity.documents, 'document')}){aliases}")
+
+
+def suggestion(suggestion: Suggestion) -> str:
+    lines = [f"{suggestion.score:.2f}  {suggestion.action}? {one_line(suggestion.reason)}"]
+    return "\n".join(lines + [f"      {entity(each)}" for each in suggestion.entities])
+
+
+def decision(decision: Decision) -> str:
+    return f"{decision.kb_id} {one_line(decision.summary)}"

@@ -1,0 +1,110 @@
+"""What the commands share: their common options, opening the knowledge base, and the exit status."""
+
+import functools
+import logging
+import signal
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import click
+
+from kbbuilder.cli.output import JSON, NoteHandler, note
+from kbbuilder.errors import KbError, UsageError
+from kbbuilder.records import Refusal
+
+Command = Callable[..., None]
+
+SOME_REFUSED = 3
+_FOLDER = "kbbuilder.folder"
+
+
+def _remember(key: str) -> Callable[[click.Context, click.Parameter, Any], None]:
+    """Keep an option's value where it is found whether it came before the command's name or after."""
+
+    def callback(context: click.Context, _: click.Parameter, value: Any) -> None:
+        if value:
+            context.meta[key] = value
+
+    return callback
+
+
+kb_option = click.option(
+    "--kb",
+    metavar="DIR",
+    expose_value=False,
+    callback=_remember(_FOLDER),
+    help="The knowledge base's folder. Default: KBBUILDER_KB, else ./kb.",
+)
+json_option = click.option(
+    "--json", is_flag=True, expose_value=False, callback=_remember(JSON), help="Print JSON Lines."
+)
+workers_option = click.option("--workers", type=click.IntRange(1), metavar="N", help="Processes. Default: one a core.")
+confidence_option = click.option(
+    "--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="From 0 to 1. Default: the config's, 0.7."
+)
+paths_argument = click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+_READ_OPTIONS = {
+    "source": click.option("--source", metavar="NAME", help="Join the dated files of one feed under this name."),
+    "text_column": click.option("--text-column", metavar="NAME", help="The column or key that holds the text."),
+    "id_column": click.option("--id-column", metavar="NAME", help="The column or key that identifies a record."),
+    "format": click.option(
+        "--format", metavar="FORMAT", help="Read as this format, whatever the suffix: csv, pdf, ..."
+    ),
+    "encoding": click.option("--encoding", metavar="NAME", help="The text encoding, if it is not found."),
+    "day_first": click.option("--day-first/--month-first", default=None, help="How to read dates like 01/02/2024."),
+}
+
+
+def read_options(command: Command) -> Command:
+    """Add the options for reading files, and pass them on as `options`."""
+
+    @functools.wraps(command)
+    def gather(*args: Any, **values: Any) -> None:
+        from kbbuilder.sources import ReadOptions
+
+        options = ReadOptions(**{name: values.pop(name) for name in _READ_OPTIONS})
+        command(*args, options=options, **values)
+
+    decorated: Command = gather
+    for option in reversed(_READ_OPTIONS.values()):
+        decorated = option(decorated)
+    return decorated
+
+
+def with_kb(command: Command) -> Command:
+    """Pass the open knowledge base as the first argument, show progress, and turn errors into an exit status."""
+
+    @kb_option
+    @json_option
+    @functools.wraps(command)
+    def run(workers: int | None = None, **values: Any) -> None:
+        from kbbuilder.api import KnowledgeBase
+
+        context = click.get_current_context()
+        logger, handler = logging.getLogger("kbbuilder"), NoteHandler()
+        logger.setLevel(logging.INFO)
+        logger.addHandler(handler)
+        logging.getLogger("neo4j").setLevel(logging.CRITICAL)
+        previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            with KnowledgeBase(context.meta.get(_FOLDER), workers=workers) as kb:
+                command(kb, **values)
+        except BrokenPipeError:
+            raise
+        except (KbError, OSError) as error:
+            note(f"Error: {error}")
+            context.exit(2 if isinstance(error, UsageError) else 1)
+        finally:
+            signal.signal(signal.SIGTERM, previous)
+            logger.removeHandler(handler)
+
+    return run
+
+
+def finish(refused: Iterable[Refusal]) -> None:
+    """Name the inputs that were refused and, if there are any, exit with status 3."""
+    refusals = list(refused)
+    for refusal in refusals:
+        note(f"Refused {refusal}")
+    if refusals:
+        click.get_current_context().exit(SOME_REFUSED)

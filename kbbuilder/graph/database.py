@@ -1,0 +1,114 @@
+"""A connection to Neo4j: transactions, the write lock, and errors that name their cause.
+
+All writers take one lock. Nearly every batch touches the same few hubs, so finer locks would queue just the same,
+and with one lock there is no deadlock and no write that rests on a stale read.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Concatenate, ParamSpec, TypeVar
+
+import neo4j
+from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
+
+from kbbuilder.errors import DatabaseError
+from kbbuilder.graph import migrations
+from kbbuilder.graph.transaction import ROOT, Transaction
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+ATTEMPTS = 5
+_LOST_A_RACE = (".EntityNotFound", ".EquivalentSchemaRuleAlreadyExists", "AlreadyExists")
+
+
+@dataclass(frozen=True)
+class Login:
+    uri: str
+    username: str
+    password: str | None = field(repr=False)
+    database: str | None = None
+
+
+class Database:
+    def __init__(self, login: Login) -> None:
+        """Connect, and bring the schema up to date."""
+        if "@" in login.uri:
+            raise DatabaseError("NEO4J_URI must not hold a user or password; set NEO4J_USERNAME and NEO4J_PASSWORD")
+        self._login = login
+        with self._errors():
+            self._driver = neo4j.GraphDatabase.driver(
+                login.uri,
+                auth=None if login.password is None else (login.username, login.password),
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+                connection_timeout=15,
+                max_transaction_retry_time=15,
+            )
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        try:
+            with self._errors():
+                self._driver.verify_connectivity()
+            self._migrate()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def read(self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return self._execute(lambda tx: work(tx, *args, **kwargs), writes=False)
+
+    def write(self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        def locked(tx: Transaction) -> T:
+            root = tx.run("schema/lock", root=ROOT)
+            if not root:
+                raise DatabaseError("the database was emptied while this command ran; run it again")
+            migrations.check_format(root[0]["format"])
+            return work(tx, *args, **kwargs)
+
+        return self._execute(locked, writes=True)
+
+    def _migrate(self) -> None:
+        while (number := self.read(migrations.stored_format) + 1) <= migrations.FORMAT:
+            self.read(migrations.check_server)
+            self._execute(lambda tx: migrations.apply(tx, number), writes=True)
+            self._execute(lambda tx: migrations.record(tx, number), writes=True)
+
+    def _execute(self, work: Callable[[Transaction], T], *, writes: bool) -> T:
+        """The driver retries transient errors. This also retries the two that another client's commit can cause."""
+        attempt = 1
+        with (
+            self._errors(),
+            self._driver.session(database=self._login.database, bookmark_manager=self._bookmarks) as session,
+        ):
+            execute = session.execute_write if writes else session.execute_read
+            while True:
+                try:
+                    return execute(lambda managed: work(Transaction(managed)))
+                except Neo4jError as error:
+                    if attempt == ATTEMPTS or not (error.code or "").endswith(_LOST_A_RACE):
+                        raise
+                    time.sleep(0.2 * attempt)
+                    attempt += 1
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        uri = self._login.uri
+        try:
+            yield
+        except AuthError:
+            raise DatabaseError(
+                f"Neo4j at {uri} refused the user {self._login.username!r}; check NEO4J_USERNAME and NEO4J_PASSWORD"
+            ) from None
+        except (ServiceUnavailable, SessionExpired) as error:
+            raise DatabaseError(
+                f"cannot reach Neo4j at {uri}. What was committed is safe: run this again once the server answers"
+            ) from error
+        except Neo4jError as error:
+            raise DatabaseError(f"Neo4j at {uri} refused a request: {error.message}") from error
+        except DriverError as error:
+            raise DatabaseError(f"cannot use Neo4j at {uri}: {error}") from error

@@ -1,0 +1,96 @@
+"""Finds stored documents, and reads them back with their arcs and votes."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from kbbuilder.graph import packing
+from kbbuilder.graph.ballots import decode_ballot
+from kbbuilder.graph.transaction import Transaction
+from kbbuilder.records import Arc
+from kbbuilder.records.stamps import Stamp, decode_stamp
+from kbbuilder.records.stored import Parsed, StoredDocument
+
+
+class State(NamedTuple):
+    version: str
+    revision: str
+    stamp: Stamp
+    source: str
+
+
+class Reference(msgspec.Struct, frozen=True):
+    kb_id: str
+    id: str
+    source: str
+    url: str | None = None
+
+
+def states(tx: Transaction, ids: list[str]) -> dict[str, State]:
+    rows = tx.run("documents/states", ids=ids)
+    return {
+        kb_id: State(version, revision, decode_stamp(stamp), source) for kb_id, version, revision, stamp, source in rows
+    }
+
+
+def of_source(tx: Transaction, source: str) -> list[Reference]:
+    return _references(tx.run("documents/of_source", source_key=packing.source_key(source)))
+
+
+def under_folder(tx: Transaction, folder: str) -> list[Reference]:
+    return _references(tx.run("documents/under_folder", prefix=folder.rstrip(os.sep) + os.sep))
+
+
+def named(tx: Transaction, names: list[str]) -> list[Reference]:
+    """The documents whose id, URL or `kb_id` is one of these."""
+    return _references(tx.run("documents/named", names=names))
+
+
+def mentioning(tx: Transaction, entity: str) -> list[Reference]:
+    return _references(tx.run("entities/documents", entity=entity))
+
+
+def _references(rows: Iterable[Any]) -> list[Reference]:
+    return [Reference(*row) for row in rows]
+
+
+def sizes(tx: Transaction, after: str, limit: int) -> dict[str, int]:
+    """The next documents' lengths, in the order of their ids, which is a random one."""
+    return {row["kb_id"]: row["chars"] for row in tx.run("documents/sizes", after=after, limit=limit)}
+
+
+def move(tx: Transaction, sources: Mapping[str, str]) -> None:
+    """Give these documents another source."""
+    rows = [{"kb_id": kb_id, "source": to, "source_key": packing.source_key(to)} for kb_id, to in sources.items()]
+    tx.run("documents/update", documents=rows)
+
+
+def parses(tx: Transaction, ids: list[str]) -> list[Parsed]:
+    return [packing.unpack(node) for (node,) in tx.run("documents/read", ids=ids) if "parse" in node]
+
+
+def with_arcs(tx: Transaction, ids: list[str]) -> list[StoredDocument]:
+    """The documents with their arcs, leaving out any that a writer changes or removes during the read."""
+    nodes = {node["kb_id"]: node for (node,) in tx.run("documents/read", ids=ids) if "parse" in node}
+    joined = (_join(nodes[kb_id], rows) for kb_id, rows in tx.run("arcs/read", ids=list(nodes)))
+    return [document for document in joined if document]
+
+
+def _join(node: Mapping[str, Any], rows: Sequence[Sequence[Any]]) -> StoredDocument | None:
+    parsed = packing.unpack(node)
+    parse = packing.relinked(parsed.parse, dict(move.split() for move in node.get("relinked", ())))
+    places = {(m.start, m.end): (sentence, m) for sentence in parse.sentences for m in sentence.mentions if m.entity}
+    arcs = []
+    ballots = {}
+    for kb_id, head_start, head_end, tail_start, tail_end, votes in rows:
+        head, tail = places.get((head_start, head_end)), places.get((tail_start, tail_end))
+        if head and tail and kb_id and head[0] is tail[0]:
+            arcs.append(Arc(kb_id, node["kb_id"], head[0], head[1], tail[1]))
+            if votes:
+                ballots[kb_id] = [decode_ballot(kb_id, vote) for vote in votes]
+    if len(arcs) != node["arcs"]:
+        return None
+    arcs.sort(key=lambda arc: (arc.head.start, arc.tail.start, arc.kb_id))
+    return StoredDocument(parsed.document, node["revision"], decode_stamp(node["stamp"]), arcs, ballots)

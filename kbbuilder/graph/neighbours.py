@@ -1,0 +1,54 @@
+"""Capped samples of the arcs around entities and pairs, and the documents that go stale when a sample changes."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+
+from kbbuilder.graph import pending
+from kbbuilder.graph.transaction import Transaction
+from kbbuilder.records import Link, Neighbourhood, digest, pair_of
+from kbbuilder.records.arcs import INCIDENT_SAMPLE, PARALLEL_SAMPLE
+from kbbuilder.records.ids import ID_LENGTH
+from kbbuilder.records.stamps import decode_stamp, without_neighbours
+
+Pair = tuple[str, str]
+
+
+@lru_cache(maxsize=1 << 14)
+def key_prefix(*entities: str) -> str:
+    """What the sampling keys of an entity's arcs, or of a pair's, start with."""
+    return digest(*sorted(entities), length=16)
+
+
+def sample(tx: Transaction, pairs: Iterable[Pair]) -> Neighbourhood:
+    """The neighbourhood of the arcs that join these pairs of entity ids."""
+    by_key = {key_prefix(*pair): pair_of(*pair) for pair in pairs}
+    entities = {key_prefix(entity): entity for pair in by_key.values() for entity in pair}
+    incident = tx.run("arcs/sample_incident", keys=list(entities), limit=INCIDENT_SAMPLE)
+    parallel = tx.run("arcs/sample_parallel", keys=list(by_key), limit=PARALLEL_SAMPLE)
+    return Neighbourhood(
+        {entities[key]: [Link(*link) for link in links] for key, links in incident},
+        {by_key[key]: [Link(*link) for link in links] for key, links in parallel},
+    )
+
+
+@contextmanager
+def watching(tx: Transaction, documents: list[str], new_pairs: Iterable[Pair]) -> Iterator[None]:
+    """Around a change to these documents' arcs: sends the readers of any sample that it changes back to pending.
+
+    A new arc enters a hub's sample with a chance inverse to its degree, so the cost per arc is constant on average.
+    """
+    if all(stamp == without_neighbours(stamp) for stamp in pending.stamps(tx)):
+        yield
+        return
+    pairs = {*new_pairs, *((head, tail) for head, tail in tx.run("arcs/pairs", ids=documents))}
+    before = sample(tx, pairs)
+    yield
+    after = sample(tx, pairs)
+    readers = tx.run(
+        "arcs/readers",
+        entities=[key_prefix(entity) for entity, links in after.incident.items() if links != before.incident[entity]],
+        pairs=[key_prefix(*pair) for pair, links in after.parallel.items() if links != before.parallel[pair]],
+        id_length=ID_LENGTH,
+    )
+    pending.restamp(tx, {kb_id: without_neighbours(decode_stamp(stamp)) for kb_id, stamp in readers})

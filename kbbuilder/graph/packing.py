@@ -1,0 +1,69 @@
+"""A document as the properties of its node. The parse is compressed MessagePack, without the text that it indexes."""
+
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from kbbuilder.records import Document, Parse, Tag, digest
+from kbbuilder.records.stamps import PARSE, decode_stamp
+from kbbuilder.records.stored import Parsed
+
+
+def source_key(source: str) -> str:
+    return digest("source", source)
+
+
+def pack(parsed: Parsed) -> dict[str, Any]:
+    document, parse = parsed.document, parsed.parse
+    return {
+        "id": document.id,
+        "title": document.title,
+        "source": document.source,
+        "source_key": source_key(document.source),
+        "url": document.url,
+        "date": document.date,
+        "text": document.text,
+        "chars": len(document.text),
+        "version": document.version,
+        "pages": list(document.pages) or None,
+        "tags": _compress(document.tags) if document.tags else None,
+        "fully_tagged": document.fully_tagged or None,
+        "parse": _compress(replace(parse, sentences=tuple(replace(each, text="") for each in parse.sentences))),
+    }
+
+
+def unpack(node: Mapping[str, Any]) -> Parsed:
+    text = node["text"]
+    document = Document(
+        node["kb_id"],
+        node["id"],
+        node["source"],
+        text,
+        title=node.get("title"),
+        date=node.get("date"),
+        url=node.get("url"),
+        pages=tuple(node.get("pages", ())),
+        tags=msgspec.msgpack.decode(zlib.decompress(node["tags"]), type=tuple[Tag, ...]) if "tags" in node else (),
+        fully_tagged=node.get("fully_tagged", False),
+    )
+    parse = msgspec.msgpack.decode(zlib.decompress(node["parse"]), type=Parse)
+    sentences = tuple(replace(each, text=text[each.start : each.end]) for each in parse.sentences)
+    return Parsed(document, replace(parse, sentences=sentences), decode_stamp(node["stamp"])[PARSE])
+
+
+def relinked(parse: Parse, moves: Mapping[str, str]) -> Parse:
+    """The parse with its mentions of some entities moved to others."""
+    if not moves:
+        return parse
+    sentences = (
+        replace(each, mentions=tuple(replace(m, entity=moves.get(m.entity or "", m.entity)) for m in each.mentions))
+        for each in parse.sentences
+    )
+    return replace(parse, sentences=tuple(sentences))
+
+
+def _compress(record: object) -> bytes:
+    return zlib.compress(msgspec.msgpack.encode(record), level=3)

@@ -1,0 +1,34 @@
+"""Runs the named queries in cypher/. Users' text reaches Neo4j only as parameters."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import neo4j
+
+from kbbuilder.config import relationship_type
+from kbbuilder.records import digest
+
+ROOT = digest("root")
+"""The `kb_id` of the one node that holds the format's version and the write lock."""
+CYPHER = files("kbbuilder.cypher")
+
+
+@cache
+def query(name: str) -> str:
+    return CYPHER.joinpath(f"{name}.cypher").read_text("utf-8")
+
+
+class Transaction:
+    def __init__(self, managed: neo4j.ManagedTransaction) -> None:
+        self._managed = managed
+
+    def run(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        return self.run_text(query(name), **parameters)
+
+    def run_for(self, relation: str, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        """Run a query about the facts of one relation, whose type it writes as FACT."""
+        return self.run_text(query(name).replace("[f:FACT", f"[f:`{relationship_type(relation)}`"), **parameters)
+
+    def run_text(self, text: str, /, **parameters: Any) -> list[neo4j.Record]:
+        return list(self._managed.run(text, parameters))

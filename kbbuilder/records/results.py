@@ -1,0 +1,165 @@
+"""What `KnowledgeBase` returns. `msgspec.to_builtins` turns any of these into what `--json` prints."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+import msgspec
+
+from kbbuilder.records.documents import Refusal
+from kbbuilder.records.stored import Span
+
+Origin = Literal["stated", "imported", "inferred"]
+
+
+class Evidence(msgspec.Struct, frozen=True):
+    """A sentence that states a fact. `head`, `tail` and `sentence_start` are offsets in the document's text."""
+
+    document: str
+    sentence: str
+    head: Span
+    tail: Span
+    confidence: float
+    sentence_start: int
+    title: str | None = None
+    date: str | None = None
+    url: str | None = None
+    page: int | None = None
+
+
+class Fact(msgspec.Struct, frozen=True):
+    head: str
+    relation: str
+    tail: str
+    confidence: float
+    support: int
+    """How many distinct sentences state it."""
+    evidence: tuple[Evidence, ...]
+    """Best first."""
+    kb_id: str
+    head_id: str
+    tail_id: str
+    head_type: str
+    tail_type: str
+    former: bool
+    conflict: bool
+    imported: bool
+    inferred: bool
+    title: str | None = None
+    first_reported: str | None = None
+    last_reported: str | None = None
+
+
+class CastVote(msgspec.Struct, frozen=True):
+    extractor: str
+    version: str
+    score: float
+    reason: str
+
+
+class Ground(msgspec.Struct, frozen=True):
+    """One reason to believe a fact. For an inferred one, `sentence` is what it was inferred from, not a statement."""
+
+    origin: Origin
+    confidence: float
+    document: str
+    sentence: str | None
+    votes: tuple[CastVote, ...]
+    verdict: bool
+    """A person accepted it."""
+
+
+class Explanation(msgspec.Struct, frozen=True):
+    fact: Fact
+    believed: bool
+    grounds: tuple[Ground, ...]
+    rivals: tuple[Fact, ...]
+
+
+class Argument(msgspec.Struct, frozen=True):
+    text: str
+    start: int
+    end: int
+    entity: str | None
+    """The entity's name, or None for a mention that could not be resolved."""
+    entity_id: str | None
+    type: str
+
+
+class Prediction(msgspec.Struct, frozen=True):
+    document: str
+    relation: str
+    confidence: float
+    head: Argument
+    tail: Argument
+    sentence: str
+    former: bool = False
+    title: str | None = None
+    inferred: bool = False
+
+
+class EntitySummary(msgspec.Struct, frozen=True):
+    kb_id: str
+    name: str
+    type: str
+    aliases: tuple[str, ...]
+    documents: int
+    value: str | None = None
+    external_id: str | None = None
+
+
+class Suggestion(msgspec.Struct, frozen=True):
+    """Two entities that may be one, or one that may be two."""
+
+    action: Literal["merge", "split"]
+    entities: tuple[EntitySummary, ...]
+    score: float
+    reason: str
+
+
+class Status(msgspec.Struct, frozen=True):
+    documents: int
+    entities: int
+    arcs: int
+    facts: int
+    pending: int
+    """Documents that `extract` has yet to read, or to read again."""
+    relations: Mapping[str, int]
+    extractors: Mapping[str, str]
+    """The version of each extractor that votes."""
+    idle: Mapping[str, str]
+    """Why each of the others does not."""
+
+
+class IngestReport(msgspec.Struct):
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    missing: int = 0
+    """Stored records that their table no longer holds. They are kept."""
+    arcs: int = 0
+    pairs_left_out: int = 0
+    """Pairs of mentions that got no arc because their sentence has too many."""
+    refused: list[Refusal] = []
+
+
+class ExtractReport(msgspec.Struct):
+    labelled: int = 0
+    """Documents."""
+    refused: list[Refusal] = []
+
+
+class BuildReport(msgspec.Struct, frozen=True):
+    ingest: IngestReport
+    extract: ExtractReport
+    status: Status
+    best: tuple[Fact, ...]
+
+
+class ImportReport(msgspec.Struct, frozen=True):
+    kind: Literal["facts", "labels"]
+    rows: int
+    matched: int | None = None
+    """For known facts: the rows whose head and tail are both entities in the graph."""
+    half_matched: int | None = None
+    """The other rows that name an entity: only one, or two that are ambiguous or of the wrong types."""

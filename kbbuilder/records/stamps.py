@@ -1,0 +1,36 @@
+"""A document's stamp lists the version of each step that has read it. Whatever it lacks is pending work."""
+
+from collections.abc import Mapping
+
+Stamp = Mapping[str, str]
+
+PARSE = "parse"
+ARCS = "arcs"
+"""Present once the arcs follow from the parse and from people's decisions about entities."""
+LABELS = "labels"
+_NEIGHBOURLY = "near."
+
+
+def vote_step(extractor: str, reads_neighbours: bool) -> str:
+    return (_NEIGHBOURLY if reads_neighbours else "vote.") + extractor
+
+
+def without_neighbours(stamp: Stamp) -> Stamp:
+    """What is left of a stamp when the document's neighbourhood changes."""
+    return {step: version for step, version in stamp.items() if not step.startswith(_NEIGHBOURLY)}
+
+
+def lacks(stamp: Stamp, wanted: Stamp) -> bool:
+    return any(stamp.get(step) != version for step, version in wanted.items())
+
+
+def encode_stamp(stamp: Stamp) -> str:
+    """
+    >>> decode_stamp(encode_stamp({"parse": "9f", "arcs": "1"}))
+    {'arcs': '1', 'parse': '9f'}
+    """
+    return " ".join(f"{step}={version}" for step, version in sorted(stamp.items()))
+
+
+def decode_stamp(text: str) -> Stamp:
+    return dict(entry.split("=", 1) for entry in text.split())

@@ -1,0 +1,87 @@
+"""What is read from the graph to be worked on, and what is written back."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+import msgspec
+
+from kbbuilder.records.arcs import Arc, Neighbourhood
+from kbbuilder.records.documents import Document
+from kbbuilder.records.ids import digest
+from kbbuilder.records.labels import Label, Vote
+from kbbuilder.records.parses import Parse
+from kbbuilder.records.stamps import Stamp
+
+Span = tuple[int, int]
+
+
+class Parsed(msgspec.Struct, frozen=True):
+    """A document and its parse, before people's decisions about entities are applied."""
+
+    document: Document
+    parse: Parse
+    analysis_version: str
+
+
+class Ballot(msgspec.Struct, frozen=True):
+    """A vote as an arc keeps it."""
+
+    extractor: str
+    version: str
+    vote: Vote
+
+
+class StoredDocument(msgspec.Struct, frozen=True):
+    """A document's arcs as they stood at one moment. A result is written only if `revision` and `stamp` still hold."""
+
+    document: Document
+    revision: str
+    stamp: Stamp
+    arcs: Sequence[Arc]
+    ballots: Mapping[str, Sequence[Ballot]]
+    """By arc id."""
+
+
+class Labelled(msgspec.Struct, frozen=True):
+    """All the votes and labels of a stored document, and the stamp that they earn it."""
+
+    stamp: Stamp
+    ballots: Mapping[str, Sequence[Ballot]]
+    labels: Sequence[Label]
+    around: Neighbourhood | None = None
+    """The neighbourhood that the new votes depend on, if any does."""
+
+
+class Verdict(msgspec.Struct, frozen=True):
+    """A person's word on two spans of a sentence. It trains models, and outranks them wherever the sentence occurs."""
+
+    sentence: str
+    head: Span
+    tail: Span
+    """Offsets in `sentence`. The head is the relation's first argument, wherever it stands."""
+    relation: str | None
+    """None says that no relation in `among` holds."""
+    holds: bool = True
+    among: tuple[str, ...] = ()
+    """The relations that the person was choosing from."""
+    head_type: str | None = None
+    tail_type: str | None = None
+    document: str | None = None
+    source: str = ""
+
+    @property
+    def kb_id(self) -> str:
+        return digest("verdict", self.source, self.sentence, self.head, self.tail, self.relation, self.holds)
+
+
+class Decision(msgspec.Struct, frozen=True):
+    """A person's word on an entity. It is kept, and applied again, whatever happens to the documents."""
+
+    kb_id: str
+    kind: Literal["merge", "split", "rename"]
+    entity: str
+    summary: str
+    into: str | None = None
+    """The entity that takes its mentions: all of them for a merge, those in `documents` for a split."""
+    documents: tuple[str, ...] = ()
+    name: str | None = None

@@ -1,0 +1,39 @@
+"""The link that opens Neo4j Browser on a knowledge base."""
+
+from urllib.parse import urlsplit
+
+import msgspec
+
+from kbbuilder.graph.transaction import query
+from kbbuilder.server import browser_url
+from kbbuilder.usecases.site import Site
+
+
+class BrowserLink(msgspec.Struct, frozen=True):
+    url: str
+    username: str
+    password_file: str | None
+    """Where the local server's password is. It is never in the link."""
+
+
+def browser_link(site: Site) -> BrowserLink:
+    site.database()
+    first = query("browser/best_facts")
+    if login := site.remote:
+        return BrowserLink(
+            browser_url(_default_http(login.uri), login.uri, login.username, first), login.username, None
+        )
+    address = site.server.start()
+    url = browser_url(address.http, address.uri, address.username, first)
+    return BrowserLink(url, address.username, str(site.server.password_file))
+
+
+def _default_http(uri: str) -> str:
+    """Where a server with Neo4j's default ports serves Browser.
+
+    >>> _default_http("bolt://localhost:7687"), _default_http("neo4j+s://[::1]")
+    ('http://localhost:7474', 'https://[::1]:7473')
+    """
+    parts = urlsplit(uri)
+    host = f"[{parts.hostname}]" if ":" in (parts.hostname or "") else parts.hostname
+    return f"https://{host}:7473" if "+s" in parts.scheme else f"http://{host}:7474"

@@ -1,0 +1,160 @@
+"""Does whatever the documents' stamps say is pending: parsing again, linking again, voting, labelling.
+
+Any number of these may run beside each other and beside ingestion. A result that went stale is dropped, and its
+document is still pending at the next pass.
+"""
+
+import logging
+import random
+import threading
+from collections.abc import Callable, Iterator, Mapping
+
+from msgspec.structs import replace
+
+from kbbuilder.errors import UsageError
+from kbbuilder.graph import Database, documents, ingestion, labelling, neighbours, pending, verdicts
+from kbbuilder.records import Document, Neighbourhood, Refusal
+from kbbuilder.records.results import ExtractReport
+from kbbuilder.records.stamps import ARCS, PARSE, Stamp, lacks
+from kbbuilder.records.stored import Labelled, Parsed, StoredDocument
+from kbbuilder.usecases.crew import BATCH_CHARS, Crew, ModelsChangedError, batched
+from kbbuilder.usecases.known import link_known_facts
+from kbbuilder.usecases.labelling import Job, due_extractors, label
+from kbbuilder.usecases.parsing import parse
+from kbbuilder.usecases.progress import Progress, plural
+from kbbuilder.usecases.remove import release_entities
+
+log = logging.getLogger(__name__)
+
+PASS_SIZE = 100_000
+LABEL_BATCH_CHARS = 2 * BATCH_CHARS
+
+
+class Extraction:
+    def __init__(
+        self, database: Database, crew: Crew, extractor: str | None = None, stop: threading.Event | None = None
+    ) -> None:
+        """With `extractor`, only that one votes. Once `stop` is set, work ends after the batch in hand."""
+        self._database, self._crew = database, crew
+        self._only = None if extractor is None else {extractor}
+        self._stop = stop or threading.Event()
+        self._set_aside: dict[str, Refusal] = {}
+        self._labelled = 0
+        toolkit = crew.toolkit
+        if extractor in toolkit.idle:
+            log.warning("%s is idle: %s", extractor, toolkit.idle[extractor])
+        elif extractor is not None and extractor not in toolkit.extractors:
+            known = ", ".join(sorted([*toolkit.extractors, *toolkit.idle]))
+            raise UsageError(f"there is no extractor called {extractor!r}; the extractors are {known}")
+
+    def run(self) -> ExtractReport:
+        """Work until nothing is pending."""
+        while not self._stop.is_set() and self._one_pass():
+            pass
+        if not self._stop.is_set():
+            link_known_facts(self._database, self._crew.toolkit)
+        release_entities(self._database)
+        return ExtractReport(self._labelled, list(self._set_aside.values()))
+
+    def run_forever(self, interval: float) -> ExtractReport:
+        """Poll until told to stop."""
+        while True:
+            report = self.run()
+            if self._stop.wait(interval):
+                return report
+
+    def _one_pass(self) -> bool:
+        before = self._crew.toolkit
+        self._crew.refresh()
+        if self._crew.toolkit is not before:
+            self._set_aside.clear()
+        try:
+            return self._reparse() or self._relink() or self._label()
+        except ModelsChangedError:
+            if self._crew.toolkit.is_current():
+                raise
+            return True
+
+    def _pending(self, test: Callable[[Stamp], bool]) -> dict[str, int]:
+        """Shuffled, so that two workers seldom take up the same document."""
+        found = self._database.read(pending.find, test, PASS_SIZE + len(self._set_aside))
+        ids = [kb_id for kb_id in found if kb_id not in self._set_aside]
+        random.Random().shuffle(ids)
+        return {kb_id: found[kb_id] for kb_id in ids}
+
+    def _batches(self, sizes: Mapping[str, int], chars: int = BATCH_CHARS) -> Iterator[list[str]]:
+        for ids in batched(sizes, sizes.__getitem__, chars):
+            if self._stop.is_set():
+                return
+            yield ids
+
+    def _reparse(self) -> bool:
+        version = self._crew.toolkit.analysis_version
+        sizes = self._pending(lambda stamp: stamp[PARSE] != version)
+        if sizes:
+            log.info("The pipeline or the entity settings changed: parsing %s again", plural(len(sizes), "document"))
+        progress = Progress("Parsed", len(sizes), sum(sizes.values()))
+
+        def stale(ids: list[str]) -> list[Document]:
+            return [
+                old.document for old in self._database.read(documents.parses, ids) if old.analysis_version != version
+            ]
+
+        for batch, results in self._crew.map(parse, map(stale, self._batches(sizes)), sum(sizes.values())):
+            self._put_aside([result for result in results if isinstance(result, Refusal)])
+            parsed = [result for result in results if isinstance(result, Parsed)]
+            self._database.write(ingestion.store, parsed, only_stored=True)
+            progress.advance(len(batch), sum(len(document.text) for document in batch))
+        return bool(sizes)
+
+    def _relink(self) -> bool:
+        sizes = self._pending(lambda stamp: ARCS not in stamp)
+        for ids in self._batches(sizes):
+            self._database.write(ingestion.relink, ids)
+        return bool(sizes)
+
+    def _label(self) -> bool:
+        toolkit = self._crew.toolkit
+        verdicts_version = self._database.read(verdicts.version)
+        wanted = toolkit.stamp(verdicts_version, self._only)
+        ready = {step: wanted[step] for step in (PARSE, ARCS)}
+
+        def is_due(stamp: Stamp) -> bool:
+            return lacks(stamp, wanted) and not lacks(stamp, ready)
+
+        def job(ids: list[str]) -> Job:
+            stored = self._database.read(documents.with_arcs, ids)
+            if len(stored) < len(ids):
+                self._database.write(ingestion.mend, sorted({*ids} - {each.document.kb_id for each in stored}))
+            stored = [each for each in stored if is_due(each.stamp)]
+            pairs = [arc.pair for each in stored if self._reads_neighbours(each, wanted) for arc in each.arcs]
+            sentences = {arc.sentence.text for each in stored for arc in each.arcs} if verdicts_version else ()
+            return Job(
+                stored,
+                wanted,
+                self._database.read(neighbours.sample, pairs) if pairs else Neighbourhood(),
+                self._database.read(verdicts.on_sentences, sentences) if sentences else (),
+            )
+
+        sizes = self._pending(is_due)
+        progress = Progress("Labelled", len(sizes), sum(sizes.values()))
+        jobs = map(job, self._batches(sizes, LABEL_BATCH_CHARS))
+        for done, results in self._crew.map(label, jobs, sum(sizes.values())):
+            self._put_aside([result for result in results if isinstance(result, Refusal)])
+            batch = [
+                (stored, replace(result, around=done.around) if self._reads_neighbours(stored, wanted) else result)
+                for stored, result in zip(done.documents, results, strict=True)
+                if isinstance(result, Labelled)
+            ]
+            self._labelled += self._database.write(labelling.store, batch, toolkit.config, verdicts_version)
+            progress.advance(len(results), sum(len(stored.document.text) for stored in done.documents))
+        return bool(sizes)
+
+    def _reads_neighbours(self, stored: StoredDocument, wanted: Stamp) -> bool:
+        toolkit = self._crew.toolkit
+        names = due_extractors(toolkit, stored.stamp, wanted) if stored.arcs else ()
+        return any(toolkit.extractors[name].reads_neighbours for name in names)
+
+    def _put_aside(self, refusals: list[Refusal]) -> None:
+        for each in refusals:
+            self._set_aside[each.kb_id or ""] = each

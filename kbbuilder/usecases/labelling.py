@@ -1,0 +1,82 @@
+"""The labelling that worker processes do. One document that makes an extractor fail costs no other."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from kbbuilder.errors import KbError
+from kbbuilder.facts.verdicts import overrule
+from kbbuilder.records import Neighbourhood, Refusal
+from kbbuilder.records.stamps import LABELS, Stamp, vote_step
+from kbbuilder.records.stored import Ballot, Labelled, StoredDocument, Verdict
+from kbbuilder.usecases.parsing import refusal
+from kbbuilder.usecases.toolkit import Toolkit
+
+
+class Job(msgspec.Struct, frozen=True):
+    documents: Sequence[StoredDocument]
+    wanted: Stamp
+    around: Neighbourhood
+    verdicts: Sequence[Verdict]
+
+
+def due_extractors(toolkit: Toolkit, stamp: Stamp, wanted: Stamp) -> list[str]:
+    steps = {name: vote_step(name, extractor.reads_neighbours) for name, extractor in toolkit.extractors.items()}
+    return [name for name, step in steps.items() if step in wanted and stamp.get(step) != wanted[step]]
+
+
+def label(toolkit: Toolkit, job: Job) -> list[Labelled | Refusal]:
+    """One result for each of the job's documents."""
+    try:
+        return _label(toolkit, job)
+    except KbError:
+        raise
+    except Exception as error:
+        if len(job.documents) == 1:
+            return [refusal(job.documents[0].document, f"an extractor failed on it: {error!r}")]
+        singles = (msgspec.structs.replace(job, documents=[document]) for document in job.documents)
+        return [result for single in singles for result in label(toolkit, single)]
+
+
+def _label(toolkit: Toolkit, job: Job) -> list[Labelled | Refusal]:
+    due = [due_extractors(toolkit, stored.stamp, job.wanted) for stored in job.documents]
+    fresh: dict[str, list[Ballot]] = defaultdict(list)
+    for name in toolkit.extractors:
+        arcs = [arc for stored, names in zip(job.documents, due, strict=True) if name in names for arc in stored.arcs]
+        for ballot in toolkit.vote(name, arcs, job.around) if arcs else ():
+            fresh[ballot.vote.arc].append(ballot)
+    verdicts: dict[str, list[Verdict]] = defaultdict(list)
+    for verdict in job.verdicts:
+        verdicts[verdict.sentence.strip()].append(verdict)
+    return [
+        _conclude(toolkit, stored, set(toolkit.extractors) - set(names), fresh, verdicts, job.wanted)
+        for stored, names in zip(job.documents, due, strict=True)
+    ]
+
+
+def _conclude(
+    toolkit: Toolkit,
+    stored: StoredDocument,
+    standing: set[str],
+    fresh: Mapping[str, list[Ballot]],
+    verdicts: Mapping[str, list[Verdict]],
+    wanted: Stamp,
+) -> Labelled:
+    """Join the new votes to those of the `standing` extractors, which did not read the document again."""
+    relations = toolkit.config.relations
+    ballots = {}
+    labels = []
+    for arc in stored.arcs:
+        old = stored.ballots.get(arc.kb_id, ())
+        cast = [each for each in old if each.extractor in standing and each.vote.relation in relations]
+        cast += fresh.get(arc.kb_id, ())
+        if cast:
+            cast.sort(key=lambda each: (each.extractor, each.vote.relation, each.vote.inverse))
+            ballots[arc.kb_id] = cast
+        found = toolkit.label(arc, cast)
+        rulings = verdicts.get(arc.sentence.text) if verdicts else None
+        labels += overrule(arc, found, rulings, relations) if rulings else found
+    steps = toolkit.stamp(None).keys() - {LABELS}
+    stamp = {step: version for step, version in stored.stamp.items() if step in steps} | dict(wanted)
+    return Labelled(stamp, ballots, labels)

@@ -1,0 +1,58 @@
+"""What the extractors find in some documents, with no database. A document is its own whole neighbourhood."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+
+from kbbuilder.records import Arc, Document, Entity, Label, Mention, Neighbourhood, Refusal, arcs_of
+from kbbuilder.records.arcs import neighbourhood_of
+from kbbuilder.records.results import Argument, Prediction
+from kbbuilder.records.stored import Ballot, Parsed
+from kbbuilder.usecases.crew import WORTH_PROCESSES, Crew, batched
+from kbbuilder.usecases.parsing import parse_new
+from kbbuilder.usecases.toolkit import Toolkit
+
+
+def predict(crew: Crew, documents: Iterable[Document], min_confidence: float | None) -> Iterator[Prediction | Refusal]:
+    threshold = crew.toolkit.config.min_confidence if min_confidence is None else min_confidence
+    batches = batched(documents, lambda document: len(document.text))
+    ahead: list[list[Document]] = []
+    chars = 0
+    while chars < WORTH_PROCESSES and (batch := next(batches, None)):
+        ahead.append(batch)
+        chars += sum(len(document.text) for document in batch)
+    for _, results in crew.map(_predict, chain(ahead, batches), chars):
+        yield from (result for result in results if isinstance(result, Refusal) or result.confidence >= threshold)
+
+
+def _predict(toolkit: Toolkit, documents: Sequence[Document]) -> list[Prediction | Refusal]:
+    results = parse_new(toolkit, documents)
+    # The inputs can hold two versions of one document, and their arcs must not share ids.
+    parsed = {each.document.kb_id + each.document.version: each for each in results if isinstance(each, Parsed)}
+    arcs = [list(arcs_of(key, each.parse, unresolved=True)) for key, each in parsed.items()]
+    ballots: dict[str, list[Ballot]] = defaultdict(list)
+    for name, extractor in toolkit.extractors.items():
+        for group in arcs if extractor.reads_neighbours else [list(chain(*arcs))]:
+            around = neighbourhood_of(group) if extractor.reads_neighbours else Neighbourhood()
+            for ballot in toolkit.vote(name, group, around) if group else ():
+                ballots[ballot.vote.arc].append(ballot)
+    found: list[Prediction | Refusal] = [result for result in results if isinstance(result, Refusal)]
+    for each, own in zip(parsed.values(), arcs, strict=True):
+        entities = {entity.kb_id: entity for entity in each.parse.entities}
+        for arc in own:
+            labels = toolkit.label(arc, ballots.get(arc.kb_id, ()))
+            found += [_prediction(each.document, arc, label, entities) for label in labels]
+    return found
+
+
+def _prediction(document: Document, arc: Arc, label: Label, entities: Mapping[str, Entity]) -> Prediction:
+    def argument(mention: Mention) -> Argument:
+        name = entities[mention.entity].name if mention.entity else None
+        text = document.text[mention.start : mention.end]
+        return Argument(text, mention.start, mention.end, name, mention.entity, mention.type)
+
+    head, tail = map(argument, arc.arguments(label.inverse))
+    confidence = round(label.confidence, 4)
+    return Prediction(
+        document.id, label.relation, confidence, head, tail, arc.excerpt, label.former, label.title, label.inferred
+    )

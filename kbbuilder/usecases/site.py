@@ -1,0 +1,63 @@
+"""Where a knowledge base's graph lives: in the server that NEO4J_URI names, or else in its own."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+
+from kbbuilder.config import load_config
+from kbbuilder.errors import UsageError
+from kbbuilder.graph import Database, Login
+from kbbuilder.server import LocalServer
+
+
+class Site:
+    def __init__(self, folder: Path, login: Login | None = None) -> None:
+        self._folder = folder
+        self.remote = login or _login_from_environment()
+        self._leased = False
+        self._database: Database | None = None
+
+    @cached_property
+    def server(self) -> LocalServer:
+        if self.remote:
+            raise UsageError("NEO4J_URI is set, so this knowledge base has no server of its own; unset it to use one")
+        return LocalServer(self._folder / "neo4j", load_config(self._folder).server)
+
+    def warm_up(self) -> None:
+        """Launch the local server, if there is to be one, without waiting for it."""
+        if not self.remote and not self._leased:
+            self.server.acquire()
+            self._leased = True
+
+    def database(self, *, create: bool = False) -> Database:
+        if self._database is None:
+            if not (create or self.remote or self._folder.is_dir()):
+                raise UsageError(
+                    f"there is no knowledge base in {self._folder}. "
+                    "Make one with `kbbuilder build PATH`, or name another folder with --kb"
+                )
+            self._database = Database(self.remote or self._local_login())
+        return self._database
+
+    def _local_login(self) -> Login:
+        self.warm_up()
+        address = self.server.wait()
+        return Login(address.uri, address.username, address.password, "neo4j")
+
+    def close(self) -> None:
+        database, self._database = self._database, None
+        try:
+            if database:
+                database.close()
+        finally:
+            if self._leased:
+                self._leased = False
+                self.server.release()
+
+
+def _login_from_environment() -> Login | None:
+    uri = os.environ.get("NEO4J_URI")
+    if not uri:
+        return None
+    username = os.environ.get("NEO4J_USERNAME") or "neo4j"
+    return Login(uri, username, os.environ.get("NEO4J_PASSWORD"), os.environ.get("NEO4J_DATABASE") or None)
