@@ -6,6 +6,7 @@ from pathlib import Path
 
 from kbbuilder.config import Config
 from kbbuilder.facts.combine import combine
+from kbbuilder.facts.lifespan import LIFE_EVENTS, is_no_lifespan
 from kbbuilder.facts.mood import Mood, mood_of
 from kbbuilder.facts.ownership import OWNERSHIP, is_minority_stake, is_sale
 from kbbuilder.facts.statement import Statement
@@ -14,6 +15,7 @@ from kbbuilder.records import MIN_SCORE, Arc, Label, Vote, digest
 
 _RULES_VERSION = 1
 _SETTINGS = {"head", "tail", "symmetric", "permanent", "keep_title", "hypothetical", "patterns"}
+_VETOES = {OWNERSHIP: is_minority_stake} | dict.fromkeys(LIFE_EVENTS, is_no_lifespan)
 
 
 class Labeller:
@@ -34,7 +36,7 @@ class Labeller:
         for (name, inverse), cast in sorted(ballots.items()):
             relation = self._relations[name]
             stated = mood is Mood.STATED or (mood is Mood.HYPOTHETICAL and relation.hypothetical)
-            if not stated or (name == OWNERSHIP and is_minority_stake(statement)):
+            if not stated or (name in _VETOES and _VETOES[name](statement)):
                 continue
             if (confidence := combine(cast)) < MIN_SCORE:
                 continue

@@ -51,7 +51,7 @@ def _is_departure(statement: Statement, verb: int) -> bool:
 
 def _marks_an_end(statement: Statement, token: int) -> bool:
     lemma = statement.lemmas[token]
-    if statement.words_under(token, "advmod", "neg") & _FORMERLY or _has_end_date(statement, token):
+    if {statement.word_at(each) for each in statement.children(token, "advmod", "neg")} & _FORMERLY or _has_end_date(statement, token):
         return True
     if not statement.is_verb(token):
         return lemma in ("widow", "widower") or (statement.tags[token][:2] == "NN" and _is_former(statement, token))

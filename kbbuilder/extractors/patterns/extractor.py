@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
+from math import prod
 
 from kbbuilder.errors import IdleError
 from kbbuilder.extractors.patterns.compiling import compile_rules
@@ -17,7 +18,7 @@ MATCHING_VERSION = 1
 """Goes up when the same patterns would match otherwise."""
 _SCORE = 0.92
 _AGAINST_THE_PARSE = 0.85
-_UNTYPED = 0.85
+_UNTYPED = 0.84
 _INDIRECT = 0.95
 
 
@@ -52,10 +53,10 @@ class PatternExtractor:
 
     def _score(self, rule: Rule, head: Mention, tail: Mention) -> float:
         relation = self._relations[rule.relation]
-        score = _SCORE * (_AGAINST_THE_PARSE if isinstance(rule, WordRule) and rule.backs_up else 1)
+        doubts = {_AGAINST_THE_PARSE} if isinstance(rule, WordRule) and rule.backs_up else set()
         for mention, types in ((head, relation.head), (tail, relation.tail)):
             if mention.kind in ("pronoun", "description"):
-                score *= _INDIRECT
+                doubts.add(_INDIRECT)
             elif mention.type == UNKNOWN and types and UNKNOWN not in types:
-                score *= _UNTYPED
-        return round(score, 4)
+                doubts.add(_UNTYPED)
+        return round(_SCORE * prod(sorted(doubts)), 4)

@@ -186,7 +186,10 @@ class Structure(Tree):
         added = []
         above: dict[int, list[tuple[int, str]]] = defaultdict(list)
         posts: dict[int, list[int]] = defaultdict(list)
+        nouns_above: dict[int, list[int]] = defaultdict(list)
         for governor, label, dependent in edges:
+            if label in ("of", "in", "for") and dependent > governor and self.is_noun(governor):
+                nouns_above[dependent] += [governor, *nouns_above.get(governor, ())[:2]]
             if self.is_verb(governor) and dependent > governor:
                 above[dependent].append((governor, label))
                 if label == "as":
@@ -200,6 +203,8 @@ class Structure(Tree):
                 added += [(post, label, dependent) for post in posts.get(governor, ())]
             if label == "of" or dependent < governor:
                 continue
+            if label in ("at", "from", "for", "with"):
+                added += [(noun, label, dependent) for noun in nouns_above.get(governor, ())]
             if self.is_verb(governor) and label not in ("time", "as", "to-do"):
                 things = [each for each in self.with_dep(governor, "dobj") if each < dependent and self.is_noun(each)]
                 added += [(thing, label, dependent) for thing in things if not self.is_role(thing)]

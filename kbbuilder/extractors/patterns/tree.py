@@ -65,6 +65,8 @@ class Tree:
             if self.node[token] in self.names:
                 continue
             word = spelling(words[token])
+            if word == "found" and token and lemmas[token - 1] in ("to", "help", "-", "would"):
+                lemma = word  # The lemmatiser knows it only as the past of "find".
             keys: tuple[str, ...] = (lemma, f"={word}")
             if self.hyphen_before(token) and (before := token - 2) in self.keys:
                 prefix = self.keys.pop(before)[0]

@@ -1,0 +1,69 @@
+"""Measures text F1 on KnowledgeNet, from each passage's text alone.
+
+default: the built-in patterns and the starter model, with nothing from the user.
+"""
+
+import argparse
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from datasets.knowledgenet import MEASURED_FOLD, Fact, Passage, at, best, curve, load
+
+import kbbuilder
+from kbbuilder.config import Config
+
+
+def by_document(predictions: Iterable[Any]) -> dict[str, list[Fact]]:
+    facts = defaultdict(list)
+    for each in predictions:
+        spans = (each.head.start, each.head.end), (each.tail.start, each.tail.end)
+        facts[each.document].append(Fact(each.relation, *spans, each.confidence))
+    return facts
+
+
+def measure(folder: Path, passages: Sequence[Passage]) -> dict[str, float]:
+    """The scores of the knowledge base in `folder`: at the best threshold, and at the shipped one."""
+    documents = [passage.document for passage in passages]
+    predictions = list(kbbuilder.KnowledgeBase(folder).predict_documents(documents, min_confidence=0.0))
+    results = curve(passages, by_document(predictions))
+    resolved = curve(passages, by_document(each for each in predictions if each.head.entity and each.tail.entity))
+    top, shipped = best(results), at(results, Config().min_confidence)
+    figures = {
+        "score": top.f1,
+        "precision": top.precision,
+        "recall": top.recall,
+        "threshold": top.threshold,
+        "shipped_f1": shipped.f1,
+        "shipped_precision": shipped.precision,
+        "shipped_recall": shipped.recall,
+        "resolved_f1": best(resolved).f1,
+    }
+    return {name: round(figure, 4) for name, figure in figures.items()}
+
+
+def default(data: Path, passages: Sequence[Passage]) -> dict[str, float]:
+    with TemporaryDirectory() as folder:
+        return measure(Path(folder), passages)
+
+
+METHODS = {"default": default}
+"""Each takes the data's folder and the passages to measure on."""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--data", type=Path, required=True, help="the folder with the folds, or its parent")
+    parser.add_argument("--method", choices=METHODS, default="default")
+    parser.add_argument("--test", type=Path, default=Path(MEASURED_FOLD), help="a path, or a name in that folder")
+    options = parser.parse_args()
+    data = options.data / "knowledgenet" if (options.data / "knowledgenet").is_dir() else options.data
+    passages = load(options.test if options.test.is_file() else data / options.test)
+    print(json.dumps({"method": options.method, **METHODS[options.method](data, passages)}))
+
+
+if __name__ == "__main__":
+    main()
