@@ -29,7 +29,7 @@ def markdown_article(source: str, day_first: bool | None) -> Article:
     if front := _FRONT_MATTER.match(source[:_MAX_FRONT_MATTER]):
         fields = {key(name): one_line(value).strip("\"'") for name, value in _FIELD.findall(front[0])}
         source = source[front.end() :]
-    tokens = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"]).parse(storable(source))
+    tokens = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"]).parse(storable(source))
     text = paragraphs_text(paragraph for token in tokens for paragraph in _paragraphs(token))
     heading = paragraphs_text(_paragraphs(tokens[1])) if tokens and tokens[0].tag == "h1" else None
     date = next((fields[name] for name in DATE_NAMES if name in fields), "")
