@@ -1,6 +1,7 @@
 """Joins names that a document declares to be the same: acronyms, translations and "also known as"."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -14,10 +15,15 @@ _HOW = r"(?:also|or|and|now|then|later|often|sometimes|simply|just|more|most|bet
 _CUE = re.compile(
     rf"(?:{_HOW} )*(?:(?:known|referred to|styli[sz]ed|styled|abbreviated|shortened|spelled|spelt|credited|written"
     rf"|romani[sz]ed|trading|doing business)(?: {_HOW})*(?: as| to| by (?:his|her|its|the) (?:\w+ )?\w*name)?"
-    r"|now|literally|lit\.?|called|nicknamed|renamed|aka|a\.k\.a\.?|alias|n[ée]e?|formerly|officially|originally|or simply|(?:pen|stage|birth|full|real) name)"
+    r"|now|literally|lit\.?|called|nicknamed|renamed|aka|a\.k\.a\.?|alias|n[ée]e?|formerly"
+    r"|officially|originally|or simply|(?:pen|stage|birth|full|real) name)"
     rf"(?: {_HOW})*"
 )
 _PUNCTUATION = frozenset({"(", ")", ",", ";", ":", '"', "“", "”", "'", "‘", "’", "the"})
+_LANGUAGE = re.compile(
+    r"\w+(?:ish|ese|[^m]an|ic|li|bi|hi|di|gu)"
+    r"|german|french|dutch|czech|welsh|greek|latin|thai|urdu|tamil|hebrew|pinyin"
+)
 _MAX_GAP = 60
 
 
@@ -47,6 +53,16 @@ def join_acronyms(referents: Sequence[Referent]) -> None:
                 hosts[0].absorb(referent)
 
 
+def join_plurals(referents: Sequence[Referent]) -> None:
+    """Where a document has both "Vikings" and "Viking", they are one, unless they are people or places."""
+    things = {core_of(one.name): one for one in referents if one.spots and realm(one.type) == "thing" and not one.given}
+    for (*rest, last), plural in things.items():
+        single = things.get((*rest, last[:-1])) if last.endswith("s") and len(last) > 3 else None
+        if single and single.spots and single.type == plural.type and not is_acronym(plural.name[-2:]):
+            main, other = sorted((single, plural), key=lambda one: one.start)
+            main.absorb(other)
+
+
 def _declares(first: Spot, second: Spot, first_is_alias: bool) -> bool:
     line = first.line
     tokens = range(first.mention.stop, second.mention.first)
@@ -54,7 +70,7 @@ def _declares(first: Spot, second: Spot, first_is_alias: bool) -> bool:
         return False
     outer, inner = line.depths[first.mention.first], line.depths[second.mention.first]
     gap = [line.word(token) for token in tokens if line.depths[token] <= inner]
-    if inner < outer:
+    if inner < outer or not gap:
         return False
     if inner > outer:
         if gap[0] != "(" and gap[:2] not in (['"', "("], ["”", "("]):
@@ -65,10 +81,15 @@ def _declares(first: Spot, second: Spot, first_is_alias: bool) -> bool:
     if not words and inner > outer and line.word(second.mention.stop) in (")", ";", ",", '"', "”"):
         is_translation = _is_headword(first) and not _is_person(first) and gap[-1] in ('"', "“")
         return is_translation or _stands_for(second, first) or _stands_for(first, second)
+    if inner > outer and len(words) <= 3 and _is_other_script(second.mention.text):
+        return True
+    if gap[0] == "," and not words and first_is_alias:
+        heads = line.sentence.heads
+        return second.dep == "conj" and heads[second.mention.root] == first.mention.root and _ends_in_or(second)
     if phrase == "or":
         return first_is_alias or _stands_for(second, first) or _is_headword(first)
     if inner > outer and ":" in gap[-2:] and 0 < len(words) <= 2:
-        return line.sentence.words[tokens[-1] - 1 - (gap[-1] != ":")].istitle() and first.mention.first <= 1
+        return _LANGUAGE.fullmatch(words[-1]) is not None
     if phrase == "born":
         return _is_person(first) and len(second.core) > 1 and (_is_person(second) or not second.clue)
     if len(words) > 8 or not _CUE.fullmatch(phrase):
@@ -76,6 +97,15 @@ def _declares(first: Spot, second: Spot, first_is_alias: bool) -> bool:
     # After "a firm in Leeds, known as", the nearest name is not the one meant.
     is_oblique = first.dep == "pobj" and inner == outer and first.before in ("in", "of", "at", "from", ",")
     return not is_oblique and line.word(second.mention.stop) not in ("'s", "’s") and second.dep != "compound"
+
+
+def _is_other_script(name: str) -> bool:
+    scripts = {unicodedata.name(letter, "").partition(" ")[0] for letter in name if letter.isalpha()}
+    return len(name) > 1 and bool(scripts) and "LATIN" not in scripts
+
+
+def _ends_in_or(spot: Spot) -> bool:
+    return "or" in spot.line.lower[spot.mention.stop : spot.mention.stop + MAX_CLIMB]
 
 
 def _is_headword(spot: Spot) -> bool:
@@ -94,7 +124,9 @@ def _stands_for(short: Spot, long: Spot) -> bool:
     if abbreviates(letters, words):
         return True
     # Initials of the name in another language: Workers' Party of Kurdistan (PKK).
-    return len(words) > 2 and len(letters) > 2 and not _is_person(long) and not known.look_up(short.mention.text)
+    shared = len(set(letters).intersection(word[0] for word in words))
+    is_similar = len(letters) > 2 and 2 < len(words) <= len(letters) + 2 and shared >= 2
+    return is_similar and not _is_person(long) and not known.look_up(short.mention.text)
 
 
 def _join(first: Spot, second: Spot) -> bool:

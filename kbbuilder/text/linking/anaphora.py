@@ -48,6 +48,9 @@ def _read_noun(line: Line, token: int, salience: Salience) -> None:
     dep = sentence.deps[line.anchor(token)]
     if dep not in (*SUBJECTS, "dobj", "pobj", "poss", "dative") or _is_named(line, token):
         return
+    if dep in SUBJECTS and line.dependents(sentence.heads[token], *SUBJECTS)[-1:] > [line.anchor(token)]:
+        # "The daughter of a judge, she was born in Leeds."
+        return
     first = _description_start(line, token)
     referent = _described(line, token, salience) if first is not None else None
     if first is not None and referent and not referent.vague:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kbbuilder.records import UNKNOWN
 from kbbuilder.text.linking import known
 from kbbuilder.text.linking.discourse import MAX_CLIMB, SUBJECTS, Line, Spot
 from kbbuilder.text.linking.lexicon import (
@@ -88,9 +89,9 @@ def _nouns(spot: Spot) -> Iterator[str]:
         before = mention.first - 1
         if before >= 0 and (before in line.roles or type_of_noun(line.word(before))):
             tokens.append(before)
-        elif spot.dep == "appos" and 0 < mention.first - sentence.heads[mention.root] <= 3:
-            tokens.append(sentence.heads[mention.root])
-        is_address = line.word(mention.first - 1) in ("in", "of", "at", "from", ",") and mention.type in PLACES
+        elif spot.dep == "appos" and 0 < mention.first - (head := sentence.heads[mention.root]) <= 3:
+            tokens.append(head if head in line.roles or type_of_noun(line.word(head)) else None)
+        is_address = spot.before == "," or (spot.before in ("in", "of", "at", "from") and mention.type != PERSON)
         if line.word(mention.stop) == "," and line.word(mention.stop + 1) in ("a", "an", "the") and not is_address:
             appositions = line.dependents(mention.root, "appos")
             tokens.append(_noun_phrase_head(line, mention.stop + 1) if appositions else None)
@@ -141,10 +142,14 @@ def _noun_phrase_head(line: Line, start: int) -> int | None:
 
 def _by_nouns(spot: Spot) -> str | None:
     found = next(filter(None, map(type_of_noun, spot.nouns)), None)
+    if found not in (PERSON, ORG, *PLACES) and known.look_up(spot.mention.text) and not defines(spot):
+        return None
     if found == PERSON and spot.mention.type == ORG and spot.nouns[0] in ("leader", "owner", "player", "developer"):
         return None
-    is_named_person = spot.mention.type == PERSON and spot.core[0] in FIRST_NAMES
-    return None if found and found != PERSON and is_named_person and not defines(spot) else found
+    if found and found != PERSON and spot.mention.type == PERSON and spot.core[0] in FIRST_NAMES:
+        # A publisher or a broadcaster can be a person.
+        return found if defines(spot) and not spot.nouns[0].endswith("er") else None
+    return found
 
 
 def _by_verb(spot: Spot) -> str | None:
@@ -153,9 +158,11 @@ def _by_verb(spot: Spot) -> str | None:
     if line.word(mention.stop) in ("(", ",") and line.word(mention.stop + 1) in ("born", "née", "b."):
         return PERSON
     if verb in {"nsubj": _LIFE_EVENTS, "nsubjpass": _DONE_TO_PEOPLE, "dobj": ("marry",)}.get(spot.dep, ()):
-        return PERSON
+        return None if spot.before in ("of", "in") else PERSON
     if known.look_up(mention.text) or (len(spot.core) > 1 and mention.type == PERSON and spot.core[0] in FIRST_NAMES):
         return None
+    if spot.dep in ("compound", "nmod") and (verb in _FIRMS_HAVE or verb == "company"):
+        return ORG if mention.type in (PERSON, ORG, UNKNOWN) else None
     if spot.dep in ("nsubjpass", "dobj") and verb in _DONE_TO_FIRMS:
         return None if verb in ("found", "incorporate") and mention.type in PLACES and spot.dep != "dobj" else ORG
     if verb in _DEALS and spot.dep in ("nsubjpass", "dobj") and mention.type in (PERSON, GPE, *GROUPS):
@@ -173,13 +180,20 @@ def _by_preposition(spot: Spot) -> str | None:
     preposition = heads[mention.root]
     word, governor = lemmas[preposition], lemmas[heads[preposition]]
     entry = known.look_up(mention.text)
-    if word == "of" and governor in RELATIVES and governor != "parent" and not entry and mention.type != ORG:
-        return PERSON
+    if (
+        word == "of"
+        and governor in RELATIVES
+        and governor != "parent"
+        and not entry
+        and line.word(mention.first - 1) != "the"
+    ):
+        return None if mention.type == ORG and governor in ("child", "sister") else PERSON
     if word == "of" and governor in _RULERS and (mention.type != ORG or len(spot.core) == 1):
         return mention.type if mention.type in PLACES else GPE
     if word == "of" and governor in _FIRMS_HAVE and not entry and (governor != "founder" or mention.type == PERSON):
         return ORG
-    if word in ("in", "near") and (governor in _HAPPEN_IN_PLACES or mention.type in PLACES) and mention.type != "EVENT":
+    is_other = mention.type == "EVENT" or (mention.type == ORG and len(spot.core) > 2)
+    if word in ("in", "near") and (governor in _HAPPEN_IN_PLACES or mention.type in PLACES) and not is_other:
         return mention.type if mention.type in PLACES else GPE
     if word in ("to", "from", "at") and entry and mention.type in PLACES:
         return GPE
@@ -190,8 +204,8 @@ def _read_address(spot: Spot) -> None:
     """In "Paris, Texas" the region makes the first name a place, and may tell it from its namesakes."""
     line, mention = spot.line, spot.mention
     town, comma, rest = mention.text.partition(",")
-    if comma and (around := known.container(rest.split(",")[0])):
-        spot.clue, spot.qualifier = GPE, known.qualifier(town, around)
+    if town.strip() and comma and (around := known.container(rest.split(",")[0])):
+        spot.clue, spot.place, spot.qualifier = GPE, town.strip(), known.qualifier(town, around)
         return
     after = line.covering.get(mention.stop + 1) if line.word(mention.stop) == "," else None
     if after and after.core[-1] == "county" and line.word(after.mention.stop) == ",":
@@ -204,5 +218,5 @@ def _read_address(spot: Spot) -> None:
     placed = mention.type in PLACES or (spot.before in ("in", "near") and mention.type not in GROUPS)
     if placed and not is_list and after.dep not in (*SUBJECTS, "poss", "compound"):
         spot.clue = mention.type if mention.type in PLACES else GPE
-        spot.qualifier = known.qualifier(mention.text, around)
-        after.clue = GPE
+        spot.place, spot.qualifier = mention.text, known.qualifier(mention.text, around)
+        after.clue, after.place = GPE, around.name

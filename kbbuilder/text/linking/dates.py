@@ -75,6 +75,11 @@ def relative_date(text: str, anchor: str, tense: Tense) -> str | None:
             return _value(now[0] + _STEPS[step], *month_and_day)
         case ["last"] if text.lower().endswith("night"):
             return _shifted(now, "day", -1)
+    return _named_day(words, now, tense)
+
+
+def _named_day(words: list[str], now: list[int], tense: Tense) -> str | None:
+    """The nearest weekday, or month and day, in the direction that "last", "next" or the tense gives."""
     step = _STEPS[words.pop(0)] if words and words[0] in _STEPS else 0
     direction = step or {"past": -1, "future": 1, None: 0}[tense]
     if len(words) == 1 and words[0] in _WEEKDAYS:

@@ -66,12 +66,18 @@ class Spot:
     """The type that its spelling or its context shows."""
     gender: str | None = None
     nouns: list[str] = field(default_factory=list)
+    place: str | None = None
+    """Its own name, if it is part of an address: Paris in "Paris, Texas", Massachusetts in "Lowell, Mass."."""
     qualifier: str | None = None
     referent: Referent | None = None
 
     @property
+    def form(self) -> str:
+        return self.place or self.mention.text
+
+    @property
     def core(self) -> tuple[str, ...]:
-        return core_of(self.mention.text)
+        return core_of(self.form)
 
     @property
     def before(self) -> str:

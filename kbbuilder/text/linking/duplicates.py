@@ -8,7 +8,7 @@ from itertools import combinations
 from kbbuilder.records import CONCEPT, DATE, ROLE, UNKNOWN, Entity
 from kbbuilder.text.linking import known
 from kbbuilder.text.linking.keys import split_qualifier
-from kbbuilder.text.linking.lexicon import PERSON, PLACES, TRADES, realm
+from kbbuilder.text.linking.lexicon import GROUPS, PERSON, PLACES, TRADES, realm
 from kbbuilder.text.linking.people import personal_name, shortens
 from kbbuilder.text.linking.spelling import core_of, initials_of, is_acronym
 
@@ -75,12 +75,12 @@ def _compare(one: _Profile, other: _Profile) -> tuple[float, str] | None:
         return _same_name(one, other, types)
     if len({realm(kind) for kind in types - {UNKNOWN}}) > 1 or (CONCEPT in types and len(types) > 1):
         return None
-    if known.look_up(one.name) and known.look_up(other.name):
+    if (known.look_up(one.name) and known.look_up(other.name)) or 0 < len(types & GROUPS) < len(types):
         return None
     if one.core in other.aliases or other.core in one.aliases:
         return 0.85, "one's name is the other's alias"
     for short, full in ((one, other), (other, one)):
-        if is_acronym(short.name) and "".join(short.core) in initials_of(full.core):
+        if PERSON not in types and is_acronym(short.name) and "".join(short.core) in initials_of(full.core):
             return 0.6, "acronym"
         if PERSON in types and shortens(personal_name(short.name), personal_name(full.name)):
             return (0.75, "shorter form of the name") if len(short.core) > 1 else (0.3, "surname or first name alone")
@@ -107,4 +107,8 @@ def _is_misspelt(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
         return False
     ours, theirs = differing[0]
     is_word = min(len(ours), len(theirs)) >= 5 and (ours + theirs).isalpha()
-    return is_word and SequenceMatcher(None, ours, theirs).ratio() >= (0.8 if len(one) > 1 else 0.85)
+    return (
+        is_word
+        and ours[0] == theirs[0]
+        and SequenceMatcher(None, ours, theirs).ratio() >= (0.8 if len(one) > 1 else 0.9)
+    )

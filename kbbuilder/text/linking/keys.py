@@ -24,7 +24,7 @@ def name_key(name: str, kind: str = UNKNOWN) -> str:
     if kind != PERSON and (entry := known.look_up(name)):
         name = entry.name
     key = " ".join(core_of(name))
-    return key[:-1] if kind in GROUPS and key.endswith(("ans", "ats", "ists", "ives", "ics", "ims", "als")) else key
+    return key[:-1] if kind in GROUPS and key.endswith("s") and not key.endswith("ss") else key
 
 
 def term_key(term: str) -> str:
@@ -45,8 +45,8 @@ def family(key: str, kind: str) -> str:
     One word can be a person, a place and a company. Several rarely are, and pipelines often mistype them, so they
     name one thing; unless they look like a person's name, which shops and films also bear.
 
-    >>> family("jordan", "PERSON") == family("jordan", "GPE"), family("tarn yates", "PERSON") == family("tarn yates", "ORG")
-    (False, True)
+    >>> [family(key, "PERSON") == family(key, "ORG") for key in ("jordan", "tarn yates", "john yates")]
+    [False, True, False]
     """
     words = tuple(key.split())
     if len(words) == 1:

@@ -79,4 +79,6 @@ def qualifier(town: str, around: Known) -> str | None:
         return around.name if around.rank == "region" else None
     if known.rank == "city":
         return None if around.name in known.within else around.name
-    return around.name if known.name == "Washington" and around.rank == "region" else None
+    if known.name == "Washington" and around.rank == "region":
+        return "D.C." if around.name == "District of Columbia" else around.name
+    return None

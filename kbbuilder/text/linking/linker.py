@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from kbbuilder.config import TextSettings
 from kbbuilder.records import Document, Entity, Parse, Sentence, entity_id
 from kbbuilder.text.linking import known
-from kbbuilder.text.linking.aliases import join_acronyms, join_aliases
+from kbbuilder.text.linking.aliases import join_acronyms, join_aliases, join_plurals
 from kbbuilder.text.linking.anaphora import resolve_anaphora
 from kbbuilder.text.linking.clues import read_clues
 from kbbuilder.text.linking.discourse import Line, Referent, Spot
@@ -74,6 +74,7 @@ def _resolve_names(
     if not settings.coreference:
         return
     join_aliases(lines)
+    join_plurals(referents)
     topic = find_topic(document.title, lines)
     if topic and not topic.spots:
         referents.append(topic)

@@ -10,6 +10,8 @@ from kbbuilder.text.linking.keys import name_key
 from kbbuilder.text.linking.lexicon import EITHER, FIRST_NAMES, GROUPS, ORG, PERSON, SURNAMES, realm
 from kbbuilder.text.linking.spelling import core_of, head_of, words_of
 
+_ALSO_PEOPLE = frozenset({"Jordan", "Austin", "Washington", "Hamilton", "Houston", "Cleveland", "Georgia", "Columbus"})
+
 
 def group_names(spots: Sequence[Spot], given: Mapping[int, Entity]) -> list[Referent]:
     """One referent for each spelling, or several where the text shows that it has several senses."""
@@ -19,7 +21,7 @@ def group_names(spots: Sequence[Spot], given: Mapping[int, Entity]) -> list[Refe
         if entity := given.get(spot.mention.start):
             fixed.setdefault(entity.kb_id, Referent(entity.name, entity.type, firm=True, given=entity)).take(spot)
         else:
-            spellings[name_key(_town(spot), spot.mention.type if spot.mention.type in GROUPS else UNKNOWN)].append(spot)
+            spellings[name_key(spot.form, spot.mention.type if spot.mention.type in GROUPS else UNKNOWN)].append(spot)
     owners: dict[str, set[Referent]] = defaultdict(set)
     for referent in fixed.values():
         for spot in referent.spots:
@@ -39,7 +41,7 @@ def group_names(spots: Sequence[Spot], given: Mapping[int, Entity]) -> list[Refe
 
 def referent_of(spots: Sequence[Spot]) -> Referent:
     """The referent of names that are spelt alike."""
-    forms = [_town(spot) for spot in spots]
+    forms = [spot.form for spot in spots]
     name = max(forms, key=lambda form: (len(words_of(form)), not form.isupper(), not form.islower()))
     clue = commonest([spot.clue for spot in spots if spot.clue])
     guesses = [spot.mention.type for spot in spots if spot.mention.type != UNKNOWN]
@@ -71,15 +73,8 @@ def _describe(referent: Referent) -> None:
         referent.nouns.add("club" if "fc" in words else head_of(words))
 
 
-def _town(spot: Spot) -> str:
-    """The name, less the region in one that was tagged whole as "Paris, Texas"."""
-    town, comma, rest = spot.mention.text.partition(",")
-    is_address = comma and town and spot.clue == "GPE" and known.container(rest.split(",")[0])
-    return town.strip() if is_address else spot.mention.text
-
-
 def _could_be_person(entry: known.Known) -> bool:
-    return entry.name in ("Jordan", "Chad", "Israel") or (entry.rank in ("city", "region") and " " not in entry.name)
+    return entry.name in _ALSO_PEOPLE or entry.name.lower() in FIRST_NAMES
 
 
 def _looks_personal(words: tuple[str, ...], guess: str) -> bool:
@@ -93,26 +88,19 @@ def _senses(spots: list[Spot]) -> list[list[Spot]]:
     realms = {realm(spot.clue): None for spot in spots if spot.clue}
     if len(spots[0].core) > 1 and not any(spot.core[-1] != words_of(spot.mention.text)[-1] for spot in spots):
         realms = {}
-    elif "person" in realms and (entry := known.look_up(spots[0].mention.text)) and entry.rank == "country":
+    elif "person" in realms and (entry := known.look_up(spots[0].form)) and entry.rank == "country":
         realms["place"] = None
     elif list(realms) == ["thing"] and len(spots[0].core) > 1 and spots[0].core[0] in FIRST_NAMES:
         realms["person"] = None
     senses: dict[tuple[str, str | None], list[Spot]] = defaultdict(list)
     qualifier = next((spot.qualifier for spot in spots if spot.qualifier), None)
-    if known.look_up(spots[0].mention.text) and not spots[0].qualifier:
+    if known.look_up(spots[0].form) and not spots[0].qualifier:
         qualifier = None
     for spot in spots:
         sense = realm(spot.clue or spot.mention.type)
         sense = sense if sense in realms else next(iter(realms), "")
-        if spot.qualifier or _has_address(spot):
+        if spot.place:
             qualifier = spot.qualifier
         spot.qualifier = qualifier if sense in ("place", "") else None
         senses[sense, spot.qualifier].append(spot)
     return list(senses.values())
-
-
-def _has_address(spot: Spot) -> bool:
-    after = spot.line.covering.get(spot.mention.stop + 1)
-    around = known.container(after.mention.text) if after and spot.line.word(spot.mention.stop) == "," else None
-    entry = known.look_up(spot.mention.text)
-    return _town(spot) != spot.mention.text or bool(around and entry and around.name in entry.within)

@@ -68,7 +68,8 @@ def _agreement(pronoun: str, referent: Referent, topic: Referent | None) -> floa
             return 0.5 if topic and topic.type != PERSON else 1
         return 0 if kind == PLURAL else 0.6 if kind in PLACES and not referent.nouns else 1
     if kind == ORG:
-        return 1 if not _COLLECTIVES.isdisjoint(referent.nouns) or referent.name.endswith("s") else 0.6
+        is_team = referent.name.endswith("s") and bool(referent.spots) and referent.spots[0].before == "the"
+        return 1 if is_team or not _COLLECTIVES.isdisjoint(referent.nouns) else 0.6
     return 1 if kind == PLURAL else 0
 
 
@@ -77,9 +78,10 @@ def _may_be_mistyped(referent: Referent) -> bool:
     if referent.firm or not referent.spots or known.look_up(referent.name):
         return False
     first = referent.spots[0]
-    opens = first.line.number == 0 and first.mention.first == 0 and len(first.core) > 1
+    opens = first.line.number == 0 and first.mention.first == 0 and len(first.core) + len(referent.spots) > 2
     is_plain = first.before != "the" and KINDS.keys().isdisjoint(referent.nouns)
-    return first.dep in SUBJECTS and is_plain and (referent.type == UNKNOWN or opens)
+    is_singular = first.line.sentence.tags[first.mention.root] not in ("NNS", "NNPS")
+    return is_plain and is_singular and (opens or (referent.type == UNKNOWN and first.dep in SUBJECTS))
 
 
 def _is_object(spot: Spot) -> bool:

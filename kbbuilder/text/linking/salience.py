@@ -40,7 +40,7 @@ class Salience:
     def best(
         self, line: Line, fit: Callable[[Referent], float], *, reach: int, floor: float = 0, favoured: int | None = None
     ) -> Referent | None:
-        """The clear favourite within `reach` sentences, if there is one. `favoured` is a token that syntax points to."""
+        """The clear favourite within `reach` sentences, if any. `favoured` is a token that syntax points to."""
         weights: dict[Referent, list[float]] = {}
         for trace in reversed(self._traces):
             if (distance := line.number - trace.line) > reach:

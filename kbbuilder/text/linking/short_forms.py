@@ -29,6 +29,7 @@ MAX_FORMS = 8
 MAX_WORDS = 10
 FORGOTTEN = 12
 """After this many sentences, a namesake no longer competes with one who was named since."""
+_NOUNS = frozenset({*HEADS, *KINDS, "house", "church"})
 
 
 class _Host:
@@ -62,7 +63,9 @@ def join_short_forms(referents: Sequence[Referent], topic: Referent | None) -> N
         if not referent.given and not referent.qualifier and referent is not topic:
             pool = hosts.get(personal_name(referent.name).words[-1], [])
             fitting = [host for host in pool[:MAX_HOSTS] if _may_stand_for(referent, host, topic)]
-            if fitting and len(pool) <= MAX_HOSTS:
+            if len(pool) > MAX_HOSTS:
+                referent.vague = referent.type == PERSON and len(core) == 1
+            elif fitting:
                 _share_out(referent, fitting, senses[core], topic)
         if (referent.spots or referent.titled) and not referent.vague and referent.type not in GROUPS:
             host = _Host(referent)
@@ -76,12 +79,17 @@ def _may_stand_for(short: Referent, host: _Host, topic: Referent | None) -> bool
     core = core_of(short.name)
     if core == core_of(full.name):
         return not full.spots
+    if short.type in GROUPS and all(spot.dep in ("amod", "compound") for spot in short.spots):
+        return False
     if full.type == PERSON or (not full.firm and short.type == PERSON and _could_be_personal(full, core)):
         name = personal_name(short.name)
         if len(name.words) > 1 and (_is_other_person(short, host) or (short.firm and short.type != PERSON)):
             return False
+        if host.is_relative and short.start < host.start:
+            # In "Pryce married Helen Pryce", the surname was someone else's first.
+            return False
         return any(shortens(name, personal_name(form)) for form in host.forms)
-    if short.type in GROUPS or known.look_up(short.name) or short.start < host.start:
+    if (short.type in GROUPS and full is not topic) or known.look_up(short.name) or short.start < host.start:
         return False
     return any(_clips(short, core_of(form), full, full is topic) for form in host.forms)
 
@@ -111,7 +119,7 @@ def _clips(short: Referent, words: tuple[str, ...], full: Referent, is_topic: bo
     if len(core) >= len(words) or first.line.number == (full.spots[0].line.number if full.spots else -1):
         return False
     has_article = first.before == "the" or first.mention.text.lower().startswith("the ")
-    if len(core) == 1 and (core[0] in HEADS or core[0] in KINDS):
+    if len(core) == 1 and core[0] in _NOUNS:
         return core[0] == head_of(words) and (has_article or core[0] in ("parliament", "congress"))
     if core == words[: len(core)] and core[-1] not in CONNECTIVES:
         rest = words[len(core) :]
@@ -123,7 +131,7 @@ def _clips(short: Referent, words: tuple[str, ...], full: Referent, is_topic: bo
             )
         if short.type in PLACES and not (is_topic and first.dep in SUBJECTS):
             return False
-        is_clipped = TRADES.issuperset(rest) or (len(core) > 2 and rest[0] == "of" and head_of(core) in HEADS | KINDS)
+        is_clipped = TRADES.issuperset(rest) or (len(core) > 2 and rest[0] == "of" and head_of(core) in _NOUNS)
         return (full.type in (ORG, UNKNOWN) and is_clipped) or (is_topic and first.dep in SUBJECTS)
     if core == words[-len(core) :] and full.type not in PLACES and words[-len(core) - 1] not in CONNECTIVES:
         is_team = has_article and full.type == ORG and core[-1].endswith("s")
@@ -135,7 +143,8 @@ def _share_out(short: Referent, hosts: list[_Host], senses: set[str], topic: Ref
     """Give each mention of the short name to its host. Those that could be either of two get no entity."""
     realms = {realm(host.referent.type) for host in hosts}
     entry = known.look_up(short.name)
-    kept, torn = [], []
+    kept: list[Spot] = []
+    torn: list[Spot] = []
     for spot in short.spots:
         guess = realm(spot.mention.type)
         wanted = realm(spot.clue) if spot.clue else guess if guess in realms | senses else None

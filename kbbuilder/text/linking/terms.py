@@ -122,7 +122,7 @@ def _in_apposition(spot: Spot) -> list[int]:
 
 
 def _long_forms(spots: Sequence[Spot]) -> dict[str, str]:
-    """By an acronym's key, the key of what it stands for: the phrase before its bracket, or the one with its initials."""
+    """Maps an acronym's key to that of the phrase before its bracket, or of the one with its initials."""
     by_initials: dict[str, set[str]] = {}
     for spot in spots:
         key = term_key(spot.mention.text)
