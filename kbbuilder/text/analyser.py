@@ -4,6 +4,7 @@ A document is read as passages, a passage is cut into segments, and segments of 
 batches of bounded size. So memory depends on the size of the result alone, and a parse on its own document alone.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -28,6 +29,9 @@ if TYPE_CHECKING:
 BATCH_CHARS = 12_000
 """Enough to spread the cost of a call to spaCy, and little enough for its arrays to stay in the processor's cache."""
 
+_WORD = re.compile(r"\w+")
+_INNER_CAPITAL = re.compile(r"[a-z,]\s([A-Z]\w+)")
+
 
 @dataclass
 class _Draft:
@@ -36,6 +40,12 @@ class _Draft:
     document: Document
     sentences: list[Sentence] = field(default_factory=list)
     given: dict[int, Entity] = field(default_factory=dict)
+
+    @cached_property
+    def always_capitalised(self) -> set[str]:
+        """The words that have a capital in the middle of a sentence, and never go without."""
+        words = set(_WORD.findall(self.document.text))
+        return {word for word in _INNER_CAPITAL.findall(self.document.text) if word.lower() not in words}
 
 
 class _Job(NamedTuple):
@@ -97,6 +107,8 @@ class Analyser:
 
     def _add(self, draft: _Draft, piece: Piece, tokens: Tokens) -> None:
         document = draft.document
+        if tokens.tags[0] in ("NN", "NNS") and tokens.words[0] in draft.always_capitalised:
+            tokens.tags[0], tokens.lemmas[0] = "NNP", tokens.words[0].lower()
         given: dict[Span, Given] = {}
         for mention in piece.given:
             first, stop = tokens.covering(mention.start, mention.end)

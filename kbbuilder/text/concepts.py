@@ -23,8 +23,8 @@ _NEVER = word_set(
     other et al e.g i.e etc series amount contrast spite account ability possibility percent % performance context
     development type sense point question effect concept novel challenge focus introduction practice overview presence
     topic idea literature nature situation lack consequence evidence relationship advance subset detail world research
-    project class condition comparison level observation description efficiency integration combination user capability difficulty motivation potential instance step
-    present strength weakness characteristic"""
+    project class condition comparison level observation description efficiency integration combination user
+    capability difficulty motivation potential instance step present strength weakness characteristic"""
 )
 """Nouns that name nothing when they stand alone."""
 _OF_THE_WRITING = word_set(
@@ -127,10 +127,10 @@ def _start(tokens: Tokens, noun: int, free: list[bool]) -> int:
         tag, dep = tokens.tags[before], tokens.deps[before]
         if tokens.joins(before) and free[before - 1]:
             first -= 2
-        elif tokens.words[before][0].isalnum() and (
+        elif (tokens.joins(before - 1) and tag in _MODIFIER_TAGS) or (tokens.words[before][0].isalnum() and (
             (tag in _MODIFIER_TAGS and (dep in _MODIFIER_DEPS or tokens.heads[before] > before))
             or (tag.startswith("VB") and dep in _MODIFIER_DEPS)
-        ):
+        )):
             first -= 1
         else:
             break

@@ -23,6 +23,9 @@ _ROYAL_NAMES = word_set(
 _TAKES_OF = (INSTITUTIONS - word_set("company corporation group firm team band records press holdings")) | word_set(
     "republic kingdom isle gulf bay strait battle treaty order diocese archdiocese duchy hall"
 )
+SECOND_HALVES = word_set("tobago herzegovina barbuda nevis labrador príncipe principe caicos miquelon futuna")
+"""Places that after "and" complete one name."""
+_REGIONS_TOO = word_set("co nv sa ab se")
 _PLACES = ("GPE", "LOC")
 
 
@@ -59,7 +62,8 @@ def _joint_type(tokens: Tokens, left: Span, right: Span) -> str | None:
     types = {left.type, right.type} - {UNKNOWN}
     personal = types <= {"PERSON"} or "PERSON" in types
     if gap in ("", ",") and all(key in LEGAL_FORMS or key == "." for key in following):
-        return "ORG" if gap == "" or following[0] not in ("co", "corporation", "sa") else None
+        is_region = following[0] in _REGIONS_TOO and (gap == "," or left.type in _PLACES)
+        return None if is_region or (gap == "," and following[0] == "corporation") else "ORG"
     if gap in ("", ",") and len(following) == 1 and following[0] in _GENERATIONS:
         return "PERSON"
     if gap == "":
@@ -73,6 +77,8 @@ def _joint_type(tokens: Tokens, left: Span, right: Span) -> str | None:
     if gap == "&" and following[-1] not in ROLES and last not in ROLES:
         single = left.stop - left.first == 1 or right.stop - right.first == 1
         return "ORG" if single and types <= {"ORG", "PERSON"} and last not in LEGAL_FORMS else None
+    if gap == "and" and following[0] in SECOND_HALVES:
+        return "GPE"
     if gap == "." and len(last) == 1:
         return "PERSON" if personal else None
     if all(key in _PARTICLES or key == "-" for key in gap.split()) and gap != "-":

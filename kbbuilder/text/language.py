@@ -11,13 +11,14 @@ from kbbuilder.text.lexicon import word_set
 
 SAMPLES = 5
 SAMPLE_CHARS = 400
-MIN_BYTES = 40
+MIN_BYTES = 24
 MIN_CONFIDENCE = 0.5
-MAX_DOUBT = 0.002
+MAX_DOUBT = 0.0005
 """The most probability that the pipeline's own language may have in a text that is reported."""
 MIN_ENGLISH_SHARE = 0.08
 
 _WORD = re.compile(r"(?<![\w/.@-])[^\W\d_]+(?![\w/@]|\.\w)")
+_ASIDE = re.compile(r'\([^()]{0,200}\)|["“][^"“”]{0,80}["”]')
 _ONLY_ENGLISH = word_set("the and with that from which this were have has had his she they by been are it its who")
 _NO_LANGUAGE = "zxx"
 
@@ -27,8 +28,8 @@ def language_problem(document: Document, pipeline: str) -> str | None:
     expected = _language_of(pipeline)
     if expected is None or document.tags:
         return None
-    # Names are foreign in any language, so only words without a capital count.
-    words = [word for word in _WORD.findall(_sample(document.text)) if not word[0].isupper()]
+    # Names are foreign in any language, and so are asides and quoted titles. Only the other words count.
+    words = [word for word in _WORD.findall(_ASIDE.sub(" ", _sample(document.text))) if not word[0].isupper()]
     sample = " ".join(words)
     if len(sample.encode()) < MIN_BYTES:
         return None

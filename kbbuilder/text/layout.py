@@ -36,7 +36,9 @@ _BYLINE = re.compile(
 )
 _FULL_STOP = re.compile(r"""[.!?…。][\s"'”’»)\]]*(?:\[[^\[\]]{1,30}\]\s*)*$""")
 _INNER_STOP = re.compile(r"[a-z]{3}[.!?] +[A-Z]")
-_VERB = re.compile(r"\b(?:is|are|was|were|has|have|had)\b|\w (?!and\b)[a-z]{2,}ed [A-Za-z]")
+_VERB = re.compile(
+    r"\b(?:is|are|was|were|has|have|had|works|lives|owns|belongs|employs)\b|\w (?!and\b)[a-z]{2,}ed [A-Za-z]"
+)
 
 
 class _Line(NamedTuple):
@@ -66,7 +68,7 @@ def passages(document: Document, given: Ranges) -> list[Range]:
             elif _is_prose(line) or BULLET.match(line.text):
                 wanted = True
             elif _is_title_case(line.text):
-                wanted = not has_prose and line is not content[0]
+                wanted = not has_prose and (line is not content[0] or len(block) > 1)
             else:
                 wanted = not has_prose or in_list or (line is not content[0] and bool(_VERB.search(line.text)))
             if wanted:
@@ -114,6 +116,8 @@ def _wraps(block: list[_Line], index: int, continued: bool) -> bool:
     width = max(map(len, nearby))
     filled = len(line) + 1 + len(following.split(None, 1)[0])
     if not MIN_WRAP_WIDTH <= width <= MAX_WRAP_WIDTH or filled < FULL_LINE * width:
+        return False
+    if _INNER_STOP.search(f"{line[-4:]} A") and _is_title_case(following):
         return False
     if continued:
         return True

@@ -29,7 +29,7 @@ POSTS = word_set(
 
 LEGAL_FORMS = word_set(
     """inc incorporated corp corporation co ltd limited llc l.l.c llp lp l.p plc gmbh ag sa s.a nv n.v bv b.v s.p.a pty
-    pvt pte pllc p.c n.a oyj"""
+    pvt pte pllc p.c n.a oyj se ab oy asa"""
 )
 INSTITUTIONS = word_set(
     """university college school institute institution academy conservatory seminary polytechnic faculty department

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from kbbuilder.records import DATE, UNKNOWN
-from kbbuilder.text.joining import joined
+from kbbuilder.text.joining import SECOND_HALVES, joined
 from kbbuilder.text.lexicon import (
     FUNCTION_WORDS,
     HONORIFICS,
@@ -40,7 +40,6 @@ _NEVER_ALONE = (
 _PREFIXES = HONORIFICS | NOBLE_TITLES - {"saint"} | POSTS | word_set("general judge justice bishop father chief")
 _BEFORE_POSTS = QUALIFIERS | word_set("incumbent acting former interim honorary emeritus retired")
 _ORGANISATION_WORDS = INSTITUTIONS | LEGAL_FORMS
-_PAIRED_PLACES = word_set("tobago herzegovina barbuda nevis labrador príncipe principe caicos kashmir grenadines wear")
 _SEPARATORS = word_set('; | • — ( ) [ ] " / : - – ,')
 _POSSESSIVES = ("'s", "'")
 _ADDRESS = re.compile(r"https?:|www\.|\w@\w")
@@ -80,8 +79,12 @@ def _is_proper(tokens: Tokens, index: int) -> bool:
         return False
     if tag in ("NNP", "NNPS"):
         return True
+    if word in ("WHO", "US"):
+        return not tokens.text.isupper()
     if not word[0].isupper() or tag.startswith("PRP"):
         return False
+    if tokens.keys[index] in LEGAL_FORMS or (tokens.word(index - 1), tokens.word(index + 1)) == ("(", ")"):
+        return word.isupper() or index > 0
     is_noun = tag in ("NN", "NNS", "FW")
     if len(word) > 1 and not word[1:].islower():
         return is_noun or not word.isupper()
@@ -142,6 +145,10 @@ def _separates(tokens: Tokens, index: int, span: Span) -> bool:
     if key in _POSSESSIVES and tokens.tags[index] == "POS":
         owner_is_whole = before in _ORGANISATION_WORDS or tokens.words[index - 1].isupper()
         return owner_is_whole or span.type == "PERSON" or after in ROLES or not tokens.is_capital(index + 1)
+    if tokens.words[index].islower() and tokens.tags[index] in ("VBD", "VBZ", "VBN"):
+        return not tokens.joins(index - 1) and tokens.is_capital(index + 1)
+    if key == "in":
+        return before in INSTITUTIONS
     if key not in _SEPARATORS and key not in ("and", "or"):
         return False
     near = tokens.keys[max(span.first, index - 8) : min(span.stop, index + 8)]
@@ -150,7 +157,7 @@ def _separates(tokens: Tokens, index: int, span: Span) -> bool:
         if before in LEGAL_FORMS or after == "the":
             return before in _ORGANISATION_WORDS or not one_organisation
         closes = _ORGANISATION_WORDS.intersection(near) or near[-1] in ("sons", "son")
-        return not (one_organisation or closes or after in _PAIRED_PLACES)
+        return not (one_organisation or closes or after in SECOND_HALVES)
     if key == ",":
         return not (one_organisation and span.type == "ORG" and before not in LEGAL_FORMS)
     spaced = tokens.ends[index - 1] < tokens.starts[index]

@@ -99,7 +99,10 @@ class Pipeline:
         docs = self._nlp.pipe([self._prepare(piece) for piece in pieces], batch_size=len(pieces))
         learned: Iterable[list[Chunk]] = [[]] * len(pieces)
         if ner := self._ner:
-            learned = map(_chunks, ner.pipe([tokenise(ner, piece) for piece in pieces]))
+            # It began as the base recogniser, and what it half remembers of other types is not to be trusted.
+            types = ner.meta.get("learned_types")
+            found = map(_chunks, ner.pipe([tokenise(ner, piece) for piece in pieces]))
+            learned = ([chunk for chunk in chunks if types is None or chunk.type in types] for chunks in found)
         return [list(self._sentences(*each)) for each in zip(pieces, docs, learned, strict=True)]
 
     def _prepare(self, piece: Piece) -> Doc:
@@ -120,7 +123,10 @@ class Pipeline:
             tags = [_PENN.get(tag, "XX") for tag in tags]
         if self._lemmatisers:
             lemmas = list(map(self._lemma, words, tags))
-            if deps[0] in ("nsubj", "nsubjpass", "poss") and self._is_unknown(words[0], lemmas[0], tags[0]):
+            if deps[0] in ("nsubj", "nsubjpass", "poss") and (
+                self._is_unknown(words[0], lemmas[0], tags[0])
+                or (tags[:2] == ["NNS", "VBZ"] and words[0].istitle())  # "Beats is" does not agree as a plural.
+            ):
                 tags[0], lemmas[0] = "NNP", words[0].lower()
         else:
             found = map(self._label, doc.to_array(LEMMA).tolist())

@@ -56,6 +56,8 @@ def _is_role(tokens: Tokens, index: int) -> bool:
         if noun in _ONLY_WITH_MODIFIER:
             return tokens.key(index - 1) in _ONLY_WITH_MODIFIER[noun]
         return noun in _ONLY_AS_PREDICATE and _describes_person(tokens, index)
+    if _stop(tokens, index) > index + 1:
+        return True
     if not tokens.tags[index].startswith("NN"):
         if (
             noun.endswith(("ess", "ist", "er", "or", "ian"))
@@ -85,7 +87,7 @@ def _describes_person(tokens: Tokens, index: int) -> bool:
     if not tokens.tags[index].startswith("NN") or tokens.deps[index] not in ("attr", "conj"):
         return False
     near = range(max(0, index - 8), min(len(tokens), index + 8))
-    return tokens.lemmas[head] in ROLES or any(
+    return (tokens.lemmas[head] in ROLES and tokens.lemmas[head] not in _THINGS_TOO) or any(
         (tokens.heads[other] == index and tokens.deps[other] == "conj" and tokens.lemmas[other] in ROLES)
         or (tokens.heads[other] == head and tokens.keys[other] in ("he", "she"))
         for other in near

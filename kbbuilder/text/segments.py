@@ -17,7 +17,7 @@ MAX_SENTENCE_CHARS = 20_000
 MAX_ASIDE_CHARS = 150
 
 _STOP = re.compile(r"""([.!?…。])["')\]»]{0,3} (?=["'(\[«]{0,3}(\w{1,30})(\.?))""")
-_LAST_WORD = re.compile(r"[\w.]*$")
+_LAST_WORD = re.compile(r"(?:\w')?[\w.]*$")
 _INITIALS = re.compile(r"(?:\w{1,3}\.)+\w{1,2}|[^\W\d]|[A-Z][bcdfghjklmnpqrstvwxz]{1,3}")
 _BEFORE_NAMES = (HONORIFICS & ABBREVIATIONS) | word_set("v vs e.g i.e cf mt ft c ca b d r fl lit feat a.k.a")
 _OPENERS = word_set(

@@ -24,12 +24,12 @@ if TYPE_CHECKING:
 
 MIN_SENTENCES = 10
 HELD_OUT = 0.15
-BATCH_SENTENCES = 16
+BATCH_SENTENCES = 8
 DROPOUT = 0.2
-MAX_EPOCHS = 12
-MIN_EPOCHS = 3
-TARGET_UPDATES = 2000
-"""A large corpus gets fewer epochs, down to `MIN_EPOCHS`."""
+EPOCHS = 10
+MIN_UPDATES = 150
+MAX_UPDATES = 4000
+"""A small corpus is gone over more often than `EPOCHS` times and a large one less often, but at least twice."""
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +67,7 @@ def train_ner(documents: Iterable[Document], pipeline: str, folder: Path, seed: 
         nlp.get_pipe("ner").add_label(kind)  # type: ignore[attr-defined]
     optimizer = nlp.initialize(lambda: training) if is_new else nlp.create_optimizer()
     batches = -(-len(training) // BATCH_SENTENCES)
-    epochs = max(MIN_EPOCHS, min(MAX_EPOCHS, TARGET_UPDATES // batches))
+    epochs = max(2, min(max(EPOCHS * batches, MIN_UPDATES), MAX_UPDATES) // batches)
     shuffler = random.Random(seed)
     for epoch in range(epochs):
         log.info("Learning entities: pass %d of %d over %d sentences", epoch + 1, epochs, len(training))
@@ -75,6 +75,7 @@ def train_ner(documents: Iterable[Document], pipeline: str, folder: Path, seed: 
         for start in range(0, len(training), BATCH_SENTENCES):
             nlp.update(training[start : start + BATCH_SENTENCES], sgd=optimizer, drop=DROPOUT)
     scores = nlp.evaluate(held_out)
+    nlp.meta["learned_types"] = types
     _save(nlp, folder)
     precision, recall, f1 = (scores[key] or 0.0 for key in ("ents_p", "ents_r", "ents_f"))
     return NerReport(precision, recall, f1, tuple(types), len(training), len(held_out))
