@@ -24,6 +24,7 @@ from kbbuilder.records.results import (
     Suggestion,
 )
 from kbbuilder.records.stored import Decision
+from kbbuilder.records.teaching import TrainReport
 from kbbuilder.server import Address
 from kbbuilder.sources import ReadOptions, read, source_of
 from kbbuilder.usecases import curation, importing, queries
@@ -36,6 +37,7 @@ from kbbuilder.usecases.predict import predict
 from kbbuilder.usecases.remove import remove
 from kbbuilder.usecases.site import Site
 from kbbuilder.usecases.toolkit import Toolkit
+from kbbuilder.usecases.train import train
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
@@ -238,6 +240,15 @@ class KnowledgeBase:
         """Take the database's own relationships of this type as known facts, by default of the relation so named."""
         database = self._site.database()
         return importing.import_relationships(database, self._toolkit, type, relation or type, name_property)
+
+    def train(self, *, if_stale: bool = False, extractors: Iterable[str] | None = None) -> TrainReport:
+        """Train every extractor that the material allows, or only these. `extract` then applies the new models.
+
+        With `if_stale`, one is trained again only if its material changed, or a tenth of the documents did.
+        """
+        only = None if extractors is None else _listed(extractors)
+        with self._crew() as crew:
+            return train(self._site.database(), crew, if_stale, only)
 
     # The server
 

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 import click
 
 from kbbuilder.cli import describe
-from kbbuilder.cli.options import with_kb
-from kbbuilder.cli.output import emit
+from kbbuilder.cli.options import with_kb, workers_option
+from kbbuilder.cli.output import emit, one_line
+from kbbuilder.records.teaching import Outcome, TrainReport
 
 if TYPE_CHECKING:
     from kbbuilder.api import KnowledgeBase
@@ -32,4 +33,41 @@ def import_(
     emit(map(kb.import_file, files), describe.imported)
 
 
-COMMANDS = (import_,)
+@click.command()
+@click.option("--if-stale", is_flag=True, help="Train only what its material or the documents have changed for.")
+@click.option("--extractor", "extractors", multiple=True, metavar="NAME", help="Train only this one. Can be repeated.")
+@workers_option
+@with_kb
+def train(kb: "KnowledgeBase", if_stale: bool, extractors: tuple[str, ...]) -> None:
+    """Learn relations from templates, seeds, examples, labelled sentences and known facts.
+
+    Says which extractors the material allowed, and what to add for the others. Run `extract` afterwards.
+    """
+    report = kb.train(if_stale=if_stale, extractors=extractors or None)
+    emit([report], _trained)
+    if not report.ok:
+        click.get_current_context().exit(1)
+
+
+def _trained(report: TrainReport) -> str:
+    lines = [line for outcome in sorted(report.models, key=lambda each: not each.version) for line in _outcome(outcome)]
+    lines += [f"Warning: {one_line(warning)}" for warning in report.warnings]
+    if report.untaught:
+        lines.append(
+            f"Nothing can find {', '.join(report.untaught)} yet. Give it patterns, or one of the things named above."
+        )
+    if any(outcome.state in ("trained", "retired") for outcome in report.models):
+        lines.append("Run `kbbuilder extract` to bring the facts up to date.")
+    return "\n".join(lines)
+
+
+def _outcome(outcome: Outcome) -> list[str]:
+    if not outcome.version:
+        return [f"{outcome.name}: {outcome.state}: {one_line(' '.join(outcome.lines))}"]
+    relations = f" for {', '.join(outcome.relations)}" if outcome.relations else ""
+    details = [*outcome.lines, *(f"not {relation}: {advice}" for relation, advice in outcome.lacking.items())]
+    headline = f"{outcome.name}: {outcome.state}{relations}, version {outcome.version}"
+    return [headline, *(f"    {one_line(line)}" for line in details)]
+
+
+COMMANDS = (import_, train)

@@ -12,7 +12,7 @@ Pairs = Mapping[str, Set[tuple[str, str]]]
 """By relation: the entity ids of heads and their tails."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Example:
     """An arc, or with `inverse` its mirror image, that is known to state a relation or known not to."""
 
@@ -35,6 +35,8 @@ class Material:
     seeds: Pairs = field(default_factory=dict)
     negative_seeds: Pairs = field(default_factory=dict)
     known: Pairs = field(default_factory=dict)
+    beside: Sequence[Arc] = ()
+    """The other arcs of the labelled sentences, which nobody judged."""
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,12 @@ class Extraction:
         release_entities(self._database)
         return ExtractReport(self._labelled, list(self._set_aside.values()))
 
+    def prepare(self) -> None:
+        """Bring the parses and the arcs up to date, without voting."""
+        self._crew.refresh()
+        while self._reparse() or self._relink():
+            pass
+
     def run_forever(self, interval: float) -> ExtractReport:
         """Poll until told to stop."""
         while True:

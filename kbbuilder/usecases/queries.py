@@ -11,6 +11,7 @@ from kbbuilder.records.stamps import lacks
 from kbbuilder.usecases.known import known_facts_are_stale
 from kbbuilder.usecases.names import find
 from kbbuilder.usecases.toolkit import Toolkit
+from kbbuilder.usecases.train import idle_reasons
 
 _PAGE = 500
 MAX_GROUNDS = 20
@@ -26,7 +27,7 @@ def status(database: Database, toolkit: Toolkit) -> Status:
         pending=waiting or int(known_facts_are_stale(database, toolkit)),
         relations=relations,
         extractors={name: extractor.version for name, extractor in toolkit.extractors.items()},
-        idle=toolkit.idle,
+        idle=idle_reasons(database, toolkit),
     )
 
 

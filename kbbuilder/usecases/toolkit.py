@@ -19,15 +19,16 @@ from kbbuilder.records.stored import Ballot
 from kbbuilder.server import spacy_pipeline
 from kbbuilder.sources import read_gazetteer
 from kbbuilder.text import Analyser, analysis_version
+from kbbuilder.usecases.roster import vetted
 
 NER = "ner"
 """The name under which a trained entity recogniser is stored."""
 
 
 class Toolkit:
-    def __init__(self, folder: Path, config: Config | None = None) -> None:
+    def __init__(self, folder: Path, config: Config | None = None, models: Path | None = None) -> None:
         self.folder = folder
-        self.models = folder / "models"
+        self.models = models or folder / "models"
         self._seen = self._files()
         self.config = config or load_config(folder)
         self._seen_gazetteer = _state(self.config.text.gazetteer)
@@ -71,7 +72,7 @@ class Toolkit:
         active, idle = {}, {}
         for name, make in EXTRACTORS.items():
             try:
-                active[name] = make(self.context)
+                active[name] = vetted(make(self.context), self.context)
             except IdleError as reason:
                 idle[name] = str(reason)
         return active, idle

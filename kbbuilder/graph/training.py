@@ -1,0 +1,24 @@
+"""Finds what there is to learn from."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from kbbuilder.graph.neighbours import Pair, key_prefix
+from kbbuilder.graph.transaction import Transaction
+
+
+class Tagged(NamedTuple):
+    kb_id: str
+    version: str
+    chars: int
+
+
+def tagged_documents(tx: Transaction, limit: int) -> list[Tagged]:
+    """The first of the documents whose every name is tagged, in the order of their ids."""
+    return [Tagged(*row) for row in tx.run("training/tagged", limit=limit)]
+
+
+def arcs_of_pairs(tx: Transaction, pairs: Iterable[Pair], limit: int) -> list[str]:
+    """The ids of up to `limit` arcs between each pair of entities, found by index and chosen by hash."""
+    keys = sorted({key_prefix(*pair) for pair in pairs})
+    return [kb_id for (kb_id,) in tx.run("training/arcs_of_pairs", keys=keys, limit=limit)]

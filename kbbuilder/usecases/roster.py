@@ -1,0 +1,41 @@
+"""Keeps a trained model from voting on a relation that has been dropped, or declared otherwise, since it learnt it."""
+
+from collections.abc import Iterator, Sequence
+
+from kbbuilder.config import Relation
+from kbbuilder.errors import IdleError
+from kbbuilder.extractors.protocol import Context, Extractor
+from kbbuilder.extractors.store import current_model
+from kbbuilder.records import Arc, Neighbourhood, Vote, digest
+
+
+def meaning_of(relation: Relation) -> str:
+    return digest(sorted(relation.head), sorted(relation.tail), relation.symmetric, length=12)
+
+
+def still_known(context: Context, name: str) -> tuple[list[str], list[str]] | None:
+    """The relations of a trained model that still mean what they did, and the others. None if there is no model."""
+    model = current_model(context.models, name)
+    if model is None or "relations" not in model.notes:
+        return None
+    declared = {name: meaning_of(relation) for name, relation in context.config.relations.items()}
+    learnt = model.notes["relations"]
+    kept = sorted(relation for relation, meaning in learnt.items() if declared.get(relation) == meaning)
+    return kept, sorted(learnt.keys() - kept)
+
+
+def vetted(extractor: Extractor, context: Context) -> Extractor:
+    kept, changed = still_known(context, extractor.name) or ([], [])
+    if changed and not kept:
+        raise IdleError(f"it learnt {', '.join(changed)}, since dropped or declared otherwise; run `kbbuilder train`")
+    return _Restricted(extractor, kept) if changed else extractor
+
+
+class _Restricted:
+    def __init__(self, extractor: Extractor, relations: list[str]) -> None:
+        self._extractor, self._relations = extractor, set(relations)
+        self.name, self.reads_neighbours = extractor.name, extractor.reads_neighbours
+        self.version = digest(extractor.version, relations, length=12)
+
+    def vote(self, arcs: Sequence[Arc], around: Neighbourhood) -> Iterator[Vote]:
+        return (vote for vote in self._extractor.vote(arcs, around) if vote.relation in self._relations)

@@ -1,0 +1,97 @@
+"""Runs one learner and publishes its model, or retires the old one, and remembers what each attempt was made from."""
+
+import logging
+from collections.abc import Callable, Collection, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from kbbuilder.errors import IdleError, KbError
+from kbbuilder.extractors.learning import Lesson
+from kbbuilder.extractors.store import current_model, publish_model, retire_model
+from kbbuilder.records.teaching import Outcome
+from kbbuilder.usecases.roster import meaning_of
+from kbbuilder.usecases.toolkit import Toolkit
+
+log = logging.getLogger(__name__)
+
+NOTABLE_CHANGE = 0.1
+"""The share of the documents that must have come, gone or changed for a model of the corpus to be stale."""
+_ATTEMPT = "attempt.json"
+
+
+class Basis(msgspec.Struct, frozen=True):
+    """What a model is made from."""
+
+    material: str
+    corpus: tuple[str, ...] = ()
+
+    def is_like(self, other: "Basis") -> bool:
+        return self.material == other.material and _unlikeness(self.corpus, other.corpus) <= NOTABLE_CHANGE
+
+
+class _Attempt(msgspec.Struct, frozen=True):
+    basis: Basis
+    outcome: Outcome
+    neural: bool
+
+
+def last_outcome(models: Path, name: str, basis: Basis) -> Outcome | None:
+    """What came of the last attempt, if another on this basis would come to much the same."""
+    attempt, model = _last_attempt(models, name), current_model(models, name)
+    if not attempt or not attempt.basis.is_like(basis) or attempt.outcome.version != (model and model.version):
+        return None
+    if model:
+        return msgspec.structs.replace(attempt.outcome, state="current", lines=())
+    return msgspec.structs.replace(attempt.outcome, state="idle") if attempt.neural == _has_neural() else None
+
+
+def teach(toolkit: Toolkit, name: str, basis: Basis, learn: Callable[[Path], Lesson]) -> Outcome:
+    """A method that fails leaves the model in use as it was."""
+    models = toolkit.models
+    lessons: list[Lesson] = []
+    notes: dict[str, Any] = {}
+
+    def write(folder: Path) -> None:
+        lessons.append(learn(folder))
+        notes["relations"] = {each: meaning_of(toolkit.config.relations[each]) for each in lessons[0].relations}
+
+    try:
+        version = publish_model(models, name, write, notes).version
+        lesson = lessons[0]
+        outcome = Outcome(name, "trained", version, tuple(lesson.relations), tuple(lesson.lines), dict(lesson.lacking))
+    except IdleError as reason:
+        before = _last_attempt(models, name)
+        if before and before.basis.material == basis.material and current_model(models, name):
+            # What taught the model is still there, so it is the machine or the corpus that lacks something.
+            return msgspec.structs.replace(before.outcome, state="current", lines=(f"not trained again: {reason}",))
+        outcome = dismiss(models, name, str(reason))
+    except KbError as error:
+        return Outcome(name, "failed", lines=(str(error),))
+    draft = models / name / f".{_ATTEMPT}"
+    draft.write_bytes(msgspec.json.encode(_Attempt(basis, outcome, _has_neural())))
+    draft.replace(models / name / _ATTEMPT)
+    return outcome
+
+
+def dismiss(models: Path, name: str, reason: str) -> Outcome:
+    had_one = current_model(models, name) is not None
+    retire_model(models, name)
+    return Outcome(name, "retired" if had_one else "idle", lines=(reason,))
+
+
+def _last_attempt(models: Path, name: str) -> _Attempt | None:
+    try:
+        return msgspec.json.decode((models / name / _ATTEMPT).read_bytes(), type=_Attempt)
+    except (FileNotFoundError, msgspec.DecodeError):
+        return None
+
+
+def _has_neural() -> bool:
+    return all(map(find_spec, ("torch", "transformers")))
+
+
+def _unlikeness(one: Collection[str], other: Sequence[str]) -> float:
+    return 1 - len({*one} & {*other}) / max(len(one), len(other)) if one or other else 0.0

@@ -1,0 +1,143 @@
+"""Trains whatever the material allows: the entity recogniser, then each extractor, then the weights of their votes."""
+
+import logging
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
+from importlib.metadata import version
+from itertools import accumulate
+from pathlib import Path
+
+from filelock import FileLock
+
+from kbbuilder.config import Config, Relation, builtin_relations
+from kbbuilder.errors import UsageError
+from kbbuilder.extractors.features import FEATURES_VERSION
+from kbbuilder.extractors.learning import Lesson
+from kbbuilder.extractors.registry import EXTRACTORS, LEARNERS
+from kbbuilder.extractors.store import current_model
+from kbbuilder.graph import Database, documents, training
+from kbbuilder.records import CONCEPT, Arc, digest
+from kbbuilder.records.teaching import Outcome, TrainReport
+from kbbuilder.text import train_ner
+from kbbuilder.usecases.crew import Crew
+from kbbuilder.usecases.extract import Extraction
+from kbbuilder.usecases.material import Shelf
+from kbbuilder.usecases.methods import METHODS
+from kbbuilder.usecases.roster import meaning_of, still_known
+from kbbuilder.usecases.school import Basis, dismiss, last_outcome, teach
+from kbbuilder.usecases.toolkit import NER, Toolkit
+
+log = logging.getLogger(__name__)
+
+MAX_TAGGED_DOCUMENTS = 50_000
+MAX_TAGGED_CHARS = 3_000_000
+
+
+def train(database: Database, crew: Crew, if_stale: bool, only: Collection[str] | None) -> TrainReport:
+    names = [NER, *LEARNERS]
+    if unknown := sorted(set(only or ()) - set(names)):
+        problem = "needs no training" if unknown[0] in EXTRACTORS else "is not an extractor"
+        raise UsageError(f"{unknown[0]!r} {problem}; those that learn are {', '.join(names)}")
+    with training_lock(crew.toolkit.models):
+        crew.refresh()
+        outcomes = list(_entities(database, crew.toolkit, if_stale)) if only is None or NER in only else []
+        Extraction(database, crew).prepare()
+        shelf = Shelf(database, crew)
+        outcomes += [learn(crew.toolkit, shelf, name, if_stale) for name in LEARNERS if only is None or name in only]
+        crew.refresh()
+        toolkit = crew.toolkit
+        own = own_relations(toolkit.config)
+        if own and (not if_stale or any(outcome.state == "trained" for outcome in outcomes)):
+            shelf.warnings += _unmatched_types(own, shelf.sample, toolkit.config)
+    taught = {name for learner in LEARNERS for name in (still_known(toolkit.context, learner) or [()])[0]}
+    untaught = tuple(name for name, relation in own.items() if not relation.patterns and name not in taught)
+    ok = all(outcome.state != "failed" for outcome in outcomes) and (not own or len(untaught) < len(own))
+    return TrainReport(tuple(outcomes), tuple(shelf.warnings), untaught, ok)
+
+
+def training_lock(models: Path) -> FileLock:
+    """Held for a whole run, so that the models on disk always come from one reading of the material."""
+    models.mkdir(parents=True, exist_ok=True)
+    return FileLock(models / ".training.lock")
+
+
+def learn(toolkit: Toolkit, shelf: Shelf, name: str, if_stale: bool) -> Outcome:
+    basis = basis_of(toolkit, shelf, name)
+    if basis is None:
+        return dismiss(toolkit.models, name, METHODS[name].advice)
+    if if_stale and (outcome := last_outcome(toolkit.models, name, basis)):
+        return outcome
+    material = shelf.material(METHODS[name].reads)
+    log.info("Training %s", name)
+    return teach(toolkit, name, basis, partial(LEARNERS[name], toolkit.context, material))
+
+
+def basis_of(toolkit: Toolkit, shelf: Shelf, name: str) -> Basis | None:
+    """None if the method has no material."""
+    method, config = METHODS[name], toolkit.config
+    if not any(map(shelf.fingerprint, method.needs)):
+        return None
+    material = digest(
+        [shelf.fingerprint(kind) for kind in method.reads],
+        {name: meaning_of(relation) for name, relation in config.relations.items()},
+        config.training.model_dump(),
+        [toolkit.analysis_version, FEATURES_VERSION, version("kbbuilder")],
+    )
+    return Basis(material, shelf.sketch if "corpus" in method.reads else ())
+
+
+def idle_reasons(database: Database, toolkit: Toolkit) -> dict[str, str]:
+    """Why each idle extractor is. One that learns cannot tell by itself, since its material is in the graph."""
+    shelf = Shelf(database, Crew(toolkit, 1))
+    reasons = dict(toolkit.idle)
+    for name in LEARNERS:
+        if name in reasons and not current_model(toolkit.models, name):
+            if (basis := basis_of(toolkit, shelf, name)) is None:
+                reasons[name] = METHODS[name].advice
+            elif outcome := last_outcome(toolkit.models, name, basis):
+                reasons[name] = outcome.lines[0]
+            else:
+                reasons[name] = "it has material but has not been trained on it; run `kbbuilder train`"
+    return reasons
+
+
+def own_relations(config: Config) -> dict[str, Relation]:
+    shipped = builtin_relations() if config.builtin_relations else {}
+    return {name: relation for name, relation in config.relations.items() if name not in shipped}
+
+
+def _entities(database: Database, toolkit: Toolkit, if_stale: bool) -> Iterator[Outcome]:
+    """Says nothing where there are no tagged documents and there never were."""
+    tagged = database.read(training.tagged_documents, MAX_TAGGED_DOCUMENTS)
+    before = accumulate((each.chars for each in tagged), initial=0)
+    tagged = [each for each, chars in zip(tagged, before, strict=False) if chars < MAX_TAGGED_CHARS]
+    if not tagged:
+        if current_model(toolkit.models, NER):
+            yield dismiss(toolkit.models, NER, "there are no tagged documents")
+        return
+    seed = toolkit.config.training.seed
+
+    def learn_entities(folder: Path) -> Lesson:
+        parsed = database.read(documents.parses, [each.kb_id for each in tagged])
+        report = train_ner((each.document for each in parsed), toolkit.pipeline, folder, seed)
+        scores = f"precision {report.precision:.2f}, recall {report.recall:.2f}, F1 {report.f1:.2f}"
+        lines = [f"finds {', '.join(report.types)}, from {report.trained_on:,} sentences"]
+        return Lesson((), [*lines, f"{scores} on {report.held_out:,} others"])
+
+    basis = Basis(digest(tagged, toolkit.config.text.pipeline, seed))
+    yield (if_stale and last_outcome(toolkit.models, NER, basis)) or teach(toolkit, NER, basis, learn_entities)
+
+
+def _unmatched_types(relations: Mapping[str, Relation], arcs: Sequence[Arc], config: Config) -> Iterator[str]:
+    pairs = Counter((arc.head.type, arc.tail.type) for arc in arcs)
+    for name, relation in relations.items():
+        if not pairs or any(relation.accepts(*pair) or relation.accepts(*pair[::-1]) for pair in pairs):
+            continue
+        wanted = " and ".join(" or ".join(types) or "anything" for types in (relation.head, relation.tail))
+        if CONCEPT in relation.head + relation.tail and not config.text.concepts:
+            fix = "set concepts = true under [text]"
+        else:
+            found = ", ".join(sorted({kind for pair in pairs for kind in pair}))
+            fix = f"choose among the types that the documents have ({found}), or add your own by text.gazetteer"
+        yield f"relations.{name}: no arc joins {wanted}; {fix}"
