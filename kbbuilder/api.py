@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Self
 
-from kbbuilder.config import Config
+from kbbuilder.config import Config, write_template
 from kbbuilder.errors import InputError, UsageError
 from kbbuilder.graph import Login, decisions
 from kbbuilder.graph.facts import Filter
@@ -24,12 +24,13 @@ from kbbuilder.records.results import (
     Suggestion,
 )
 from kbbuilder.records.stored import Decision
-from kbbuilder.records.teaching import TrainReport
+from kbbuilder.records.teaching import Evaluation, TrainReport
 from kbbuilder.server import Address
 from kbbuilder.sources import ReadOptions, read, source_of
 from kbbuilder.usecases import curation, importing, queries
 from kbbuilder.usecases.browse import BrowserLink, browser_link
 from kbbuilder.usecases.crew import Crew
+from kbbuilder.usecases.evaluate import evaluate_file, evaluate_held_out
 from kbbuilder.usecases.extract import Extraction
 from kbbuilder.usecases.ingest import ingest
 from kbbuilder.usecases.known import link_known_facts
@@ -232,6 +233,10 @@ class KnowledgeBase:
 
     # Teaching
 
+    def init(self) -> Path:
+        """Write a kbbuilder.toml whose comments explain every setting, and return its path. Never overwrites one."""
+        return write_template(self.folder)
+
     def import_file(self, path: PathLike) -> ImportReport:
         """Load known facts or labelled sentences, in place of what this file gave before."""
         return importing.import_file(self._site, self._toolkit, Path(path))
@@ -249,6 +254,17 @@ class KnowledgeBase:
         only = None if extractors is None else _listed(extractors)
         with self._crew() as crew:
             return train(self._site.database(), crew, if_stale, only)
+
+    def evaluate(self, path: PathLike | None = None, *, min_confidence: float | None = None) -> Evaluation:
+        """Precision, recall and F1 by relation and extractor. The models in use are left as they are.
+
+        Without `path`, copies of them are trained on part of the imported labels and judged on the rest. With it,
+        they are judged on that file's labelled sentences.
+        """
+        with self._crew() as crew:
+            if path is None:
+                return evaluate_held_out(self._site.database(), crew, min_confidence)
+            return evaluate_file(self._site.database(), crew, Path(path), min_confidence)
 
     # The server
 

@@ -1,16 +1,25 @@
 """The commands that teach kbbuilder a relation."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
 
 from kbbuilder.cli import describe
-from kbbuilder.cli.options import with_kb, workers_option
-from kbbuilder.cli.output import emit, one_line
-from kbbuilder.records.teaching import Outcome, TrainReport
+from kbbuilder.cli.options import confidence_option, with_kb, workers_option
+from kbbuilder.cli.output import JSON, emit, note, one_line
+from kbbuilder.records.teaching import Outcome, Score, TrainReport
+from kbbuilder.usecases.progress import plural
 
 if TYPE_CHECKING:
     from kbbuilder.api import KnowledgeBase
+
+
+@click.command()
+@with_kb
+def init(kb: "KnowledgeBase") -> None:
+    """Write a kbbuilder.toml that explains every setting."""
+    emit([{"config": kb.init()}], lambda written: f"Wrote {written['config']}. Declare your own relations there.")
 
 
 @click.command("import")
@@ -70,4 +79,42 @@ def _outcome(outcome: Outcome) -> list[str]:
     return [headline, *(f"    {one_line(line)}" for line in details)]
 
 
-COMMANDS = (import_, train)
+@click.command()
+@click.argument("file", required=False)
+@confidence_option
+@workers_option
+@with_kb
+def evaluate(kb: "KnowledgeBase", file: str | None, min_confidence: float | None) -> None:
+    """Measure precision, recall and F1 for each relation and extractor.
+
+    With FILE, the models in use are judged on its labelled sentences. Without, copies of them are trained on part of
+    the imported labels and judged on the rest, with no document or pair of entities on both sides.
+    """
+    evaluation = kb.evaluate(file, min_confidence=min_confidence)
+    note(f"Measured on {plural(evaluation.sentences, 'sentence')}, at confidence {evaluation.threshold:g} and above")
+    for warning in evaluation.warnings:
+        note(f"Warning: {one_line(warning)}")
+    if click.get_current_context().meta.get(JSON):
+        emit(evaluation.scores, str)
+    else:
+        emit([evaluation.scores], _table)
+
+
+def _table(scores: Sequence[Score]) -> str:
+    several = len({score.relation for score in scores} - {None}) > 1
+    rows = [("relation", "extractor", "precision", "recall", "F1", "labels", "found")]
+    for score in sorted(scores, key=lambda score: (score.relation is None, score.relation or "")):
+        if score.relation or several:
+            shares = f"{score.precision:.2f}" if score.found else "-", f"{score.recall:.2f}", f"{score.f1:.2f}"
+            name = one_line(score.relation or "(all)")
+            rows.append((name, score.extractor, *shares, f"{score.gold:,}", f"{score.found:,}"))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.ljust(widths[place]) if place < 2 else cell.rjust(widths[place]) for place, cell in enumerate(row)
+        )
+        for row in rows
+    )
+
+
+COMMANDS = (init, import_, train, evaluate)

@@ -1,6 +1,6 @@
 """The settings in kbbuilder.toml."""
 
-from kbbuilder.config.loading import CONFIG_FILE, builtin_relations, load_config
+from kbbuilder.config.loading import CONFIG_FILE, builtin_relations, load_config, write_template
 from kbbuilder.config.model import Config, Relation, ServerSettings, TextSettings, TrainingSettings, relationship_type
 
 __all__ = [
@@ -13,4 +13,5 @@ __all__ = [
     "builtin_relations",
     "load_config",
     "relationship_type",
+    "write_template",
 ]

@@ -40,6 +40,18 @@ def load_config(folder: Path) -> Config:
         raise ConfigError(f"{path}: " + "; ".join(dict.fromkeys(map(_explain, error.errors())))) from error
 
 
+def write_template(folder: Path) -> Path:
+    """Give a folder a config in which every setting is explained and commented out."""
+    path = folder / CONFIG_FILE
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("xb") as file:
+            file.write(files(__package__).joinpath("template.toml").read_bytes())
+    except FileExistsError:
+        raise ConfigError(f"{path} already exists, and was left as it is; edit it, or move it away first") from None
+    return path
+
+
 def _extend(builtin: dict[str, Any] | None, own: Any) -> Any:
     """A user's table for a built-in relation adds to its patterns and replaces the other keys that it sets."""
     if builtin is None or not isinstance(own, dict):

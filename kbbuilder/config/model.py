@@ -96,6 +96,8 @@ class ServerSettings(Section):
 
 class TrainingSettings(Section):
     seed: int = Field(0, ge=0, lt=2**32)
+    word_vectors: str = "en_core_web_md"
+    """The spaCy pipeline whose word vectors the supervised model generalises by. Empty for none."""
     entailment_model: str = "cross-encoder/nli-deberta-v3-xsmall"
 
 

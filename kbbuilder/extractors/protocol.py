@@ -20,6 +20,8 @@ class Context:
     """Parses texts as ingestion would. The first call loads spaCy."""
     analysis_version: str
     """Changes whenever `analyse` could give another answer."""
+    word_vectors: Callable[[], Path | None] = lambda: None
+    """The folder of the spaCy vocabulary that `training.word_vectors` names. The first call may fetch it."""
 
 
 class Extractor(Protocol):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from kbbuilder.config import Config
-from kbbuilder.facts.combine import combine
+from kbbuilder.facts.combine import Combiner
 from kbbuilder.facts.lifespan import LIFE_EVENTS, is_no_lifespan
 from kbbuilder.facts.mood import Mood, mood_of
 from kbbuilder.facts.ownership import OWNERSHIP, is_minority_stake, is_sale
@@ -19,15 +19,17 @@ _VETOES = {OWNERSHIP: is_minority_stake} | dict.fromkeys(LIFE_EVENTS, is_no_life
 
 
 class Labeller:
-    def __init__(self, config: Config, models: Path) -> None:
+    def __init__(self, config: Config, weights: Path | None = None) -> None:
+        """`weights` is the folder of the trained weights of the votes, if there are any."""
+        self._combiner = Combiner(config, weights)
         self._relations = config.relations
         settings = {name: relation.model_dump(include=_SETTINGS) for name, relation in config.relations.items()}
-        self.version = digest(_RULES_VERSION, settings)
+        self.version = digest(_RULES_VERSION, settings, self._combiner.version)
         """Changes with anything but the votes that the labels depend on."""
 
     def label(self, arc: Arc, votes: Mapping[str, Sequence[Vote]]) -> list[Label]:
         """The arc's labels, by relation and direction. `votes` are this arc's, by extractor."""
-        ballots = self._ballots(arc, votes)
+        ballots = self.ballots(arc, votes)
         if not ballots:
             return []
         statement = Statement(arc)
@@ -38,9 +40,10 @@ class Labeller:
             stated = mood is Mood.STATED or (mood is Mood.HYPOTHETICAL and relation.hypothetical)
             if not stated or (name in _VETOES and _VETOES[name](statement)):
                 continue
-            if (confidence := combine(cast)) < MIN_SCORE:
+            confidence, inferred = self._combiner.combine(name, cast)
+            if confidence < MIN_SCORE:
                 continue
-            if all(vote.inferred for vote in cast.values()):
+            if inferred:
                 labels.append(Label(arc.kb_id, name, inverse, confidence, inferred=True))
                 continue
             former = has_ended(statement, relation) or (name == OWNERSHIP and is_sale(statement))
@@ -48,7 +51,7 @@ class Labeller:
             labels.append(Label(arc.kb_id, name, inverse, confidence, former, title))
         return labels
 
-    def _ballots(self, arc: Arc, votes: Mapping[str, Sequence[Vote]]) -> dict[tuple[str, bool], dict[str, Vote]]:
+    def ballots(self, arc: Arc, votes: Mapping[str, Sequence[Vote]]) -> dict[tuple[str, bool], dict[str, Vote]]:
         """Each extractor's strongest vote for each relation and direction that the arc's types allow."""
         ballots: dict[tuple[str, bool], dict[str, Vote]] = defaultdict(dict)
         for extractor in sorted(votes):

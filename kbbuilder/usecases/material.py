@@ -2,9 +2,10 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
+from typing import Protocol
 
 from kbbuilder.extractors.learning import Material, Pairs
 from kbbuilder.graph import Database, Transaction, decisions, documents, entities, known, training, verdicts
@@ -30,6 +31,17 @@ SKETCH = 256
 READ_CHARS = 500_000
 
 
+class Source(Protocol):
+    """What learners are taught from: a `Shelf`, or one with some of its material withheld."""
+
+    @property
+    def sketch(self) -> tuple[str, ...]: ...
+
+    def material(self, kinds: Collection[Kind]) -> Material: ...
+
+    def fingerprint(self, kind: Kind) -> str | None: ...
+
+
 class Shelf:
     """The material in one graph and config, as it stands when first read."""
 
@@ -41,7 +53,7 @@ class Shelf:
 
     def material(self, kinds: Collection[Kind]) -> Material:
         """Only the kinds asked for, so that a model does not depend on what else is trained beside it."""
-        labelled = self.labelled if "labels" in kinds else Examples()
+        labelled = self._labelled if "labels" in kinds else Examples()
         examples = self._examples if "examples" in kinds else Examples()
         seeds, negative_seeds = self._seeds if "seeds" in kinds else ({}, {})
         arcs = [
@@ -78,7 +90,7 @@ class Shelf:
             case "seeds" if given := {name: (r.seeds, r.negative_seeds) for name, r in relations if r.seeds}:
                 found = [{name: sorted(pairs) for name, pairs in each.items()} for each in self._seeds]
                 return given, found, self._decisions
-            case "examples" | "templates" | "patterns":
+            case "examples" | "templates":
                 return {name: getattr(relation, kind) for name, relation in relations if getattr(relation, kind)}
         return None
 
@@ -93,7 +105,7 @@ class Shelf:
         return tuple(digest(kb_id, states[kb_id].version, length=8) for kb_id in sorted(states))
 
     @cached_property
-    def labelled(self) -> Examples:
+    def _labelled(self) -> Examples:
         stored = self._database.read(verdicts.every)
         if stored:
             log.info("Reading %s", plural(len(stored), "labelled sentence"))
@@ -193,9 +205,3 @@ def lost_warning(examples: Examples, noun: str) -> str:
     return (
         f"left out {plural(len(examples.lost), noun)} whose arguments are not two parts of a sentence: {first[:120]!r}"
     )
-
-
-def without(pairs: Pairs, unwanted: Collection[tuple[str, str]]) -> Mapping[str, set[tuple[str, str]]]:
-    """The pairs that are not among `unwanted`, in either order."""
-    kept = {name: {p for p in own if p not in unwanted and p[::-1] not in unwanted} for name, own in pairs.items()}
-    return {name: own for name, own in kept.items() if own}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["corpus", "labels", "examples", "seeds", "known", "templates", "patterns"]
+Kind = Literal["corpus", "labels", "examples", "seeds", "known", "templates"]
 
 
 @dataclass(frozen=True)

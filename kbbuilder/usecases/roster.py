@@ -1,8 +1,8 @@
-"""Keeps a trained model from voting on a relation that has been dropped, or declared otherwise, since it learnt it."""
+"""Which extractors speak for which relations. A model does not for one that was declared otherwise when it learnt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from kbbuilder.config import Relation
+from kbbuilder.config import Relation, builtin_relations
 from kbbuilder.errors import IdleError
 from kbbuilder.extractors.protocol import Context, Extractor
 from kbbuilder.extractors.store import current_model
@@ -13,7 +13,7 @@ def meaning_of(relation: Relation) -> str:
     return digest(sorted(relation.head), sorted(relation.tail), relation.symmetric, length=12)
 
 
-def still_known(context: Context, name: str) -> tuple[list[str], list[str]] | None:
+def _learnt(context: Context, name: str) -> tuple[list[str], list[str]] | None:
     """The relations of a trained model that still mean what they did, and the others. None if there is no model."""
     model = current_model(context.models, name)
     if model is None or "relations" not in model.notes:
@@ -24,8 +24,19 @@ def still_known(context: Context, name: str) -> tuple[list[str], list[str]] | No
     return kept, sorted(learnt.keys() - kept)
 
 
+def voters(context: Context, active: Collection[str]) -> dict[str, tuple[str, ...]]:
+    """For each relation, those of the `active` extractors that cover it."""
+    relations = context.config.relations
+    covered: dict[str, Collection[str]] = {
+        "patterns": [name for name, relation in relations.items() if relation.patterns],
+        "starter": builtin_relations(),
+    }
+    covered |= {name: learnt[0] for name in active if (learnt := _learnt(context, name))}
+    return {name: tuple(each for each in sorted(active) if name in covered.get(each, ())) for name in relations}
+
+
 def vetted(extractor: Extractor, context: Context) -> Extractor:
-    kept, changed = still_known(context, extractor.name) or ([], [])
+    kept, changed = _learnt(context, extractor.name) or ([], [])
     if changed and not kept:
         raise IdleError(f"it learnt {', '.join(changed)}, since dropped or declared otherwise; run `kbbuilder train`")
     return _Restricted(extractor, kept) if changed else extractor

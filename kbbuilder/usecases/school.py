@@ -2,16 +2,24 @@
 
 import logging
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from filelock import FileLock
 
 from kbbuilder.errors import IdleError, KbError
+from kbbuilder.extractors.features import FEATURES_VERSION
 from kbbuilder.extractors.learning import Lesson
+from kbbuilder.extractors.registry import LEARNERS
 from kbbuilder.extractors.store import current_model, publish_model, retire_model
+from kbbuilder.records import digest
 from kbbuilder.records.teaching import Outcome
+from kbbuilder.usecases.material import Source
+from kbbuilder.usecases.methods import METHODS
 from kbbuilder.usecases.roster import meaning_of
 from kbbuilder.usecases.toolkit import Toolkit
 
@@ -38,6 +46,37 @@ class _Attempt(msgspec.Struct, frozen=True):
     neural: bool
 
 
+def training_lock(models: Path) -> FileLock:
+    """Held for a whole run, so that the models on disk always come from one reading of the material."""
+    models.mkdir(parents=True, exist_ok=True)
+    return FileLock(models / ".training.lock")
+
+
+def learn(toolkit: Toolkit, source: Source, name: str, *, if_stale: bool, quiet: bool = False) -> Outcome:
+    basis = basis_of(toolkit, source, name)
+    if basis is None:
+        return dismiss(toolkit.models, name, METHODS[name].advice)
+    if if_stale and (outcome := last_outcome(toolkit.models, name, basis)):
+        return outcome
+    material = source.material(METHODS[name].reads)
+    log.log(logging.DEBUG if quiet else logging.INFO, "Training %s", name)
+    return teach(toolkit, name, basis, partial(LEARNERS[name], toolkit.context, material))
+
+
+def basis_of(toolkit: Toolkit, source: Source, name: str) -> Basis | None:
+    """None if the method has no material."""
+    method, config = METHODS[name], toolkit.config
+    if not any(map(source.fingerprint, method.needs)):
+        return None
+    material = digest(
+        [source.fingerprint(kind) for kind in method.reads],
+        {name: meaning_of(relation) for name, relation in config.relations.items()},
+        config.training.model_dump(),
+        [toolkit.analysis_version, FEATURES_VERSION, version("kbbuilder")],
+    )
+    return Basis(material, source.sketch if "corpus" in method.reads else ())
+
+
 def last_outcome(models: Path, name: str, basis: Basis) -> Outcome | None:
     """What came of the last attempt, if another on this basis would come to much the same."""
     attempt, model = _last_attempt(models, name), current_model(models, name)
@@ -59,9 +98,9 @@ def teach(toolkit: Toolkit, name: str, basis: Basis, learn: Callable[[Path], Les
         notes["relations"] = {each: meaning_of(toolkit.config.relations[each]) for each in lessons[0].relations}
 
     try:
-        version = publish_model(models, name, write, notes).version
-        lesson = lessons[0]
-        outcome = Outcome(name, "trained", version, tuple(lesson.relations), tuple(lesson.lines), dict(lesson.lacking))
+        model = publish_model(models, name, write, notes)
+        relations, lines, lacking = tuple(lessons[0].relations), tuple(lessons[0].lines), dict(lessons[0].lacking)
+        outcome = Outcome(name, "trained", model.version, relations, lines, lacking)
     except IdleError as reason:
         before = _last_attempt(models, name)
         if before and before.basis.material == basis.material and current_model(models, name):

@@ -16,9 +16,11 @@ from kbbuilder.records import MIN_SCORE, Arc, Document, Label, Neighbourhood, Pa
 from kbbuilder.records.material import GazetteerEntry
 from kbbuilder.records.stamps import ARCS, LABELS, PARSE, Stamp, vote_step
 from kbbuilder.records.stored import Ballot
+from kbbuilder.records.teaching import COMBINED
 from kbbuilder.server import spacy_pipeline
 from kbbuilder.sources import read_gazetteer
 from kbbuilder.text import Analyser, analysis_version
+from kbbuilder.text.vocabulary import vocabulary_folder
 from kbbuilder.usecases.roster import vetted
 
 NER = "ner"
@@ -43,7 +45,13 @@ class Toolkit:
     @cached_property
     def pipeline(self) -> str:
         """What `spacy.load` takes."""
-        name = self.config.text.pipeline
+        return self._located(self.config.text.pipeline)
+
+    def _word_vectors(self) -> Path | None:
+        name = self.config.training.word_vectors
+        return vocabulary_folder(self._located(name)) if name else None
+
+    def _located(self, name: str) -> str:
         return spacy_pipeline(str(self.folder / name) if (self.folder / name).is_dir() else name, self.config.server)
 
     @cached_property
@@ -65,7 +73,7 @@ class Toolkit:
 
     @cached_property
     def context(self) -> Context:
-        return Context(self.config, self.models, self.analyse, self.analysis_version)
+        return Context(self.config, self.models, self.analyse, self.analysis_version, self._word_vectors)
 
     @cached_property
     def _roster(self) -> tuple[dict[str, Extractor], dict[str, str]]:
@@ -88,7 +96,8 @@ class Toolkit:
 
     @cached_property
     def labeller(self) -> Labeller:
-        return Labeller(self.config, self.models)
+        weights = current_model(self.models, COMBINED)
+        return Labeller(self.config, weights.folder if weights else None)
 
     @cached_property
     def meanings(self) -> str:

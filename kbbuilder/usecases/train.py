@@ -3,16 +3,11 @@
 import logging
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import partial
-from importlib.metadata import version
 from itertools import accumulate
 from pathlib import Path
 
-from filelock import FileLock
-
 from kbbuilder.config import Config, Relation, builtin_relations
 from kbbuilder.errors import UsageError
-from kbbuilder.extractors.features import FEATURES_VERSION
 from kbbuilder.extractors.learning import Lesson
 from kbbuilder.extractors.registry import EXTRACTORS, LEARNERS
 from kbbuilder.extractors.store import current_model
@@ -24,9 +19,11 @@ from kbbuilder.usecases.crew import Crew
 from kbbuilder.usecases.extract import Extraction
 from kbbuilder.usecases.material import Shelf
 from kbbuilder.usecases.methods import METHODS
-from kbbuilder.usecases.roster import meaning_of, still_known
-from kbbuilder.usecases.school import Basis, dismiss, last_outcome, teach
+from kbbuilder.usecases.roster import voters
+from kbbuilder.usecases.school import Basis, basis_of, dismiss, last_outcome, learn, teach, training_lock
 from kbbuilder.usecases.toolkit import NER, Toolkit
+from kbbuilder.usecases.trials import reloaded
+from kbbuilder.usecases.weighing import weigh
 
 log = logging.getLogger(__name__)
 
@@ -44,47 +41,17 @@ def train(database: Database, crew: Crew, if_stale: bool, only: Collection[str] 
         outcomes = list(_entities(database, crew.toolkit, if_stale)) if only is None or NER in only else []
         Extraction(database, crew).prepare()
         shelf = Shelf(database, crew)
-        outcomes += [learn(crew.toolkit, shelf, name, if_stale) for name in LEARNERS if only is None or name in only]
-        crew.refresh()
-        toolkit = crew.toolkit
+        chosen = [name for name in LEARNERS if only is None or name in only]
+        outcomes += [learn(crew.toolkit, shelf, name, if_stale=if_stale) for name in chosen]
+        toolkit = reloaded(crew.toolkit)
+        outcomes += filter(None, [weigh(toolkit, shelf, if_stale)])
         own = own_relations(toolkit.config)
         if own and (not if_stale or any(outcome.state == "trained" for outcome in outcomes)):
             shelf.warnings += _unmatched_types(own, shelf.sample, toolkit.config)
-    taught = {name for learner in LEARNERS for name in (still_known(toolkit.context, learner) or [()])[0]}
-    untaught = tuple(name for name, relation in own.items() if not relation.patterns and name not in taught)
+    covering = voters(toolkit.context, toolkit.extractors)
+    untaught = tuple(name for name in own if not covering[name])
     ok = all(outcome.state != "failed" for outcome in outcomes) and (not own or len(untaught) < len(own))
     return TrainReport(tuple(outcomes), tuple(shelf.warnings), untaught, ok)
-
-
-def training_lock(models: Path) -> FileLock:
-    """Held for a whole run, so that the models on disk always come from one reading of the material."""
-    models.mkdir(parents=True, exist_ok=True)
-    return FileLock(models / ".training.lock")
-
-
-def learn(toolkit: Toolkit, shelf: Shelf, name: str, if_stale: bool) -> Outcome:
-    basis = basis_of(toolkit, shelf, name)
-    if basis is None:
-        return dismiss(toolkit.models, name, METHODS[name].advice)
-    if if_stale and (outcome := last_outcome(toolkit.models, name, basis)):
-        return outcome
-    material = shelf.material(METHODS[name].reads)
-    log.info("Training %s", name)
-    return teach(toolkit, name, basis, partial(LEARNERS[name], toolkit.context, material))
-
-
-def basis_of(toolkit: Toolkit, shelf: Shelf, name: str) -> Basis | None:
-    """None if the method has no material."""
-    method, config = METHODS[name], toolkit.config
-    if not any(map(shelf.fingerprint, method.needs)):
-        return None
-    material = digest(
-        [shelf.fingerprint(kind) for kind in method.reads],
-        {name: meaning_of(relation) for name, relation in config.relations.items()},
-        config.training.model_dump(),
-        [toolkit.analysis_version, FEATURES_VERSION, version("kbbuilder")],
-    )
-    return Basis(material, shelf.sketch if "corpus" in method.reads else ())
 
 
 def idle_reasons(database: Database, toolkit: Toolkit) -> dict[str, str]:

@@ -1,0 +1,119 @@
+"""Measures each extractor, and all together, on labelled sentences that they did not learn from.
+
+The arguments are given, and only pairs that a label speaks of are counted. The models in use are never changed.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from kbbuilder.errors import InputError, ModelError
+from kbbuilder.extractors.folds import distinct_arcs, folds
+from kbbuilder.extractors.learning import Example
+from kbbuilder.extractors.registry import LEARNERS
+from kbbuilder.facts import Labeller
+from kbbuilder.graph import Database, verdicts
+from kbbuilder.records.teaching import COMBINED, Evaluation, Score
+from kbbuilder.usecases.crew import Crew
+from kbbuilder.usecases.examples import examples_from
+from kbbuilder.usecases.extract import Extraction
+from kbbuilder.usecases.importing import read_verdicts
+from kbbuilder.usecases.material import Shelf, lost_warning
+from kbbuilder.usecases.progress import plural
+from kbbuilder.usecases.roster import voters
+from kbbuilder.usecases.school import learn, training_lock
+from kbbuilder.usecases.toolkit import Toolkit
+from kbbuilder.usecases.trials import Withheld, reloaded, scratch_copy, votes_on
+from kbbuilder.usecases.weighing import weigh
+
+log = logging.getLogger(__name__)
+
+FOLDS = 4
+ENOUGH_POSITIVES = 500
+
+
+def evaluate_held_out(database: Database, crew: Crew, min_confidence: float | None) -> Evaluation:
+    """Cross-validates on the imported labels: each fold is judged by models that are trained on all else."""
+    with training_lock(crew.toolkit.models):
+        Extraction(database, crew).prepare()
+        toolkit, shelf = crew.toolkit, Shelf(database, crew)
+        labelled = shelf.material(["labels"]).labelled
+        if len({example.arc.document for example in labelled}) < 2:
+            raise InputError(
+                "holding labels out takes labelled sentences from at least two documents. "
+                "Load some with `kbbuilder import FILE`, or measure on a file with `kbbuilder evaluate FILE`"
+            )
+        tally = _Tally(toolkit, min_confidence)
+        for number, fold in enumerate(folds(labelled, FOLDS, ENOUGH_POSITIVES, toolkit.config.training.seed), 1):
+            log.info("Training without part %d of the labels", number)
+            rest = Withheld(shelf, fold, ["labels", "examples", "seeds", "known"])
+            with scratch_copy(toolkit) as scratch:
+                outcomes = [learn(scratch, rest, name, if_stale=True, quiet=True) for name in LEARNERS]
+                for outcome in (*outcomes, weigh(reloaded(scratch), rest, if_stale=True)):
+                    if outcome and outcome.state == "failed":
+                        raise ModelError(f"{outcome.name} could not be trained: {outcome.lines[0]}")
+                tally.add(reloaded(scratch), fold.held_out)
+    return tally.evaluation(shelf.warnings)
+
+
+def evaluate_file(database: Database, crew: Crew, path: Path, min_confidence: float | None) -> Evaluation:
+    """Measures the models in use. Sentences that they may have learnt from are left out."""
+    given = read_verdicts(path, crew.toolkit.config)
+    imported = database.read(verdicts.on_sentences, {verdict.sentence for verdict in given})
+    seen = {verdict.sentence.strip() for verdict in imported}
+    examples = examples_from(crew, [verdict for verdict in given if verdict.sentence.strip() not in seen])
+    if not examples.judged:
+        hint = "; all are imported, so run `kbbuilder evaluate` without a file to hold some out" if seen else ""
+        raise InputError(f"{path} has no labelled sentence to measure on{hint}")
+    warnings = [f"left out {plural(len(seen), 'sentence')} that training also has"] if seen else []
+    warnings += [lost_warning(examples, "labelled sentence")] if examples.lost else []
+    tally = _Tally(crew.toolkit, min_confidence)
+    tally.add(crew.toolkit, examples.judged)
+    return tally.evaluation(warnings)
+
+
+class _Tally:
+    def __init__(self, toolkit: Toolkit, min_confidence: float | None) -> None:
+        self._threshold = toolkit.config.min_confidence if min_confidence is None else min_confidence
+        self._alone = Labeller(toolkit.config)
+        self._judged: list[Example] = []
+        self._covered: set[tuple[str, str]] = set()
+        self._found: Counter[tuple[str, str, bool]] = Counter()
+        """By extractor, relation and whether it was right."""
+
+    def add(self, toolkit: Toolkit, judged: Sequence[Example]) -> None:
+        """An extractor alone is credited with what it only infers; the combined answer is not."""
+        self._judged += judged
+        self._covered |= {(e, name) for name, own in voters(toolkit.context, toolkit.extractors).items() for e in own}
+        answers = {(each.arc.kb_id, each.relation, each.inverse): each.holds for each in judged}
+        arcs = distinct_arcs(judged)
+        votes = votes_on(toolkit, arcs)
+        for arc in arcs:
+            cast = votes.get(arc.kb_id, {})
+            found = [(name, label) for name in cast for label in self._alone.label(arc, {name: cast[name]})]
+            found += [(COMBINED, label) for label in toolkit.labeller.label(arc, cast) if not label.inferred]
+            for extractor, label in found:
+                holds = answers.get((arc.kb_id, label.relation, label.inverse))
+                if holds is not None and label.confidence >= self._threshold:
+                    self._found[extractor, label.relation, holds] += 1
+
+    def evaluation(self, warnings: Sequence[str]) -> Evaluation:
+        positive = {example.arc.kb_id for example in self._judged if example.holds}
+        if all(example.arc.kb_id in positive for example in self._judged):
+            warnings = [*warnings, "every labelled pair has a relation, so precision flatters; add some that have none"]
+        sentences = len({example.arc.sentence.text for example in self._judged})
+        return Evaluation(tuple(self._scores()), sentences, self._threshold, tuple(warnings))
+
+    def _scores(self) -> Iterator[Score]:
+        relations = sorted({example.relation for example in self._judged})
+        gold = Counter(example.relation for example in self._judged if example.holds)
+        for extractor in (*sorted({extractor for extractor, _ in self._covered}), COMBINED):
+            own = [name for name in relations if extractor == COMBINED or (extractor, name) in self._covered]
+            groups: list[tuple[str | None, list[str]]] = [(name, [name]) for name in own]
+            for relation, names in groups + [(None, own)] * bool(own):
+                right, wrong = (sum(self._found[extractor, name, holds] for name in names) for holds in (True, False))
+                wanted, found = sum(gold[name] for name in names), right + wrong
+                shares = right / max(found, 1), right / max(wanted, 1), 2 * right / max(found + wanted, 1)
+                precision, recall, f1 = (round(share, 4) for share in shares)
+                yield Score(extractor, relation, precision, recall, f1, wanted, found, right)

@@ -1,0 +1,84 @@
+"""Models trained without some of the labels, in a scratch folder, and their votes on those labels."""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kbbuilder.extractors.folds import Fold
+from kbbuilder.extractors.learning import Material, Pairs
+from kbbuilder.records import Arc, Vote, digest, pair_of
+from kbbuilder.records.arcs import Neighbourhood, neighbourhood_of
+from kbbuilder.usecases.material import Source
+from kbbuilder.usecases.methods import Kind
+from kbbuilder.usecases.toolkit import Toolkit
+
+VOTE_BATCH = 5000
+
+Votes = dict[str, dict[str, list[Vote]]]
+"""By arc id, then by extractor."""
+
+
+class Withheld:
+    """Material without the labels, examples, seeds and known facts that share a document or a pair with a fold."""
+
+    def __init__(self, source: Source, fold: Fold, kinds: Collection[Kind]) -> None:
+        """Only these `kinds` are withheld from."""
+        self._source, self._fold, self._kinds = source, fold, kinds
+
+    @property
+    def sketch(self) -> tuple[str, ...]:
+        return self._source.sketch
+
+    def material(self, kinds: Collection[Kind]) -> Material:
+        material, allows = self._source.material(kinds), self._fold.allows
+        if "labels" in self._kinds:
+            labelled = [example for example in material.labelled if allows(example.arc)]
+            material = replace(material, labelled=labelled, beside=list(filter(allows, material.beside)))
+        if "examples" in self._kinds:
+            material = replace(material, examples=[example for example in material.examples if allows(example.arc)])
+        if "seeds" in self._kinds:
+            seeds, negative_seeds = self._others(material.seeds), self._others(material.negative_seeds)
+            material = replace(material, seeds=seeds, negative_seeds=negative_seeds)
+        return replace(material, known=self._others(material.known)) if "known" in self._kinds else material
+
+    def fingerprint(self, kind: Kind) -> str | None:
+        """As it was if nothing of this kind is withheld, so that a model which is up to date need not be trained."""
+        whole = self._source.fingerprint(kind)
+        if whole is None or kind not in self._kinds or self.material([kind]) == self._source.material([kind]):
+            return whole
+        return digest(whole, sorted(self._fold.documents))
+
+    def _others(self, pairs: Pairs) -> Pairs:
+        kept = {name: {pair for pair in own if pair_of(*pair) not in self._fold.pairs} for name, own in pairs.items()}
+        return {name: own for name, own in kept.items() if own}
+
+
+@contextmanager
+def scratch_copy(toolkit: Toolkit) -> Iterator[Toolkit]:
+    """A toolkit whose models are copies, to be trained again at will."""
+    with TemporaryDirectory(prefix="kbbuilder-") as scratch:
+        models = Path(scratch, "models")
+        shutil.copytree(toolkit.models, models, ignore=shutil.ignore_patterns(".*"))
+        yield Toolkit(toolkit.folder, toolkit.config, models)
+
+
+def reloaded(toolkit: Toolkit) -> Toolkit:
+    """The same config with the models as they now are."""
+    return Toolkit(toolkit.folder, toolkit.config, toolkit.models)
+
+
+def votes_on(toolkit: Toolkit, arcs: Iterable[Arc]) -> Votes:
+    """The arcs are each other's whole neighbourhood."""
+    ordered: Sequence[Arc] = sorted(arcs, key=lambda arc: (arc.document, arc.sentence.text, arc.kb_id))
+    neighbourly = any(extractor.reads_neighbours for extractor in toolkit.extractors.values())
+    around = neighbourhood_of(ordered) if neighbourly else Neighbourhood()
+    votes: Votes = defaultdict(dict)
+    for start in range(0, len(ordered), VOTE_BATCH):
+        for name in toolkit.extractors:
+            for ballot in toolkit.vote(name, ordered[start : start + VOTE_BATCH], around):
+                votes[ballot.vote.arc].setdefault(name, []).append(ballot.vote)
+    return dict(votes)

@@ -1,0 +1,113 @@
+"""Trains the weights by which the extractors' votes are combined. No model is judged on labels that it learnt from."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from kbbuilder.errors import ModelError
+from kbbuilder.extractors.folds import Fold, distinct_arcs, folds
+from kbbuilder.extractors.learning import Lesson
+from kbbuilder.extractors.registry import LEARNERS
+from kbbuilder.facts import Labeller
+from kbbuilder.facts.combine import WEIGHTS_FILE, Scores, Weights, declaration, stated_scores
+from kbbuilder.facts.reliability import CONFIDENT, Case, is_measurable, measure, recalls
+from kbbuilder.records import Arc, digest
+from kbbuilder.records.teaching import COMBINED, Outcome
+from kbbuilder.usecases.material import Source
+from kbbuilder.usecases.methods import METHODS
+from kbbuilder.usecases.roster import voters
+from kbbuilder.usecases.school import Basis, dismiss, last_outcome, learn, teach
+from kbbuilder.usecases.toolkit import Toolkit
+from kbbuilder.usecases.trials import Votes, Withheld, reloaded, scratch_copy, votes_on
+
+log = logging.getLogger(__name__)
+
+FOLDS = 4
+ENOUGH_POSITIVES = 3000
+AGREEMENT_ARCS = 30_000
+
+Voters = Mapping[str, tuple[str, ...]]
+"""By relation: the extractors that cover it."""
+
+
+def weigh(toolkit: Toolkit, source: Source, if_stale: bool) -> Outcome | None:
+    """None where there is nothing to weigh, and never was: no relation has a trained model and a second extractor."""
+    covering = voters(toolkit.context, toolkit.extractors)
+    shared = {name: own for name, own in covering.items() if len(own) > 1 and not LEARNERS.keys().isdisjoint(own)}
+    if not shared:
+        outcome = dismiss(toolkit.models, COMBINED, "no relation has a trained model beside another extractor")
+        return outcome if outcome.state == "retired" else None
+    versions = {name: extractor.version for name, extractor in toolkit.extractors.items()}
+    declarations = {name: declaration(toolkit.config, name) for name in shared}
+    basis = Basis(digest(versions, declarations, source.fingerprint("labels")), source.sketch)
+    current = last_outcome(toolkit.models, COMBINED, basis) if if_stale else None
+    return current or teach(toolkit, COMBINED, basis, partial(_learn_weights, toolkit, source, shared))
+
+
+def _learn_weights(toolkit: Toolkit, source: Source, covering: Voters, folder: Path) -> Lesson:
+    log.info("Weighing the extractors' votes")
+    cases = _held_out_cases(toolkit, source, covering)
+    measured = measure({name: own for name, own in cases.items() if is_measurable(own)}, covering)
+    ballots: dict[str, list[Scores]] = defaultdict(list)
+    if covering.keys() - measured.keys():
+        arcs = source.material(["corpus"]).arcs[:AGREEMENT_ARCS]
+        for (_, name, _), scores in _scores(toolkit, arcs, votes_on(toolkit, arcs)):
+            ballots[name].append(scores)
+    weights, lines = {}, []
+    for name, extractors in covering.items():
+        if name in measured:
+            weights[name] = Weights(declaration(toolkit.config, name), extractors, measured[name])
+            shares = ", ".join(_record(extractor, cases[name]) for extractor in extractors)
+            lines.append(f"{name}: measured on held-out labels; right were {shares}")
+        else:
+            estimates = recalls(ballots[name], LEARNERS.keys() & set(extractors))
+            weights[name] = Weights(declaration(toolkit.config, name), recalls=estimates)
+            shares = ", ".join(f"{extractor} {share:.0%}" for extractor, share in estimates.items())
+            lines.append(f"{name}: estimated, for want of labels; of the others' finds, each confirms: {shares}")
+    (folder / WEIGHTS_FILE).write_bytes(msgspec.json.encode(weights, order="sorted"))
+    return Lesson(list(weights), lines)
+
+
+def _held_out_cases(toolkit: Toolkit, source: Source, covering: Voters) -> dict[str, list[Case]]:
+    material = source.material(["labels", "examples"])
+    configured = Fold.of(material.examples)
+    cases: dict[str, list[Case]] = defaultdict(list)
+    if not any(example.relation in covering for example in material.labelled):
+        return cases
+    for fold in folds(material.labelled, FOLDS, ENOUGH_POSITIVES, toolkit.config.training.seed):
+        judged = [each for each in fold.held_out if each.relation in covering and configured.allows(each.arc)]
+        answers = {(each.arc.kb_id, each.relation, each.inverse): each.holds for each in judged}
+        with scratch_copy(toolkit) as scratch:
+            for name in toolkit.extractors:
+                if name in LEARNERS and "labels" in METHODS[name].reads:
+                    outcome = learn(scratch, Withheld(source, fold, ["labels"]), name, if_stale=False, quiet=True)
+                    if outcome.state == "failed":
+                        raise ModelError(outcome.lines[0])
+            trial = reloaded(scratch)
+            arcs = distinct_arcs(judged)
+            present = voters(trial.context, trial.extractors)
+            for key, scores in _scores(trial, arcs, votes_on(trial, arcs)):
+                # A fold can leave a model too little to learn a relation from, and that silence says nothing.
+                if key in answers and present[key[1]] == covering[key[1]]:
+                    cases[key[1]].append((scores, answers[key]))
+    return cases
+
+
+def _scores(toolkit: Toolkit, arcs: Sequence[Arc], votes: Votes) -> Iterator[tuple[tuple[str, str, bool], Scores]]:
+    """What reaches the combiner, by arc id, relation and direction: not the votes that types, denials or plans void."""
+    labeller = Labeller(toolkit.config)
+    for arc in arcs:
+        if cast := votes.get(arc.kb_id):
+            ballots = labeller.ballots(arc, cast)
+            for label in labeller.label(arc, cast):
+                if scores := stated_scores(ballots[label.relation, label.inverse]):
+                    yield (arc.kb_id, label.relation, label.inverse), scores
+
+
+def _record(extractor: str, cases: Sequence[Case]) -> str:
+    answers = [holds for scores, holds in cases if scores.get(extractor, 0.0) >= CONFIDENT]
+    return f"{sum(answers):,} of {len(answers):,} from {extractor}"
