@@ -8,28 +8,30 @@ from collections.abc import Sequence
 from kbbuilder.text.linking import known
 from kbbuilder.text.linking.clues import defines
 from kbbuilder.text.linking.discourse import MAX_CLIMB, Line, Referent, Spot
-from kbbuilder.text.linking.lexicon import GROUPS, PERSON, realm
+from kbbuilder.text.linking.lexicon import GROUPS, PERSON, PLACES, realm
 from kbbuilder.text.linking.spelling import abbreviates, core_of, initials_of, is_acronym, words_of
 
 _HOW = r"(?:also|or|and|now|then|later|often|sometimes|simply|just|more|most|better|best|otherwise|is|was|\w+ly)"
-_CUE = re.compile(
-    rf"(?:{_HOW} )*(?:(?:known|referred to|styli[sz]ed|styled|abbreviated|shortened|spelled|spelt|credited|written"
-    rf"|romani[sz]ed|trading|doing business)(?: {_HOW})*(?: as| to| by (?:his|her|its|the) (?:\w+ )?\w*name)?"
-    r"|now|literally|lit\.?|called|nicknamed|renamed|aka|a\.k\.a\.?|alias|n[ée]e?|formerly"
-    r"|officially|originally|or simply|(?:pen|stage|birth|full|real) name)"
-    rf"(?: {_HOW})*"
+_CUES = (
+    rf"(?:known|referred to|credited|written|trading|doing business)(?: {_HOW})* as",
+    r"known by (?:his|her|its|the) (?:\w+ )?\w*name",
+    r"(?:styli[sz]ed|styled|abbreviated|shortened|spelled|spelt|romani[sz]ed)(?: as| to)?",
+    r"called|nicknamed|renamed|aka|a\.k\.a\.?|alias|n[ée]e?|(?:pen|stage|birth|full|real) name",
+    r"now|formerly|officially|originally|literally|lit\.?|or simply",
 )
+_CUE = re.compile(rf"(?:{_HOW} )*(?:{'|'.join(_CUES)})(?: {_HOW})*")
 _PUNCTUATION = frozenset({"(", ")", ",", ";", ":", '"', "“", "”", "'", "‘", "’", "the"})
 _LANGUAGE = re.compile(
     r"\w+(?:ish|ese|[^m]an|ic|li|bi|hi|di|gu)"
     r"|german|french|dutch|czech|welsh|greek|latin|thai|urdu|tamil|hebrew|pinyin"
 )
+_PREFERRED = frozenset({"better", "best", "professionally", "now", "renamed"})
 _MAX_GAP = 60
 
 
 def join_aliases(lines: Sequence[Line]) -> None:
     for line in lines:
-        names = [spot for spot in line.names if spot.mention.type not in GROUPS or spot.dep in ("appos", "conj")]
+        names = [spot for spot in line.names if spot.mention.type not in GROUPS or spot.dep == "appos"]
         aliases: set[Spot] = set()
         for at, spot in enumerate(names):
             for earlier in reversed(names[max(0, at - MAX_CLIMB // 2) : at]):
@@ -94,8 +96,14 @@ def _declares(first: Spot, second: Spot, first_is_alias: bool) -> bool:
         return _is_person(first) and len(second.core) > 1 and (_is_person(second) or not second.clue)
     if len(words) > 8 or not _CUE.fullmatch(phrase):
         return False
+    is_active = first.dep == "nsubj" and gap[0] not in ("(", ",", "is", "was", '"', "”")
+    if is_active or gap[0] == "now" or any(token in line.covering for token in tokens if line.depths[token] == inner):
+        # "Davis called Marsh"; "Lost, Alias, Fringe".
+        return False
     # After "a firm in Leeds, known as", the nearest name is not the one meant.
-    is_oblique = first.dep == "pobj" and inner == outer and first.before in ("in", "of", "at", "from", ",")
+    is_oblique = (
+        first.dep == "pobj" and inner == outer and first.before in ("in", "of", "at", "on", "from", "by", "with", ",")
+    )
     return not is_oblique and line.word(second.mention.stop) not in ("'s", "’s") and second.dep != "compound"
 
 
@@ -143,12 +151,14 @@ def _join(first: Spot, second: Spot) -> bool:
     ):
         return False
     is_short = is_acronym(second.mention.text)
-    if not is_short and (entry := known.look_up(other.name)) and entry.rank != "body" and main.type != entry.type:
+    entry = None if is_short else known.look_up(other.name)
+    if entry and entry.rank != "body" and (entry.rank != "city" or main.type not in PLACES):
+        # "The Russian Empire (now Belarus)" says where a place lies, and gives no other name for it.
         return False
     if is_acronym(main.name) and not is_short and _stands_for(first, second):
         main, other = other, main
     cue = first.line.lower[max(first.mention.stop, second.mention.first - 6) : second.mention.first]
-    if {"better", "best", "professionally", "now", "renamed"}.intersection(cue) and len(second.core) > 1:
+    if entry or (not _PREFERRED.isdisjoint(cue) and len(second.core) > 1):
         main.name = other.name
     main.absorb(other)
     return True

@@ -119,23 +119,20 @@ def _clips(short: Referent, words: tuple[str, ...], full: Referent, is_topic: bo
     if len(core) >= len(words) or first.line.number == (full.spots[0].line.number if full.spots else -1):
         return False
     has_article = first.before == "the" or first.mention.text.lower().startswith("the ")
+    leads = is_topic and first.dep in SUBJECTS
+    before, after = words[: -len(core)], words[len(core) :]
     if len(core) == 1 and core[0] in _NOUNS:
-        return core[0] == head_of(words) and (has_article or core[0] in ("parliament", "congress"))
+        is_head = core[0] == head_of(words) or (core[0] == words[0] and after[0] in ("against", "on"))
+        return is_head and (has_article or core[0] in ("parliament", "congress"))
     if core == words[: len(core)] and core[-1] not in CONNECTIVES:
-        rest = words[len(core) :]
         if full.type in PLACES:
-            return (
-                (has_article and rest in (("river",), ("mountains",)))
-                or rest == ("islands",)
-                or (is_topic and first.dep in SUBJECTS)
-            )
-        if short.type in PLACES and not (is_topic and first.dep in SUBJECTS):
-            return False
-        is_clipped = TRADES.issuperset(rest) or (len(core) > 2 and rest[0] == "of" and head_of(core) in _NOUNS)
-        return (full.type in (ORG, UNKNOWN) and is_clipped) or (is_topic and first.dep in SUBJECTS)
-    if core == words[-len(core) :] and full.type not in PLACES and words[-len(core) - 1] not in CONNECTIVES:
-        is_team = has_article and full.type == ORG and core[-1].endswith("s")
-        return is_team or (is_topic and (has_article or len(core) > 1) and short.type not in PLACES)
+            return leads or after == ("islands",) or (has_article and after in (("river",), ("mountains",), ("hotel",)))
+        is_clipped = TRADES.issuperset(after) or (len(core) > 2 and after[0] == "of" and head_of(core) in _NOUNS)
+        return leads or (is_clipped and full.type in (ORG, UNKNOWN) and short.type not in PLACES)
+    if core == words[-len(core) :] and CONNECTIVES.isdisjoint(before):
+        if full.type in PLACES or short.type in PLACES:
+            return is_topic and len(core) > 1 and short.type in PLACES and full.type in PLACES
+        return has_article or (is_topic and len(core) > 1)
     return False
 
 

@@ -56,3 +56,13 @@ def test_a_title_gives_the_subject_that_the_text_leaves_out(names):
 @pytest.mark.parametrize("title", ["Ferry sinks off Bergen", "Meeting Notes", "Maria Lindqvist Joins Norvik Board"])
 def test_a_headline_names_no_subject(names, title):
     assert names("She was born in Uppsala.", "She", title=title) == [None]
+
+
+def test_a_spouse_belongs_to_the_parent_just_named(names):
+    text = "Owen Pryce is a Welsh painter. He is the son of David Kern and his wife Helen."
+    assert names(text, "his") == ["David Kern"]
+
+
+def test_a_quoted_pronoun_is_not_the_speaker(names):
+    text = 'Owen Pryce was injured in Leeds. David Kern said, "We all miss him."'
+    assert "David Kern" not in names(text, "him")

@@ -1,5 +1,6 @@
 """Linking on its own, from sentences that are built here."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -44,6 +45,12 @@ def test_concepts_merge_with_their_acronyms():
 
 def test_a_generic_concept_has_no_entity():
     assert linked(*concepts("our method", "this approach", "kernel method")) == [None, None, "kernel method"]
+
+
+@pytest.mark.parametrize(("between", "joined"), [("( x )", False), ("( Photo :", False), ("( Welsh :", True)])
+def test_only_a_language_in_brackets_gives_another_name(between, joined):
+    first, second = linked(("Harbour Trust", "ORG", "name"), *between.split(), ("Cronfa Harbwr", "ORG", "name"))
+    assert (first == second) == joined
 
 
 def test_short_forms_reach_a_given_entity():

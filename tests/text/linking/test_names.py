@@ -135,3 +135,19 @@ def test_without_coreference_only_equal_names_are_joined(pipeline):
     assert found["Acme"] == found["Acme Inc."]
     assert found["Marsh"] != found["Helen Marsh"]
     assert found["She"] is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Owen Pryce called Helen Marsh on Monday.",
+        "Owen Pryce later credited Helen Marsh.",
+        "Owen Pryce, Helen Marsh or David Kern will speak.",
+    ],
+)
+def test_neighbouring_names_are_not_aliases(entity, text):
+    assert entity(text, "Owen Pryce").kb_id != entity(text, "Helen Marsh").kb_id
+
+
+def test_a_surname_is_not_the_wife_who_is_named_later(names):
+    assert names("Pryce was born in Cardiff. In 1990 he married Helen Pryce.", "Pryce") == ["Pryce"]
