@@ -23,6 +23,8 @@ def resolve_anaphora(lines: Sequence[Line], topic: Referent | None) -> None:
                     _read_mention(spot, salience)
             elif tag in ("NN", "NNS") or token in line.roles:
                 _read_noun(line, token, salience)
+            elif line.word(token) == "one" and line.sentence.deps[token] in SUBJECTS:
+                salience.note(Referent("", PERSON, vague=True), line, token)
         for spot in line.spots:
             if spot.mention.kind == "pronoun" and not spot.referent:
                 spot.referent = first_person(spot)
@@ -107,7 +109,7 @@ def _described(line: Line, token: int, salience: Salience) -> Referent | None:
         is_undescribed = referent.type == kind and not referent.vague and KINDS.keys().isdisjoint(referent.nouns)
         return 0.6 if is_undescribed and noun in _GENERAL else 0
 
-    found = salience.best(line, fit, reach=4, floor=0.06)
+    found = salience.best(line, token, fit, reach=4, floor=0.06)
     if found and noun in KINDS and KINDS.keys().isdisjoint(found.nouns):
         found.nouns.add(noun)
     return found

@@ -30,15 +30,19 @@ def antecedent(spot: Spot, salience: Salience) -> Referent | None:
     if word not in (*GENDERS, *_IT, *_THEY) or _is_pleonastic(line, token):
         return None
     barred = _barred(spot)
-    subject = _governing_subject(spot)
+    subject = _named(line, _governing_subject(spot))
+    holder = line.covering.get(subject) if subject is not None else None
 
     def fit(referent: Referent) -> float:
-        return 0 if referent in barred else _agreement(word, referent, salience.topic)
+        agreement = 0 if referent in barred else _agreement(word, referent, salience.topic)
+        # A company is "they" only when it is the subject, as in "Acme closed their plant".
+        is_loose = word in _THEY and referent.type == ORG and agreement < 1
+        return 0 if is_loose and not (holder and holder.referent is referent) else agreement
 
     found = next((one for one in (_conjunct(spot), _ahead(spot, subject)) if one and fit(one) >= _GOOD_FIT), None)
     if not found:
         reach, floor = (6, 0.02) if word in GENDERS else (2, 0.24 if word in _IT else 0.35)
-        found = salience.best(line, fit, reach=reach, floor=floor, favoured=subject)
+        found = salience.best(line, token, fit, reach=reach, floor=floor, favoured=subject)
     if found and not found.vague:
         if word in GENDERS:
             found.type, found.firm, found.gender = PERSON, True, GENDERS[word]
@@ -79,7 +83,7 @@ def _may_be_mistyped(referent: Referent) -> bool:
         return False
     first = referent.spots[0]
     opens = first.line.number == 0 and first.mention.first == 0 and len(first.core) + len(referent.spots) > 2
-    is_plain = first.before != "the" and KINDS.keys().isdisjoint(referent.nouns)
+    is_plain = all(spot.before != "the" for spot in referent.spots[:5]) and KINDS.keys().isdisjoint(referent.nouns)
     is_singular = first.line.sentence.tags[first.mention.root] not in ("NNS", "NNPS")
     return is_plain and is_singular and (opens or (referent.type == UNKNOWN and first.dep in SUBJECTS))
 
@@ -92,14 +96,18 @@ def _barred(spot: Spot) -> list[Referent | None]:
     """Whom it cannot mean: Tom in "Tom met him", in "his son Tom" and in what Tom is quoted as saying."""
     line, token = spot.line, spot.mention.root
     sentence = line.sentence
-    tokens = []
+    tokens: list[int | None] = []
     if _is_object(spot):
         verb = next((head for head in line.ancestors(token) if sentence.tags[head].startswith("VB")), None)
-        tokens += line.dependents(line.anchor(verb), *SUBJECTS) if verb is not None else []
+        if verb is not None and (sentence.deps[verb] in ("advcl", "conj") or line.dependents(verb, *SUBJECTS)):
+            tokens.append(_named(line, line.subject_of(verb)))
     elif spot.dep == "poss":
         tokens += [sentence.heads[token], *line.dependents(sentence.heads[token], "appos")]
     speaker = _speaker(spot) if line.word(token) in GENDERS else None
-    return [speaker, *(line.covering[other].referent for other in tokens if other in line.covering)]
+    return [
+        speaker,
+        *(line.covering[other].referent for other in tokens if other is not None and other in line.covering),
+    ]
 
 
 def _governing_subject(spot: Spot) -> int | None:
@@ -108,8 +116,20 @@ def _governing_subject(spot: Spot) -> int | None:
     head = line.sentence.heads[spot.mention.root]
     if spot.dep not in SUBJECTS:
         return None if _is_object(spot) else line.subject_of(head)
-    is_subordinate = line.sentence.deps[head] in ("ccomp", "advcl", "conj")
-    return line.subject_of(line.sentence.heads[head]) if is_subordinate else None
+    clause, main = line.sentence.deps[head], line.sentence.heads[head]
+    is_person = line.word(spot.mention.root) in GENDERS
+    return (
+        line.subject_of(main)
+        if clause in ("ccomp", "conj") or (clause == "advcl" and (is_person or head < main))
+        else None
+    )
+
+
+def _named(line: Line, token: int | None) -> int | None:
+    """The name that a noun introduces, as in "her son, Tom", or else the noun."""
+    if token is None or token in line.covering:
+        return token
+    return next((other for other in line.dependents(token, "appos") if other in line.covering), token)
 
 
 def _conjunct(spot: Spot) -> Referent | None:
@@ -155,7 +175,7 @@ def _is_pleonastic(line: Line, token: int) -> bool:
     if sentence.deps[token] == "nsubjpass":
         return any(sentence.deps[clause] == "ccomp" for clause in clauses)
     if sentence.lemmas[verb] in ("be", "take", "become", "remain"):
-        return bool(clauses) or line.word(verb + 1) in ("time", "unclear")
+        return bool(clauses) or line.word(verb + 1) in ("time", "unclear", "possible", "impossible", "necessary")
     return sentence.tags[verb].startswith("JJ")
 
 

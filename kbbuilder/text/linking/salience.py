@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from kbbuilder.text.linking.discourse import SUBJECTS, Line, Referent
+from kbbuilder.text.linking.lexicon import PERSON
 
 DECAY = 0.55
 """What is left of a mention's weight one sentence later."""
@@ -19,6 +20,8 @@ FAVOUR = 3
 """How many times its weight a subject counts for the pronouns that it governs."""
 MARGIN = 1.5
 """How many times the runner-up's weight the winner needs."""
+_NEAR = 8
+"""A person named this few tokens back is in mind, whatever their place in the sentence."""
 _MEMORY = 60
 
 
@@ -38,7 +41,14 @@ class Salience:
         self._traces.append(Trace(referent, line.number, token, max(least, prominence(line, token))))
 
     def best(
-        self, line: Line, fit: Callable[[Referent], float], *, reach: int, floor: float = 0, favoured: int | None = None
+        self,
+        line: Line,
+        token: int,
+        fit: Callable[[Referent], float],
+        *,
+        reach: int,
+        floor: float,
+        favoured: int | None = None,
     ) -> Referent | None:
         """The clear favourite within `reach` sentences, if any. `favoured` is a token that syntax points to."""
         weights: dict[Referent, list[float]] = {}
@@ -46,7 +56,11 @@ class Salience:
             if (distance := line.number - trace.line) > reach:
                 break
             boost = FAVOUR if distance == 0 and trace.token == favoured else 1
-            weights.setdefault(trace.referent, []).append(trace.weight * DECAY**distance * boost)
+            is_near = (
+                distance == 0 and token - trace.token <= _NEAR and trace.referent.type == PERSON and trace.weight > 0.3
+            )
+            weight = max(trace.weight, 0.8) if is_near else trace.weight
+            weights.setdefault(trace.referent, []).append(weight * DECAY**distance * boost)
         scores = {referent: max(each) + ECHO * (sum(each) - max(each)) for referent, each in weights.items()}
         if self.topic:
             scores[self.topic] = scores.get(self.topic, 0) + TOPIC

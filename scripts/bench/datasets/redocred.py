@@ -25,7 +25,8 @@ RELATIONS = {
     "P127": "owned_by",
     "P749": "owned_by",
 }
-TYPES = {"PER": "PERSON", "ORG": "ORG", "LOC": "GPE", "TIME": "DATE", "NUM": "QUANTITY", "MISC": "MISC"}
+TYPES = {"PER": "PERSON", "ORG": "ORG", "LOC": "GPE", "TIME": "DATE", "NUM": "NUM", "MISC": "MISC"}
+"""NUM keeps its own label, which makes it a custom type: the product drops the amounts that it recognises."""
 
 _CLINGS_LEFT = re.compile(r"[,.;:!?)\]%”’]+|['’](?:s|re|ve|d|ll|m)?|n['’]t|[-/]")
 _CLINGS_RIGHT = re.compile(r"[(\[“‘$£€#/-]")
