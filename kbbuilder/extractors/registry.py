@@ -2,11 +2,21 @@
 
 from collections.abc import Callable, Mapping
 
+from kbbuilder.extractors import bootstrap, entailment, supervised
 from kbbuilder.extractors.learning import Learner
 from kbbuilder.extractors.patterns import PatternExtractor
 from kbbuilder.extractors.protocol import Context, Extractor
+from kbbuilder.extractors.starter import StarterExtractor
 
 EXTRACTORS: Mapping[str, Callable[[Context], Extractor]] = {
     "patterns": PatternExtractor,
+    "starter": StarterExtractor,
+    "supervised": supervised.SupervisedExtractor,
+    "bootstrap": bootstrap.BootstrapExtractor,
+    "entailment": entailment.EntailmentExtractor,
 }
-LEARNERS: Mapping[str, Learner] = {}
+LEARNERS: Mapping[str, Learner] = {
+    "supervised": supervised.learn,
+    "bootstrap": bootstrap.learn,
+    "entailment": entailment.learn,
+}

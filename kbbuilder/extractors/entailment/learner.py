@@ -1,0 +1,75 @@
+"""Teaches a linear model each relation that has templates, in a fixed number of questions."""
+
+import logging
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from kbbuilder.config import Relation
+from kbbuilder.errors import IdleError
+from kbbuilder.extractors.entailment.labels import label
+from kbbuilder.extractors.entailment.sample import Candidate, candidates_of, most_telling, pool_for
+from kbbuilder.extractors.entailment.teacher import Teacher
+from kbbuilder.extractors.learning import Lesson, Material
+from kbbuilder.extractors.linear import LinearModel
+from kbbuilder.extractors.protocol import Context
+from kbbuilder.extractors.readings import Poll
+
+NO_TEMPLATES = 'no relation has a template; add one, as in templates = ["{head} supplies {tail}."]'
+ROUNDS = (160, 80, 80)
+"""How many pairs of mentions the teacher is asked about in each round, for each relation."""
+_INVERSE_PENALTY = 1.0
+_SHOWN = 4
+
+log = logging.getLogger(__name__)
+
+
+def learn(context: Context, material: Material, folder: Path) -> Lesson:
+    relations = {name: each for name, each in sorted(context.config.relations.items()) if each.templates}
+    if not relations:
+        raise IdleError(NO_TEMPLATES)
+    teacher = Teacher(context.config.training.entailment_model, context.models)
+    candidates = candidates_of(material.arcs, Poll(relations).allowed, context.config.training.seed)
+    learnt, lines, lacking = [], [], {}
+    for name, relation in relations.items():
+        pool = pool_for(relation, candidates)
+        if not pool:
+            lacking[name] = "no sentence links a head and a tail of its types; add documents, or widen head and tail"
+            continue
+        log.info("Checking the templates of %s", name)
+        labels = _question(teacher, name, relation, pool)
+        if entailed := [candidate for candidate, chance in labels.items() if chance >= 0.5]:
+            _student(name, labels).save(folder / f"{len(learnt)}.npz")
+            learnt.append(name)
+            wordings = Counter(candidate.wording[0] for candidate in entailed if candidate.wording[0].startswith("H"))
+            shown = "".join(f'; "{wording}"' for wording, _ in wordings.most_common(_SHOWN))
+            lines.append(f"{name}: entailed for {len(entailed)} of the {len(labels)} pairs checked{shown}")
+        else:
+            lacking[name] = (
+                f"its templates are entailed for none of the {len(labels)} pairs checked; add documents that state it,"
+                " or a template in plainer words"
+            )
+    if not learnt:
+        raise IdleError("; ".join(f"{name}: {advice}" for name, advice in lacking.items()))
+    return Lesson(learnt, lines, lacking)
+
+
+def _question(teacher: Teacher, name: str, relation: Relation, pool: Sequence[Candidate]) -> dict[Candidate, float]:
+    labels: dict[Candidate, float] = {}
+    for count in ROUNDS:
+        unasked = [candidate for candidate in pool if candidate not in labels]
+        chosen = unasked[:count]
+        if len(unasked) > count and any(chance >= 0.5 for chance in labels.values()):
+            scores = _student(name, labels).score([candidate.row for candidate in unasked])[:, 0]
+            chosen = most_telling(unasked, scores.tolist(), labels, count)
+        labels.update(zip(chosen, label(teacher, relation, [candidate.reading for candidate in chosen]), strict=True))
+    return labels
+
+
+def _student(name: str, labels: Mapping[Candidate, float]) -> LinearModel:
+    """Each row is a yes and a no, weighed by its chance. An empty row is a no: what is unlike anything is unlikely."""
+    rows = [candidate.row for candidate in labels]
+    importance = [*labels.values(), *(1 - chance for chance in labels.values()), 1.0]
+    targets = [1] * len(rows) + [0] * (len(rows) + 1)
+    weights = [[each] for each in importance]
+    return LinearModel.fit([*rows, *rows, []], [name], targets, weights, inverse_penalty=_INVERSE_PENALTY)
