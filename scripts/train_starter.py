@@ -2,14 +2,18 @@
 
 KnowledgeNet checks each passage for about one relation, and picks passages likely to state it. A model that saw only
 those would take any two names for related, so it also learns from text where most pairs are not:
-Re-DocRED, whose labels are nearly complete, and unchecked pairs that no pattern matches, as weak negatives.
+Re-DocRED, whose labels are nearly complete; unchecked pairs that no pattern matches, as weak negatives; and
+sentences written to look like facts without being any.
 No measured split is read, and `is_held_out` keeps half of the unlabelled text for checking precision.
 """
 
 import argparse
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import cycle, product
 from pathlib import Path
+from string import Formatter
 
 import numpy as np
 from bench.datasets import knowledgenet, redocred
@@ -18,7 +22,7 @@ from kbbuilder.config import ServerSettings, TextSettings
 from kbbuilder.extractors.linear import LinearModel
 from kbbuilder.extractors.starter.candidates import Candidate, CandidateFinder
 from kbbuilder.extractors.starter.extractor import WEIGHTS, candidate_finder
-from kbbuilder.records import Document, Mention, Parse, arcs_of, digest
+from kbbuilder.records import Document, Mention, Parse, Tag, arcs_of, digest
 from kbbuilder.server import spacy_pipeline
 from kbbuilder.sources import ReadOptions, read
 from kbbuilder.text import Analyser
@@ -26,10 +30,29 @@ from kbbuilder.text import Analyser
 LABELS = tuple(sorted(knowledgenet.RELATIONS.values()))
 UNLABELLED = ("wikinews-2019.csv", "wikipedia-articles")
 REDOCRED = redocred.RELATIONS | {"P27": "nationality", "P551": "lives_in"}
-REDOCRED |= dict.fromkeys(("P108", "P463", "P54", "P102"), "works_for") | {"P102": "member_of_party"}
-IMPORTANCE = {"checked": 1.0, "redocred": 0.5, "redocred negative": 0.2, "unchecked": 0.05, "unlabelled": 0.15}
-INVERSE_PENALTY = 1.0
-MIN_COUNT = 2
+REDOCRED |= dict.fromkeys(("P108", "P463", "P54"), "works_for")
+CONTRASTS = Path(__file__).with_name("starter_contrasts.txt")
+NAMES = {
+    "PERSON": ("PERSON", "Anna Berg", "Tom Hale", "Maria Lopez", "David Chen", "Sara Khan", "Paul Moreau", "Eva Novak"),
+    "ORG": ("ORG", "Siemens", "Harbour Bank", "Intel", "Corvo Systems", "Nokia", "Redfield Holdings", "Lumen Inc."),
+    "PARTY": ("ORG", "Green Party", "Conservative Party", "Democratic Party", "Socialist Party", "Liberal Party"),
+    "SCHOOL": ("ORG", "Princeton University", "Trinity College", "Leeds University"),
+    "GPE": ("GPE", "Madrid", "Texas", "Japan", "Sydney", "Kenya"),
+    "NORP": ("NORP", "German", "Chinese", "Brazilian"),
+    "DATE": ("DATE", "1987", "2004", "March 2016"),
+    "DAY": ("DATE", "3 June 1999", "April 12, 2011"),
+}
+"""For each slot of the contrasts, its type and then its names."""
+IMPORTANCE = {
+    "checked": 1.0,
+    "redocred": 0.5,
+    "redocred negative": 0.1,
+    "unchecked": 0.01,
+    "unlabelled": 0.1,
+    "contrast": 0.4,
+}
+INVERSE_PENALTY = 0.6
+MIN_COUNT = 3
 MIN_WEIGHT = 0.01
 
 Analyse = Callable[[Sequence[Document]], list[Parse]]
@@ -76,7 +99,7 @@ def from_knowledgenet(
 
 
 def from_redocred(articles: Sequence[redocred.Article], analyse: Analyse, finder: CandidateFinder) -> Iterator[Example]:
-    """Its facts are of whole articles, so one is a positive only if no other sentence names both entities."""
+    """Its facts are of whole articles, so one makes a positive only where a pattern finds it in the sentence."""
     for article, parse in zip(articles, analyse([each.raw() for each in articles]), strict=True):
         gold: dict[tuple[int, int], set[str]] = {}
         for head, code, tail in article.facts:
@@ -89,21 +112,22 @@ def from_redocred(articles: Sequence[redocred.Article], analyse: Analyse, finder
             if any(knowledgenet.overlap((each.start, each.end), (mention.start, mention.end)) for each in entity)
             and mention.entity
         }
-        found = candidates(article.raw(), parse, finder)
-        pairs = [tuple(numbers.get(mention.entity, -1) for mention in next(spans(each))) for each in found]
-        for candidate, pair in zip(found, pairs, strict=True):
+        for candidate in candidates(article.raw(), parse, finder):
+            pair = tuple(numbers.get(mention.entity, -1) for mention in next(spans(candidate)))
             answers = unmatched(candidate, "unchecked" if -1 in pair else "redocred negative")
             for name in gold.get(pair, set()) & allowed(candidate):
                 answers.pop(name, None)
-                if name in candidate.matched or (pairs.count(pair) == 1 and name in redocred.RELATIONS.values()):
+                if name in candidate.matched:
                     answers[name] = True, "redocred"
             yield Example(candidate.features, answers)
 
 
-def from_unlabelled(documents: Sequence[Document], analyse: Analyse, finder: CandidateFinder) -> Iterator[Example]:
+def from_unlabelled(
+    documents: Sequence[Document], analyse: Analyse, finder: CandidateFinder, source: str = "unlabelled"
+) -> Iterator[Example]:
     for document, parse in zip(documents, analyse(documents), strict=True):
         for candidate in candidates(document, parse, finder):
-            yield Example(candidate.features, unmatched(candidate, "unlabelled"))
+            yield Example(candidate.features, unmatched(candidate, source))
 
 
 def fit(examples: Iterable[Example]) -> LinearModel:
@@ -123,6 +147,23 @@ def unlabelled_text(data: Path) -> list[Document]:
     return sorted((each for each in found if isinstance(each, Document)), key=lambda document: document.text)
 
 
+def contrasts() -> list[Document]:
+    names = {slot: cycle(listed[1:]) for slot, listed in NAMES.items()}
+    documents = []
+    for line in CONTRASTS.read_text("utf-8").splitlines():
+        choices = [piece.split("|") for piece in re.split(r"[\[\]]", line)]
+        for pieces in product(*choices) if not line.startswith("#") else ():
+            text, tags = "", []
+            for words, slot, _, _ in Formatter().parse("".join(pieces)):
+                text += words
+                if slot:
+                    name = next(names[slot])
+                    tags.append(Tag(len(text), len(text) + len(name), f"U-{NAMES[slot][0]}"))
+                    text += name
+            documents.append(Document.of_text(text, tuple(tags)))
+    return documents
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, required=True, help="the folder with knowledgenet/, redocred/ and text/")
@@ -139,6 +180,7 @@ def main() -> None:
             *from_knowledgenet(passages, analyse, finder),
             *from_redocred(articles, analyse, finder),
             *from_unlabelled(documents, analyse, finder),
+            *from_unlabelled(contrasts(), analyse, finder, "contrast"),
         ]
     )
     model.save(options.out)

@@ -8,14 +8,14 @@ from kbbuilder.config import Config
 from kbbuilder.facts.combine import Combiner
 from kbbuilder.facts.lifespan import LIFE_EVENTS, is_no_lifespan
 from kbbuilder.facts.mood import Mood, mood_of
-from kbbuilder.facts.ownership import OWNERSHIP, is_minority_stake, is_sale
+from kbbuilder.facts.ownership import OWNERSHIP, is_no_ownership, is_sale
 from kbbuilder.facts.statement import Statement
 from kbbuilder.facts.tenure import has_ended, title_in
 from kbbuilder.records import MIN_SCORE, Arc, Label, Vote, digest
 
 _RULES_VERSION = 1
 _SETTINGS = {"head", "tail", "symmetric", "permanent", "keep_title", "hypothetical", "patterns"}
-_VETOES = {OWNERSHIP: is_minority_stake} | dict.fromkeys(LIFE_EVENTS, is_no_lifespan)
+_VETOES = {OWNERSHIP: is_no_ownership} | dict.fromkeys(LIFE_EVENTS, is_no_lifespan)
 
 
 class Labeller:

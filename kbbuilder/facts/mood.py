@@ -28,7 +28,7 @@ _DOUBTING = _words(
     " discuss contemplate avoid plan possible likely unlikely unclear probable interested interest close talk"
     " allegation speculation gossip possibility chance idea theory suggestion belief prospect intention dream"
 )
-_UNCONFIRMED_SOURCES = _words("rumor rumour gossip speculation legend")
+_UNCONFIRMED_SOURCES = _words("rumor rumour gossip speculation legend source")
 _FACTIVE = _words("know realize realise deny mention disclose reveal tell notice forget regret surprise secret")
 _IMPLICATIVE = _words(
     "go manage begin start continue help come happen force choose decide return leave use serve appoint elect hire"

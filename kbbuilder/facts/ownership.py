@@ -14,7 +14,13 @@ _PERCENTAGE = re.compile(r"(?<![\d.])(\d{1,3}(?:\.\d{1,4})?) ?(?:%|per ?cent)")
 _REACH = 4
 
 
-def is_minority_stake(statement: Statement) -> bool:
+def is_no_ownership(statement: Statement) -> bool:
+    """Whoever owns a Toyota, or a tenth of Toyota, does not own Toyota."""
+    names = [mention.root for mention in statement.arguments if mention.kind == "name"]
+    return any(statement.words_under(name, "det") & {"a", "an"} for name in names) or _is_minority_stake(statement)
+
+
+def _is_minority_stake(statement: Statement) -> bool:
     for token in filter(statement.is_common, statement.core[1:-1]):
         lemma = statement.lemmas[token]
         if lemma not in _PARTS and lemma not in ("own", "owner"):

@@ -40,7 +40,7 @@ class Statement:
 
     def _only_lends_subject(self, token: int, on_path: set[int]) -> bool:
         if not self.is_verb(token):
-            return False
+            return self.is_common(token) and not on_path.isdisjoint(self.children(token, "conj"))
         for child in on_path.intersection(self.children(token)):
             if self.deps[child] in _SEPARATE_CLAUSES:
                 return True
@@ -70,12 +70,10 @@ class Statement:
         return not any(each.first <= token < each.stop and each.kind == "name" for each in self.sentence.mentions)
 
     def roles(self) -> list[Mention]:
-        """The posts that link the arguments: on the path, coordinated with one that is, or a title before a name."""
+        """The posts that link the arguments: those on the path, or else the title of a name that is linked directly."""
         names = {mention.first for mention in self.arguments if mention.type == "PERSON"}
         roles = [mention for mention in self.sentence.mentions if mention.kind == "role"]
         linking = {role.root for role in roles if role.root in self.core}
-        if not linking and abs(self.arguments[0].root - self.arguments[1].root) < 8:
-            first = min(mention.first for mention in self.arguments)
-            linking = {role.root for role in roles if role.stop in names and role.first >= first}
-        linking |= {child for root in linking for child in self.children(root, "conj")}
+        if not linking and all(self.deps[token] == "prep" for token in self.path[1:-1]):
+            linking = {role.root for role in roles if role.stop in names}
         return [role for role in roles if role.root in linking]

@@ -8,7 +8,8 @@ from kbbuilder.facts.statement import Statement
 
 _FORMER = {"former", "ex", "then", "previous", "retired", "onetime", "erstwhile", "ousted", "deposed", "past"}
 _FORMERLY = {"formerly", "previously", "once", "originally", "initially", "briefly", "longer"}
-_DEPARTURES = {"resign", "retire", "quit", "oust", "fire", "sack", "dismiss", "depose"}
+_DISMISSALS = {"oust", "fire", "sack", "dismiss", "depose"}
+_DEPARTURES = _DISMISSALS | {"resign", "retire", "quit"}
 _ENDINGS = _DEPARTURES | {"leave", "divorce", "widow", "widower", "expel"}
 _STATES = {"be", "serve", "work", "own", "live", "reside", "lead", "head", "chair", "run", "teach", "play"}
 _PASSIVE_STATES = {"own", "base", "headquarter", "employ", "lead", "head", "run"}
@@ -23,22 +24,31 @@ def has_ended(statement: Statement, relation: Relation) -> bool:
     roles = statement.roles() if about_post else []
     if any(_is_former(statement, role.first) for role in roles):
         return True
-    if roles and statement.deps[statement.top] in ("nsubj", "nsubjpass"):
+    if roles and statement.deps[statement.top] in ("nsubj", "nsubjpass", "dobj"):
         verb = statement.heads[statement.top]
-        if _is_departure(statement, verb) and clause_mood(statement, verb) is Mood.STATED:
+        dismisses = statement.lemmas[verb] in _DISMISSALS
+        leaves = dismisses != (statement.deps[statement.top] == "nsubj") and _is_departure(statement, verb)
+        if leaves and clause_mood(statement, verb) is Mood.STATED:
             return True
     return any(_marks_an_end(statement, token) for token in statement.core if about_post and statement.is_common(token))
 
 
 def _is_former(statement: Statement, noun: int) -> bool:
     """Reads back over the noun's modifiers, as in "former Acme chief"."""
+    posts = {mention.root for mention in statement.sentence.mentions if mention.kind == "role"}
     for token in range(noun, max(noun - _MODIFIER_REACH, 0) - 1, -1):
         word = statement.word_at(token)
         if word in _FORMER and statement.is_common(token):
             return word != "then" or statement.word_at(token + 1) == "-" or statement.word_at(token - 1) == "the"
-        if word.startswith("ex-"):
-            return True
-        if token < noun and word != "-" and not statement.tags[token].startswith(("NN", "JJ", "VBG")):
+        if word.startswith("ex-") or word in ("current", "present", "now"):
+            return word.startswith("ex-")
+        joins_posts = word == "and" and token - 1 in posts
+        if (
+            token < noun
+            and word != "-"
+            and not joins_posts
+            and not statement.tags[token].startswith(("NN", "JJ", "VBG"))
+        ):
             break
     return False
 
@@ -51,14 +61,20 @@ def _is_departure(statement: Statement, verb: int) -> bool:
 
 def _marks_an_end(statement: Statement, token: int) -> bool:
     lemma = statement.lemmas[token]
-    if {statement.word_at(each) for each in statement.children(token, "advmod", "neg")} & _FORMERLY or _has_end_date(statement, token):
+    if {statement.word_at(each) for each in statement.children(token, "advmod", "neg")} & _FORMERLY or _has_end_date(
+        statement, token
+    ):
         return True
     if not statement.is_verb(token):
         return lemma in ("widow", "widower") or (statement.tags[token][:2] == "NN" and _is_former(statement, token))
     if lemma in _ENDINGS or _is_departure(statement, token):
         return not any(child in statement.path for child in statement.children(token, "xcomp"))
+    if lemma in ("succeed", "replace"):
+        return any(child in statement.path for child in statement.children(token, "dobj", "nsubjpass"))
     if statement.deps[token] == "ccomp" or "since" in statement.words_under(token, "prep"):
         return False
+    if any(mention.kind == "role" for mention in statement.arguments):
+        return False  # Whoever "was a painter" is a painter for good.
     if any(statement.tags[each] == "VBD" for each in statement.children(token, "auxpass")):
         return lemma in _PASSIVE_STATES
     complements = statement.children(token, "attr", "prep", "dobj", "acomp")
@@ -81,7 +97,11 @@ def _has_end_date(statement: Statement, token: int) -> bool:
 def title_in(statement: Statement, relation: Relation) -> str | None:
     """Of several posts, as in "founder and chair", the one that the relation's patterns name."""
     named = set(re.findall(r"\w+", " ".join(relation.patterns).lower()))
-    posts = [(role.text, role.root) for role in statement.roles()]
+    roots = [role.root for role in statement.roles()]
+    roots += [child for root in roots for child in statement.children(root, "conj")]
+    roots += [token for token in statement.path if token not in statement.core]
+    roles = {mention.root: mention.text for mention in statement.sentence.mentions if mention.kind == "role"}
+    posts = [(roles[root], root) for root in roots if root in roles]
     if not posts:
         nouns = [token for token in statement.core[1:-1] if statement.tags[token].startswith("NN")]
         posts = [(statement.sentence.words[noun], noun) for noun in nouns if statement.lemmas[noun] in named]

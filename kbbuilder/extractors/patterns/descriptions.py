@@ -17,6 +17,7 @@ COPULAS = {"be", "become", "remain"}
 _NAMING = {"appoint", "name", "elect", "reelect", "make", "choose", "hire", "select", "confirm", "promote", "swear"}
 _LIKENING = {"describe", "see", "view", "regard", "pose", "star", "appear", "cast", "portray", "refer", "disguise"}
 _LIKENING |= {"credit", "dress", "treat", "use", "run", "stand", "nominate", "characterize", "depict", "cite", "play"}
+_KIN = {"son", "daughter", "child"}
 _SUCCEEDING = {"succeed", "replace"}
 _RELATIVE_TAGS = ("WP", "WDT", "WP$")
 _TITLE_REACH = 12
@@ -25,10 +26,11 @@ _TITLE_REACH = 12
 def descriptions(tree: Tree, subjects: Callable[[int], list[int]]) -> Iterator[Edge]:
     """The `is` edges, and the edges that a description takes over from the words around it."""
     for node in tree.nodes:
-        if not tree.children[node] and node not in tree.names:
+        if not tree.children[node] and node not in tree.names and tree.tags[node] != "NNS":
             continue
         if tree.is_verb(node):
             yield from _predicates(tree, node, subjects(node))
+            yield from _opening_description(tree, node)
         else:
             yield from _appositions(tree, node)
         if node in tree.names:
@@ -41,13 +43,17 @@ def _equate(tree: Tree, first: int, second: int) -> Iterator[Edge]:
     """Of two equal things the noun describes the name, and failing that the second describes the first."""
     if tree.type(second) == "NORP":
         yield first, "adj", second
-    elif second not in tree.names:
+    elif second not in tree.names or tree.tags[first].startswith(("PRP", "W")):
         yield second, IS, first
     elif first not in tree.names and tree.type(second) != DATE:
         yield first, IS, second
+    elif tree.type(first) == "PERSON" and tree.with_dep(second, "prep") and tree.dep[second] != "appos":
+        yield second, IS, first  # A post that was taken for a name: "Roe is Technical Fellow at Acme".
 
 
 def _appositions(tree: Tree, node: int) -> Iterator[Edge]:
+    if tree.tags[node] == "NNS" and tree.is_noun(node):
+        yield from ((node, IS, each) for each in _examples(tree, node) if each in tree.names)
     for other in tree.coordinated(node, "appos"):
         if tree.is_noun(other) and tree.tags[other] == "NNS" and node in tree.names:
             yield from ((other, IS, each) for each in tree.conjuncts[node])
@@ -55,6 +61,17 @@ def _appositions(tree: Tree, node: int) -> Iterator[Edge]:
             yield other, IS, _person_above(tree, node)
         elif tree.is_noun(other) or tree.is_noun(node) or tree.type(other) == "NORP":
             yield from _equate(tree, node, other)
+
+
+def _examples(tree: Tree, plural: int) -> Iterator[int]:
+    """What follows "brands such as", "brands include" or "two children,"."""
+    for preposition in tree.with_dep(plural, "prep"):
+        if tree.lemmas[preposition] == "include" or tree.lemmas[preposition - 1 : preposition + 1] == ("such", "as"):
+            yield from tree.coordinated(preposition, "pobj")
+    if tree.dep[plural] == "nsubj" and tree.lemmas[tree.parent[plural]] == "include":
+        yield from tree.coordinated(tree.parent[plural], "dobj")
+    if tree.with_dep(plural, "nummod") and tree.lemmas[plural + 1 : plural + 2] in ((",",), (":",)):
+        yield from (each for each in tree.conjuncts[plural] if each > plural and tree.type(each) == "PERSON")
 
 
 def _person_above(tree: Tree, node: int) -> int:
@@ -98,13 +115,34 @@ def _predicates(tree: Tree, verb: int, subjects: list[int]) -> Iterator[Edge]:
             yield from ((post, "of", each) for each in employers if tree.type(each) == "ORG")
 
 
+def _opening_description(tree: Tree, verb: int) -> Iterator[Edge]:
+    """In "A native of Leeds, she studied law" the parser finds two subjects, or one and an adverbial."""
+    nouns = [
+        each for each in tree.with_dep(verb, "nsubj", "nsubjpass", "npadvmod", "dep", "advcl", "intj") if each < verb
+    ]
+    if len(nouns) < 2:
+        return
+    first, subject = nouns[0], nouns[-1]
+    if first in tree.names and tree.is_noun(subject):
+        after = tree.lemmas[tree.names[first].stop :][:2]
+        if tree.type(first) != DATE and after[0] == "," and after[1] in ("a", "an", "the"):
+            yield subject, IS, first
+    elif tree.type(subject) not in ("PERSON", "ORG", UNKNOWN):
+        return
+    elif tree.type(first) == "NORP":
+        yield subject, "adj", first
+    elif tree.is_noun(first) and (tree.lemmas[0] in ("a", "an") or tree.is_role(first) or tree.lemmas[first] in _KIN):
+        yield from ((noun, IS, subject) for noun in tree.conjuncts[first])
+
+
 def _titles(tree: Tree, node: int) -> Iterator[Edge]:
     """Reads "Acme's founder and chief executive Jane Roe" from the words, because parsers attach them at random."""
     name = tree.names[node]
-    token = name.first - 1
-    if name.type in (DATE, "NORP") or token < 0 or tree.tags[token] == "NNS" or not _is_title(tree, token, node):
+    token = tree.role_before.get(name.first, name.first - 1)
+    if name.type in (DATE, "NORP") or token < 0 or not _is_title(tree, token, node):
         return
-    titles = [token]
+    named = tree.conjuncts[node] if tree.tags[token] == "NNS" else [node]
+    titles = [tree.node[token]]
     while (token := token - 1) >= max(name.first - _TITLE_REACH, 0):
         here = tree.node[token]
         if here in tree.names or tree.tags[token] == "PRP$":
@@ -112,17 +150,23 @@ def _titles(tree: Tree, node: int) -> Iterator[Edge]:
                 label = "adj" if tree.type(here) == "NORP" else "of"
                 yield from ((title, label, here) for title in titles)
             break
-        if tree.lemmas[token] == "and" and token and tree.is_role(token - 1) and tree.dep[token - 1] != "nsubj":
-            if tree.dep[token - 1] not in ("nmod", "compound", "conj") and tree.parent[titles[-1]] != token - 1:
+        if tree.lemmas[token] in ("and", "/") and token in tree.role_before:
+            other = tree.node[tree.role_before[token]]
+            if tree.dep[other] not in ("nmod", "compound", "conj") and tree.parent[titles[-1]] != other:
                 break
-            titles.append(token - 1)
+            titles.append(other)
         elif not tree.tags[token].startswith(("NN", "JJ", "POS", "HYPH")) and here == token:
             break
-    named = tree.conjuncts[node][:1] if tree.dep[node] != "conj" else [node]
-    yield from ((title, IS, each) for title in titles for each in named)
+    yield from ((title, IS, each) for title in titles for each in named if each >= node)
+    for preposition in tree.with_dep(node, "prep") if tree.is_role(titles[0]) else ():
+        if tree.lemmas[preposition] in ("of", "at") and not any(map(tree.type, tree.children[titles[0]])):
+            yield from ((titles[0], tree.lemmas[preposition], each) for each in tree.with_dep(preposition, "pobj"))
 
 
 def _is_title(tree: Tree, token: int, name: int) -> bool:
     if tree.is_role(token):
         return tree.type(name) in ("PERSON", UNKNOWN)
-    return tree.is_noun(token) and token in tree.keys and (tree.parent[token] == name or tree.parent[name] == token)
+    if not tree.is_noun(token) or token not in tree.keys:
+        return False
+    twin_subjects = tree.parent[token] == tree.parent[name] and tree.dep[token] == tree.dep[name] == "nsubj"
+    return twin_subjects or tree.parent[token] == name or tree.parent[name] == token

@@ -14,7 +14,7 @@ from kbbuilder.extractors.patterns.syntax import wordings
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.records import UNKNOWN, Arc, Mention, Neighbourhood, Vote, digest
 
-MATCHING_VERSION = 1
+MATCHING_VERSION = 2
 """Goes up when the same patterns would match otherwise."""
 _SCORE = 0.92
 _AGAINST_THE_PARSE = 0.85

@@ -82,9 +82,9 @@ class GraphRule:
             return
         link = self.links[len(bound) - 1]
         for label, down, token in structure.steps.get(bound[link.source], ()):
-            if down == link.down and label in link.labels and token not in bound.values():
-                if self._fits(structure, link.target, token):
-                    yield from self._bind(structure, bound | {link.target: token})
+            followed = down == link.down and label in link.labels and token not in bound.values()
+            if followed and self._fits(structure, link.target, token):
+                yield from self._bind(structure, bound | {link.target: token})
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,9 @@ class WordRule:
         modifies = structure.dep[closer] in ("poss", "compound", "nmod", "amod", "npadvmod", "nummod", "nsubj")
         return not (self.nodes[-1].slot and modifies and structure.parent[closer] > closer)
 
-    def _bind(self, structure: Structure, place: int, token: int, bound: dict[str, Mention]) -> Iterator[dict[str, Mention]]:
+    def _bind(
+        self, structure: Structure, place: int, token: int, bound: dict[str, Mention]
+    ) -> Iterator[dict[str, Mention]]:
         if place == len(self.nodes):
             yield bound
             return

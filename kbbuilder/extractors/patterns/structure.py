@@ -23,7 +23,14 @@ _MAX_CHAIN = 4
 _MAX_SHARERS = 8
 _MODIFIERS = ("compound", "nmod", "amod", "poss")
 _CONTROLLED = ("conj", "xcomp", "advcl", "acomp", "pcomp", "prep", "oprd", "ccomp", "dep")
-_PRONOUN_FAMILIES = ("he him his himself", "she her hers herself", "i me my myself", "we us our", "it its", "they their")
+_PRONOUN_FAMILIES = (
+    "he him his himself",
+    "she her hers herself",
+    "i me my myself",
+    "we us our",
+    "it its",
+    "they their",
+)
 _FAMILY = {word: family for family in _PRONOUN_FAMILIES for word in family.split()}
 
 
@@ -127,7 +134,7 @@ class Structure(Tree):
         return "mod"
 
     def _clause(self, verb: int) -> Iterator[Edge]:
-        if self.lemmas[verb] in COPULAS and self.with_dep(verb, "attr", "acomp") or self.dep[verb].startswith("aux"):
+        if (self.lemmas[verb] in COPULAS and self.with_dep(verb, "attr", "acomp")) or self.dep[verb].startswith("aux"):
             return
         has_object = any(self.type(each) != DATE for each in self.with_dep(verb, "dobj"))
         has_agent = bool(self.with_dep(verb, "agent"))
@@ -223,7 +230,9 @@ class Structure(Tree):
             if name.type not in (*PLACES, UNKNOWN) or words[name.stop : name.stop + 1] != (",",):
                 continue
             following = self.names.get(self.node[name.stop + 1]) if name.stop + 1 < len(words) else None
-            if following and following.type in PLACES and self.dep[following.root] not in ("nsubj", "compound", "poss"):
+            if not following or self.dep[following.root] in ("nsubj", "nsubjpass", "compound", "poss"):
+                continue
+            if following.type in PLACES or (following.type == UNKNOWN and name.type in PLACES):
                 wider[node] = [following.root]
         return wider
 
@@ -248,6 +257,14 @@ class Structure(Tree):
         groups: dict[str | int, list[Mention]] = defaultdict(list)
         found = {}
         for mention in self.sentence.mentions:
-            found[mention] = groups[mention.entity or _FAMILY.get(mention.text.lower(), mention.start)]
+            meant = mention if mention.entity else self._described_by(mention)
+            found[mention] = groups[meant.entity or _FAMILY.get(meant.text.lower(), meant.start)]
             found[mention].append(mention)
         return found
+
+    def _described_by(self, mention: Mention) -> Mention:
+        """What an unresolved "who" stands for, or else the mention itself."""
+        for label, down, node in self.steps.get(mention.root, ()):
+            if label == IS and down and self.type(node):
+                return self.mentions[node][0]
+        return mention

@@ -6,14 +6,14 @@ Assumes the ClearNLP labels and Penn tags of spaCy's English pipelines. A node i
 from collections import defaultdict
 from functools import lru_cache
 
-from kbbuilder.records import Mention, Sentence
+from kbbuilder.records import UNKNOWN, Mention, Sentence
 
 _TRANSPARENT_PREFIXES = {"co", "ex", "then", "re"}
-_JUNIOR = {"vice", "deputy", "assistant", "associate", "under", "lieutenant"}
+_JUNIOR = {"honorary", "vice", "deputy", "assistant", "associate", "under", "lieutenant"}
 _DEPARTMENTS = {
     *("marketing", "sale", "sales", "finance", "financial", "art", "creative", "technical", "regional", "medical"),
     *("communication", "communications", "operation", "operations", "research", "policy", "program", "programme"),
-    *("film", "design", "independent", "non-executive", "honorary", "bureau", "division", "project", "security"),
+    *("film", "design", "independent", "non-executive", "bureau", "division", "project", "security"),
 }
 _CHIEFS = {"director", "head", "chief", "president", "chair", "chairman", "leader"}
 _JUNIOR_REACH = 3
@@ -37,6 +37,8 @@ class Tree:
         self.mentions: dict[int, list[Mention]] = defaultdict(list)
         self.opening: dict[int, list[Mention]] = defaultdict(list)
         """The mentions by their first token."""
+        self.role_before = {each.stop: each.root for each in sentence.mentions if each.kind == "role"}
+        """By token, the role that ends just before it."""
         self.keys: dict[int, tuple[str, ...]] = {}
         """What each node outside a name answers to: its lemma first, and its spelling after an equals sign."""
         for mention in sentence.mentions:
@@ -107,11 +109,7 @@ class Tree:
     def hyphen_before(self, token: int) -> bool:
         """Whether a hyphen with no space around it joins this token to the one before."""
         words, starts = self.sentence.words, self.sentence.starts
-        return (
-            token >= 2
-            and words[token - 1] == "-"
-            and starts[token - 2] + len(words[token - 2]) + 1 == starts[token]
-        )
+        return token >= 2 and words[token - 1] == "-" and starts[token - 2] + len(words[token - 2]) + 1 == starts[token]
 
     def with_dep(self, node: int, *deps: str) -> list[int]:
         return [child for child in self.children[node] if self.dep[child] in deps]
@@ -125,7 +123,7 @@ class Tree:
         for child in self.children[noun]:
             if self.lemmas[child] == "of" and child not in self.names:
                 return not any(self.lemmas[each] == "year" for each in self.with_dep(child, "pobj"))
-            if child > after and self.dep[child] == "compound" and self.type(child) in ("ORG", "PRODUCT"):
+            if child > after and self.dep[child] == "compound" and self.type(child) in ("ORG", "PRODUCT", UNKNOWN):
                 return True
         return False
 

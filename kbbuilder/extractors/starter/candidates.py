@@ -12,6 +12,7 @@ from kbbuilder.extractors.features import pair_features
 from kbbuilder.extractors.patterns.matcher import Matcher
 from kbbuilder.extractors.patterns.rules import Pair, Rule
 from kbbuilder.extractors.patterns.structure import MAX_STEPS, Structure, structure_of
+from kbbuilder.extractors.starter.cues import cue_features
 from kbbuilder.records import Arc, Mention
 
 _MAX_GAP = 14
@@ -76,6 +77,7 @@ def _candidate(
     if steps > MAX_STEPS and gap > _MAX_GAP and not forwards:
         return None
     features = pair_features(structure, *pairs[place])
+    features += dict.fromkeys(cue_features(structure, *pairs[place]))
     features += [f"a pattern of {name}" for name in sorted(forwards)] or ["no pattern"]
     features += [f"a pattern of {name}, backwards" for name in sorted(backwards)]
     return Candidate(features, frozenset(forwards))

@@ -1,0 +1,62 @@
+"""The default extractors and the labeller together, on the table in sentences.txt."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from kbbuilder.config import builtin_relations, load_config
+from kbbuilder.extractors.patterns import PatternExtractor
+from kbbuilder.extractors.protocol import Context
+from kbbuilder.extractors.starter import StarterExtractor
+from kbbuilder.facts import Labeller
+from kbbuilder.records import Neighbourhood, arcs_of
+
+TABLE = Path(__file__).with_name("sentences.txt").read_text("utf-8")
+CASES = {
+    sentence: [line.strip() for line in lines.splitlines()]
+    for sentence, lines in re.findall(r"^(\w.*)\n((?:    .*\n)+)", TABLE, re.MULTILINE)
+}
+
+
+@pytest.fixture(scope="module")
+def default_facts(analyser, parse, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("kb")
+    context = Context(load_config(folder), folder, analyser.analyse, "analysis")
+    extractors, labeller = [PatternExtractor(context), StarterExtractor(context)], Labeller(context.config, folder)
+
+    def default_facts(text):
+        parsed = parse(text)
+        names = {entity.kb_id: entity.name for entity in parsed.entities}
+        for arc in arcs_of("document", parsed):
+            votes = {each.name: list(each.vote([arc], Neighbourhood())) for each in extractors}
+            for label in labeller.label(arc, votes):
+                head, tail = (
+                    names[each.entity] if each.kind in ("pronoun", "description") else each.text
+                    for each in arc.arguments(label.inverse)
+                )
+                notes = ["former"] * label.former + [f"title={label.title}"] * bool(label.title)
+                if context.config.relations[label.relation].symmetric:
+                    head, tail = sorted([head, tail])
+                if label.confidence >= context.config.min_confidence:
+                    yield " | ".join([head, label.relation, tail, *notes])
+
+    return default_facts
+
+
+def relation_of(line):
+    return line[2:] if line.startswith("- ") else line.split(" | ")[1]
+
+
+@pytest.mark.parametrize("sentence", CASES)
+def test_a_sentence_gives_exactly_the_facts_that_it_states(sentence, default_facts):
+    checked = set(map(relation_of, CASES[sentence]))
+    found = {fact for fact in default_facts(sentence) if relation_of(fact) in checked}
+    assert found == {line for line in CASES[sentence] if not line.startswith("- ")}
+
+
+def test_every_relation_has_a_positive_and_a_negative_case():
+    lines = [line for case in CASES.values() for line in case]
+    assert len(builtin_relations()) == 17
+    assert {relation_of(line) for line in lines if line.startswith("- ")} == set(builtin_relations())
+    assert {relation_of(line) for line in lines if not line.startswith("- ")} == set(builtin_relations())
