@@ -127,10 +127,13 @@ def _start(tokens: Tokens, noun: int, free: list[bool]) -> int:
         tag, dep = tokens.tags[before], tokens.deps[before]
         if tokens.joins(before) and free[before - 1]:
             first -= 2
-        elif (tokens.joins(before - 1) and tag in _MODIFIER_TAGS) or (tokens.words[before][0].isalnum() and (
-            (tag in _MODIFIER_TAGS and (dep in _MODIFIER_DEPS or tokens.heads[before] > before))
-            or (tag.startswith("VB") and dep in _MODIFIER_DEPS)
-        )):
+        elif (tokens.joins(before - 1) and tag in _MODIFIER_TAGS) or (
+            tokens.words[before][0].isalnum()
+            and (
+                (tag in _MODIFIER_TAGS and (dep in _MODIFIER_DEPS or tokens.heads[before] > before))
+                or (tag.startswith("VB") and dep in _MODIFIER_DEPS)
+            )
+        ):
             first -= 1
         else:
             break

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from kbbuilder.records import CONCEPT, DATE, ROLE, UNKNOWN, MentionKind
 from kbbuilder.text.concepts import with_concepts
 from kbbuilder.text.dates import bare_dates, dates
+from kbbuilder.text.iob import Chunk
 from kbbuilder.text.names import NUMBERS, names
 from kbbuilder.text.roles import roles
 from kbbuilder.text.tokens import Span, Tokens
@@ -72,7 +73,7 @@ def _typed(tokens: Tokens, span: Span) -> Span:
         return Span(first, stop, span.type or _PRONOUNS.get(tokens.keys[first], UNKNOWN), "pronoun")
     kind = span.type
     if not kind:
-        found = [
+        found: list[Span | Chunk] = [
             *(date for date in (*dates(tokens), *bare_dates(tokens)) if date.stop - date.first >= stop - first - 1),
             *(chunk for chunk in (*tokens.learned, *tokens.chunks) if chunk.type not in NUMBERS),
         ]

@@ -236,7 +236,7 @@ def _is_name(tokens: Tokens, span: Span) -> bool:
     if sum(map(str.isalpha, text)) < 2 and (span.type == UNKNOWN or not any(map(str.isalpha, text))):
         return False
     keys = [key for key in tokens.keys[span.first : span.stop] if key[0].isalnum()]
-    if len(keys) == 1 and keys[0] in _NEVER_ALONE:
+    if len(keys) == 1 and keys[0] in _NEVER_ALONE and (text != "WHO" or tokens.text.isupper()):
         return span.type in ("PERSON", "GPE") and keys[0] not in HONORIFICS and keys[0] not in _DEGREES
     if _is_role(keys):
         surname = len(keys) == 1 and keys[0] not in POSTS and keys[0] not in NOBLE_TITLES

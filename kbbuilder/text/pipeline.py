@@ -90,7 +90,7 @@ class Pipeline:
             index = self._lemmatisers[-1].lookups.get_table("lemma_index", {})
             self._dictionary = {word for part in ("noun", "verb", "adj", "adv") for word in index.get(part, ())}
         self._lemma = lru_cache(maxsize=None)(self._lemmatise)
-        self._label = lru_cache(maxsize=None)(nlp.vocab.strings.__getitem__)
+        self._label = lru_cache(maxsize=None)(nlp.vocab.strings.as_string)
 
     def parse(self, pieces: Sequence[Piece]) -> list[list[Tokens]]:
         """The sentences of each piece. They are the same whatever else is in the batch."""
@@ -111,7 +111,7 @@ class Pipeline:
         if piece.doubts:
             starts[np.isin(doc.to_array(IDX), piece.doubts)] = 0
         starts[0] = 1
-        return doc.from_array([SENT_START], starts.view(np.uint64))
+        return doc.from_array([SENT_START], starts.view(np.uint64))  # type: ignore[arg-type]
 
     def _sentences(self, piece: Piece, doc: Doc, learned: list[Chunk]) -> Iterator[Tokens]:
         starts, lengths, tag_ids, dep_ids = doc.to_array([IDX, LENGTH, TAG if self._is_penn else POS, DEP]).T.tolist()

@@ -19,7 +19,7 @@ MARGIN = 8
 """Blank columns on each side of a tile. Some kernels sum the outermost ones in an order that varies by row."""
 
 
-class TiledOps(NumpyOps):
+class TiledOps(NumpyOps):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self._threads = ThreadpoolController().select(user_api="blas")

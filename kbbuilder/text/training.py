@@ -54,7 +54,7 @@ def train_ner(documents: Iterable[Document], pipeline: str, folder: Path, seed: 
             f"learning to find entities takes at least {MIN_SENTENCES} different sentences with a tagged name; "
             "ingest text that is tagged as CoNLL IOB or as a spaCy DocBin"
         )
-    from spacy.util import fix_random_seed
+    from thinc.util import fix_random_seed
 
     # thinc draws its weights and dropout masks from the global generators.
     fix_random_seed(seed)
@@ -65,7 +65,7 @@ def train_ner(documents: Iterable[Document], pipeline: str, folder: Path, seed: 
     types = sorted({entity.label_ for example in examples for entity in example.reference.ents})
     for kind in types:
         nlp.get_pipe("ner").add_label(kind)  # type: ignore[attr-defined]
-    optimizer = nlp.initialize(lambda: training) if is_new else nlp.create_optimizer()
+    optimizer = nlp.initialize(lambda: training) if is_new else nlp.create_optimizer()  # type: ignore[no-untyped-call]
     batches = -(-len(training) // BATCH_SENTENCES)
     epochs = max(2, min(max(EPOCHS * batches, MIN_UPDATES), MAX_UPDATES) // batches)
     shuffler = random.Random(seed)
@@ -103,7 +103,7 @@ def _starting_point(pipeline: str) -> tuple["Language", bool]:
         for name in set(base.component_names) - {"ner"}:
             base.remove_pipe(name)
         return base, False
-    nlp = spacy.blank(base.lang)
+    nlp = spacy.blank(base.meta["lang"])
     nlp.add_pipe("ner")
     return nlp, True
 

@@ -5,7 +5,7 @@ import pytest
 from kbbuilder.config import TextSettings
 from kbbuilder.errors import IdleError
 from kbbuilder.records import Document, Tag
-from kbbuilder.text import Analyser, train_ner
+from kbbuilder.text import Analyser, train_ner, training
 
 FRAMES = ["Doctors gave {} to the patient.", "The dose of {} was doubled.", "She stopped taking {} at once."]
 DRUGS = [start + end for start in ("zol", "bex", "cor", "lum", "tav", "nif") for end in ("trexin", "amycin")]
@@ -16,7 +16,8 @@ def tagged(text, drug):
     return Document.of_text(text, tags, fully_tagged=True)
 
 
-def test_a_learned_type_is_found_beside_the_pipelines_names(pipeline, tmp_path):
+def test_a_learned_type_is_found_beside_the_pipelines_names(pipeline, tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "MIN_UPDATES", 60)
     documents = [tagged(frame.format(drug), drug) for frame in FRAMES for drug in DRUGS]
     folder = tmp_path / "ner"
     folder.mkdir()
