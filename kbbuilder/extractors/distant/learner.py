@@ -1,0 +1,105 @@
+"""Fits one model of sentences for each relation that has known facts. A sentence may state several."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+from scipy.sparse import csr_matrix, vstack
+from scipy.special import expit
+
+from kbbuilder.extractors.distant.bags import Bag, Floats, fit, matrix_of
+from kbbuilder.extractors.distant.extractor import save
+from kbbuilder.extractors.distant.instances import BACKGROUND, CLASS_WORD, Instance, vocabulary
+from kbbuilder.extractors.distant.survey import Survey, survey
+from kbbuilder.extractors.learning import Lesson, Material
+from kbbuilder.extractors.linear import LinearModel
+from kbbuilder.extractors.protocol import Context
+
+MIN_PAIRS = 3
+_MAX_FEATURES = 200_000
+_PENALTY = 1.0
+_REACH = {BACKGROUND: 0.5, CLASS_WORD: 1.5}
+"""How far a kind of feature's weight is expected to stray from zero, beside the others' 1."""
+_BLANKS = 200
+_BLANKS_WEIGHT = 6.0
+_SHOWN = 4
+
+
+def learn(context: Context, material: Material, folder: Path) -> Lesson:
+    instances, surveys, lacking = survey(context, material, MIN_PAIRS)
+    rows = {instance: instance.features() for instance in instances}
+    columns = vocabulary(instances, rows.values(), _MAX_FEATURES)
+    reach = {each: next((value for kind, value in _REACH.items() if kind in each), 1.0) for each in columns}
+
+    def encode(found: Sequence[Sequence[str]]) -> csr_matrix:
+        return matrix_of(({feature: reach.get(feature, 0) for feature in row} for row in found), columns)
+
+    matrix = encode(list(rows.values()))
+    places = {instance: place for place, instance in enumerate(instances)}
+    weights, biases, lines = [], [], []
+    for name, found in surveys.items():
+        blanks = _blanks(found, rows)
+        bags = _bags(found, places)
+        bags += [Bag([len(rows) + each], False, weight=_BLANKS_WEIGHT / len(blanks)) for each in range(len(blanks))]
+        own, bias = fit(vstack([matrix, encode(blanks)], format="csr"), bags, _PENALTY)
+        weights.append(own * np.array(list(reach.values())))
+        biases.append(bias)
+        scores = dict(zip(instances, expit(matrix @ own + bias), strict=True))
+        lines += _describe(name, found, scores, context.config.min_confidence)
+    save(_linear(list(surveys), list(columns), np.array(weights).T, biases), folder)
+    return Lesson(list(surveys), lines, lacking)
+
+
+def _bags(found: Survey, places: Mapping[Instance, int]) -> list[Bag]:
+    def rows(bag: Sequence[Instance]) -> list[int]:
+        return [places[instance] for instance in bag]
+
+    return [
+        *(Bag(rows(bag), True, found.coverage) for bag in found.listed.values()),
+        *(Bag(rows(bag), False, found.coverage) for bag in found.unknown.values()),
+        *(Bag(rows(bag), False) for bag in found.refuted.values()),
+        *(Bag([place], False) for place in rows(found.misleading)),
+        *(Bag([place], True) for place in sorted(rows(list(found.anchors)))),
+    ]
+
+
+def _blanks(found: Survey, rows: Mapping[Instance, Sequence[str]]) -> list[list[str]]:
+    """Sentences of listed pairs without their content words, as negatives.
+
+    They stand for the wordings that a small corpus lacks, which would otherwise be believed for their types and
+    syntax alone. Their weight is fixed, so a large corpus outvotes them.
+    """
+    worded = [instance for bag in found.listed.values() for instance in bag if instance.links]
+    blanks = []
+    for instance in sorted(worded, key=lambda each: each.arc.rank)[:_BLANKS]:
+        words = instance.content_words()
+        blanks.append([feature for feature in rows[instance] if words.isdisjoint(feature.split()[1:])])
+    return blanks
+
+
+def _linear(relations: list[str], features: list[str], weights: Floats, biases: list[float]) -> LinearModel:
+    checksums = np.array([crc32(feature.encode(errors="replace")) for feature in features], np.uint32)
+    hashes, places = np.unique(checksums, return_inverse=True)
+    merged = np.zeros((len(hashes), len(relations)), np.float32)
+    np.add.at(merged, places, weights)
+    return LinearModel(tuple(relations), hashes, merged, np.array(biases, np.float32)).pruned(0.001)
+
+
+def _describe(name: str, found: Survey, scores: Mapping[Instance, float], threshold: float) -> list[str]:
+    believed: dict[str, set[object]] = defaultdict(set)
+    for pair, bag in found.listed.items():
+        for instance in bag:
+            if scores[instance] >= threshold:
+                believed[instance.wording].add(pair)
+    learnt = Counter({wording: len(pairs) for wording, pairs in believed.items() if wording})
+    set_aside = Counter(each.wording for each in found.misleading if each.wording and each.pair in found.table)
+    lines = [f"{name}: {len(found.listed)} known pairs share a sentence, about {found.coverage:.0%} of those stated"]
+    for title, counts in (("stated by", learnt), ("goes with, but is not stated by", set_aside)):
+        if counts:
+            shown = (f"{wording} ({count})" for wording, count in counts.most_common(_SHOWN))
+            lines.append(f"{name} {title}: {'; '.join(shown)}")
+    if not believed:
+        lines.append(f"{name}: no wording recurs enough to be believed; add known facts or documents")
+    return lines
