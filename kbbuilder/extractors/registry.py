@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from kbbuilder.extractors import bootstrap, entailment, supervised
+from kbbuilder.extractors import bootstrap, distant, entailment, supervised, universal
 from kbbuilder.extractors.learning import Learner
 from kbbuilder.extractors.patterns import PatternExtractor
 from kbbuilder.extractors.protocol import Context, Extractor
@@ -14,9 +14,13 @@ EXTRACTORS: Mapping[str, Callable[[Context], Extractor]] = {
     "supervised": supervised.SupervisedExtractor,
     "bootstrap": bootstrap.BootstrapExtractor,
     "entailment": entailment.EntailmentExtractor,
+    "distant": distant.DistantExtractor,
+    "universal": universal.UniversalExtractor,
 }
 LEARNERS: Mapping[str, Learner] = {
     "supervised": supervised.learn,
     "bootstrap": bootstrap.learn,
     "entailment": entailment.learn,
+    "distant": distant.learn,
+    "universal": universal.learn,
 }
