@@ -1,0 +1,228 @@
+"""The graph is a function of the documents, the configuration, the models and people's decisions."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from kbbuilder import KnowledgeBase
+from kbbuilder.errors import InputError
+from kbbuilder.extractors.registry import EXTRACTORS
+from kbbuilder.records import Document, Vote, pair_of
+from kbbuilder.usecases import crew, extract, parsing
+
+PEOPLE = ["Ingrid Solberg", "Priya Raman", "Daniel Okafor"]
+FIRMS = ["Halden Marine Inc.", "HALDEN MARINE Incorporated", "Voltara Batteries Ltd.", "Corvane Logistics Corp."]
+FORMS = [
+    "{person} works for {firm} in {town}.",
+    "{person} was born in {town}.",
+    "{person}, the former CEO of {firm}, lives in {town}.",
+    "{firm} is headquartered in {town}. The company was founded by {person}.",
+    "{person} married Tomas Lindqvist.",
+]
+
+
+def story(rng):
+    fill = {"person": PEOPLE, "firm": FIRMS, "town": ["Oslo", "Bergen", "Turin"]}
+    return " ".join(rng.choice(FORMS).format(**{k: rng.choice(v) for k, v in fill.items()}) for _ in range(2))
+
+
+def records(texts):
+    return [Document.of_record("test", id, text) for id, text in texts.items()]
+
+
+class Gossip:
+    """Its votes show every change to a neighbourhood."""
+
+    name, version, reads_neighbours = "gossip", "1", True
+
+    def __init__(self, context):
+        pass
+
+    def vote(self, arcs, around):
+        for arc in arcs:
+            links = [*around.parallel[pair_of(*arc.pair)], *around.incident[arc.pair[0]], *around.incident[arc.pair[1]]]
+            yield Vote(arc.kb_id, "lives_in", False, 0.3, str(hash(tuple(links))), inferred=True)
+
+
+@pytest.fixture
+def gossip(monkeypatch):
+    monkeypatch.setitem(EXTRACTORS, "gossip", Gossip)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_history_ends_where_a_fresh_build_would(kb, gossip, cypher, snapshot, tmp_path, seed):
+    rng = random.Random(seed)
+    (tmp_path / "known.csv").write_text("head,relation,tail\nIngrid Solberg,lives_in,Bergen\nPriya Raman,born_in,Oslo")
+    kb.import_file(tmp_path / "known.csv")
+    texts = {}
+    for _ in range(16):
+        step = rng.choice(["write", "write", "write", "remove", "extract", "merge", "undo"])
+        if step == "write":
+            changed = {f"d{rng.randrange(12)}": story(rng) for _ in range(3)}
+            kb.ingest_documents(records(changed))
+            texts |= changed
+        elif step == "remove" and texts:
+            doomed = rng.choice(sorted(texts))
+            kb.remove(doomed)
+            del texts[doomed]
+        elif step == "extract":
+            kb.extract(rng.choice([None, "patterns", "gossip"]))
+        elif step == "merge":
+            try:
+                kb.merge_entities(*rng.sample(PEOPLE, 2))
+            except InputError:
+                continue
+        elif step == "undo" and (decisions := kb.decisions()):
+            kb.undo(rng.choice(decisions).kb_id)
+    kb.extract()
+    assert kb.status().pending == 0
+    lived = snapshot()
+    cypher("MATCH (n:Document|Entity|KbEvidence|KbClaim) DETACH DELETE n")
+    kb.ingest_documents(records(texts))
+    kb.extract()
+    assert snapshot() == lived
+
+
+def test_four_jobs_at_once_give_the_graph_of_one(kb, snapshot, wipe, monkeypatch):
+    rng = random.Random(0)
+    documents = records({f"d{number}": story(rng) for number in range(60)})
+    kb.ingest_documents(documents)
+    kb.extract()
+    alone = snapshot()
+    wipe()
+    monkeypatch.setattr(crew, "BATCH_DOCUMENTS", 7)
+
+    def job(seed):
+        with KnowledgeBase() as own:
+            own.ingest_documents(random.Random(seed).sample(documents, len(documents)))
+            own.extract()
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(job, range(4)))
+    assert kb.status().pending == 0
+    assert snapshot() == alone
+
+
+def test_worker_processes_give_the_graph_of_one_process(kb, snapshot, wipe, monkeypatch):
+    rng = random.Random(1)
+    documents = records({f"d{number}": story(rng) for number in range(12)})
+    kb.ingest_documents(documents)
+    kb.extract()
+    alone = snapshot()
+    wipe()
+    monkeypatch.setattr(crew, "WORTH_PROCESSES", 0)
+    monkeypatch.setattr(crew, "BATCH_DOCUMENTS", 5)
+    with KnowledgeBase(workers=2) as spread:
+        spread.ingest_documents(documents)
+        spread.extract()
+    assert snapshot() == alone
+
+
+@pytest.mark.parametrize("change", ["edit", "remove", "neighbour"])
+def test_a_result_is_dropped_if_what_was_read_has_changed(kb, snapshot, wipe, monkeypatch, change):
+    texts = {"a": "Ingrid Solberg was born in Oslo."}
+    then = {"edit": {"a": "Ingrid Solberg was born in Rome."}, "neighbour": {"b": "Ingrid Solberg left Turin."}}
+
+    class Interrupted(Gossip):
+        def vote(self, arcs, around):
+            if interruptions:
+                interruptions.pop()
+                with KnowledgeBase() as other:
+                    other.remove("a") if change == "remove" else other.ingest_documents(records(then[change]))
+            return super().vote(arcs, around)
+
+    interruptions = [change]
+    monkeypatch.setitem(EXTRACTORS, "gossip", Interrupted)
+    kb.ingest_documents(records(texts))
+    kb.extract()
+    assert not interruptions
+    raced = snapshot()
+    wipe()
+    kb.ingest_documents(records({} if change == "remove" else texts | then[change]))
+    kb.extract()
+    assert snapshot() == raced
+
+
+def test_only_the_readers_of_a_changed_sample_are_pending(kb, gossip, add):
+    add(a="Ingrid Solberg was born in Oslo.", b="Priya Raman was born in Chennai.")
+    add(extract=False, c="Ingrid Solberg lives in Bergen.")
+    assert kb.status().pending == 2
+
+
+def test_one_extractor_alone_leaves_the_others_pending(kb, add):
+    add(extract=False, a="Ingrid Solberg was born in Oslo.")
+    assert [kb.extract("patterns").labelled for _ in range(2)] == [1, 0]
+    assert [vote.extractor for vote in kb.explain("Oslo")[0].grounds[0].votes] == ["patterns"]
+    assert kb.status().pending == 1
+    kb.extract()
+    assert [vote.extractor for vote in kb.explain("Oslo", "born_in")[0].grounds[0].votes] == ["patterns", "starter"]
+
+
+def test_a_document_that_breaks_an_extractor_is_named_and_stays_pending(kb, add, triples, monkeypatch):
+    class Fragile(Gossip):
+        def vote(self, arcs, around):
+            return [1 / 0 for arc in arcs if "Rome" in arc.sentence.text]
+
+    monkeypatch.setitem(EXTRACTORS, "gossip", Fragile)
+    add(extract=False, a="Ingrid Solberg was born in Oslo.", b="Priya Raman was born in Rome.")
+    [refusal] = kb.extract().refused
+    assert (refusal.record, kb.status().pending) == ("b", 1)
+    assert triples() == {("Ingrid Solberg", "born_in", "Oslo")}
+
+
+def test_the_users_own_data_is_left_alone(kb, add, cypher):
+    cypher(
+        "CREATE (e:Entity {name: 'Oslo', type: 'GPE'})-[:BORN_IN {confidence: 1}]->(f:Entity {name: 'Ingrid'}), "
+        "(e)-[:ARC {document: 'a'}]->(f), (:Document {id: 'a', source: 'test', stamp: 'mine'})-[:MENTIONS]->(e)"
+    )
+    everything = "MATCH (a)-[r]->(b) RETURN a, type(r) AS type, r {.*}, b ORDER BY type"
+    theirs = cypher(everything)
+    add(a="Ingrid Solberg was born in Oslo.")
+    status = kb.status()
+    assert (status.documents, status.entities, status.arcs, status.facts, status.pending) == (1, 2, 1, 1, 0)
+    kb.remove("a")
+    assert cypher(everything) == theirs
+
+
+def test_an_entity_that_the_user_linked_to_is_released_not_deleted(kb, add, cypher):
+    add(a="Ingrid Solberg was born in Oslo.")
+    cypher("MATCH (e:Entity {name: 'Oslo'}), (d:Document) CREATE (e)<-[:ABOUT]-(:Note)-[:CITES]->(d)")
+    linked = "MATCH (e)<-[:ABOUT]-(:Note)-[:CITES]->(d) RETURN e.name AS name, e.kb_id IS NULL AS free, d.text AS text"
+    add(a="Priya Raman lives in Oslo.")
+    assert cypher(linked) == [{"name": "Oslo", "free": False, "text": "Priya Raman lives in Oslo."}]
+    kb.remove("a")
+    assert cypher(linked) == [{"name": "Oslo", "free": True, "text": None}]
+    assert (kb.status().entities, kb.status().documents) == (0, 0)
+
+
+def test_a_link_survives_an_entity_moving_between_batches(kb, add, cypher, monkeypatch):
+    add(a="Ingrid Solberg was born in Oslo.")
+    cypher("MATCH (e:Entity {name: 'Oslo'}) CREATE (e)<-[:ABOUT]-(:Note)")
+    monkeypatch.setattr(crew, "BATCH_DOCUMENTS", 1)
+    add(a="Ingrid Solberg was born in Rome.", b="Priya Raman lives in Oslo.")
+    assert cypher("MATCH (:Note)-->(e)<-[:LIVES_IN]-() RETURN e.name AS name") == [{"name": "Oslo"}]
+
+
+def test_only_a_change_of_text_settings_parses_again(kb, add, configure, snapshot, wipe, monkeypatch):
+    text = "Ingrid Solberg is an engineer. She was born in Oslo."
+    add(a=text)
+    parsed = []
+    monkeypatch.setattr(extract, "parse", lambda toolkit, batch: parsed.extend(batch) or parsing.parse(toolkit, batch))
+    configure("min_confidence = 0.6")
+    assert (kb.extract().labelled, parsed) == (1, [])
+    configure("[text]\ncoreference = false")
+    assert kb.status().pending == 1
+    kb.extract()
+    assert ([document.id for document in parsed], kb.facts(relation="born_in")) == (["a"], [])
+    changed = snapshot()
+    wipe()
+    add(a=text)
+    assert snapshot() == changed
+
+
+def test_arcs_that_someone_deleted_are_derived_again(kb, add, cypher, triples):
+    add(extract=False, a="Ingrid Solberg was born in Oslo.")
+    cypher("MATCH ()-[a:ARC]->() DELETE a")
+    kb.extract()
+    assert triples() == {("Ingrid Solberg", "born_in", "Oslo")}
