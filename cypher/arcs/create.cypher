@@ -1,6 +1,6 @@
 // Entities, sentences and document names are sent once and referred to by position.
 // CREATE is safe: the same transaction has deleted the arcs of these documents, and it holds the lock.
-WITH [id IN $entities | COLLECT { MATCH (e:Entity {kb_id: id}) USING INDEX e:Entity(kb_id) RETURN e }[0]] AS entities
+WITH [id IN $entities | COLLECT { MATCH (e:Entity {kb_id: id}) USING INDEX SEEK e:Entity(kb_id) RETURN e }[0]] AS entities
 UNWIND $arcs AS row
 WITH row, entities[row[0]] AS head, entities[row[1]] AS tail
 CREATE (head)-[:ARC {

@@ -1,16 +1,16 @@
 // The documents with an arc that touches one of these entities or joins one of these pairs.
 CALL () {
   UNWIND $entities AS key
-  MATCH ()-[a:ARC]->() USING INDEX a:ARC(head_key) WHERE a.head_key STARTS WITH key
+  MATCH ()-[a:ARC]->() USING INDEX SEEK a:ARC(head_key) WHERE a.head_key STARTS WITH key
   RETURN left(a.kb_id, $id_length) AS id
   UNION
   UNWIND $entities AS key
-  MATCH ()-[a:ARC]->() USING INDEX a:ARC(tail_key) WHERE a.tail_key STARTS WITH key
+  MATCH ()-[a:ARC]->() USING INDEX SEEK a:ARC(tail_key) WHERE a.tail_key STARTS WITH key
   RETURN left(a.kb_id, $id_length) AS id
   UNION
   UNWIND $pairs AS key
-  MATCH ()-[a:ARC]->() USING INDEX a:ARC(pair_key) WHERE a.pair_key STARTS WITH key
+  MATCH ()-[a:ARC]->() USING INDEX SEEK a:ARC(pair_key) WHERE a.pair_key STARTS WITH key
   RETURN left(a.kb_id, $id_length) AS id
 }
-MATCH (d:Document {kb_id: id}) USING INDEX d:Document(kb_id)
+MATCH (d:Document {kb_id: id}) USING INDEX SEEK d:Document(kb_id)
 RETURN d.kb_id AS kb_id, d.stamp AS stamp

@@ -1,3 +1,3 @@
 UNWIND $ids AS id
-MATCH ()-[a:ARC {kb_id: id}]->() USING INDEX a:ARC(kb_id)
+MATCH ()-[a:ARC {kb_id: id}]->() USING INDEX SEEK a:ARC(kb_id)
 RETURN id, a.votes AS votes

@@ -1,6 +1,6 @@
 // A document that the user has linked to is released: it keeps its name and loses its text.
 UNWIND $ids AS id
-MATCH (d:Document {kb_id: id}) USING INDEX d:Document(kb_id)
+MATCH (d:Document {kb_id: id}) USING INDEX SEEK d:Document(kb_id)
 REMOVE d.kb_id, d.text, d.parse, d.tags, d.fully_tagged, d.pages, d.chars, d.version, d.revision, d.stamp,
        d.source_key, d.arcs, d.relinked, d.decisions
 WITH d WHERE NOT EXISTS { (d)--() }

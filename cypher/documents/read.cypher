@@ -1,3 +1,3 @@
 UNWIND $ids AS id
-MATCH (d:Document {kb_id: id}) USING INDEX d:Document(kb_id)
+MATCH (d:Document {kb_id: id}) USING INDEX SEEK d:Document(kb_id)
 RETURN properties(d) AS document

@@ -1,3 +1,3 @@
 UNWIND $ids AS id
-MATCH (e:Entity {kb_id: id}) USING INDEX e:Entity(kb_id)
+MATCH (e:Entity {kb_id: id}) USING INDEX SEEK e:Entity(kb_id)
 RETURN id, e.forms AS forms, e.form_counts AS counts

@@ -1,3 +1,3 @@
 UNWIND $ids AS id
-MATCH (v:KbEvidence {kb_id: id}) USING INDEX v:KbEvidence(kb_id)
+MATCH (v:KbEvidence {kb_id: id}) USING INDEX SEEK v:KbEvidence(kb_id)
 DELETE v

@@ -1,8 +1,8 @@
 // A type cannot be a parameter and still use the index of types on a hub, so FACT is replaced by a checked name.
 UNWIND $ids AS id
-MATCH (c:KbClaim {kb_id: id}) USING INDEX c:KbClaim(kb_id)
-MATCH (head:Entity {kb_id: c.head}) USING INDEX head:Entity(kb_id)
-MATCH (tail:Entity {kb_id: c.tail}) USING INDEX tail:Entity(kb_id)
+MATCH (c:KbClaim {kb_id: id}) USING INDEX SEEK c:KbClaim(kb_id)
+MATCH (head:Entity {kb_id: c.head}) USING INDEX SEEK head:Entity(kb_id)
+MATCH (tail:Entity {kb_id: c.tail}) USING INDEX SEEK tail:Entity(kb_id)
 MERGE (head)-[f:FACT {kb_id: id}]->(tail)
 SET f += c {.confidence, .support, .sentence, .document, .title, .first_reported, .last_reported,
             .former, .conflict, .imported, .inferred}

@@ -1,8 +1,8 @@
 UNWIND $entities AS entity
 CALL (entity) {
-  MATCH (c:KbClaim {head: entity}) USING INDEX c:KbClaim(head) RETURN c
+  MATCH (c:KbClaim {head: entity}) USING INDEX SEEK c:KbClaim(head) RETURN c
   UNION
-  MATCH (c:KbClaim {tail: entity}) USING INDEX c:KbClaim(tail) RETURN c
+  MATCH (c:KbClaim {tail: entity}) USING INDEX SEEK c:KbClaim(tail) RETURN c
 }
 WITH DISTINCT c
 WHERE CASE WHEN $min_confidence IS NULL THEN c.believed ELSE c.confidence >= $min_confidence END

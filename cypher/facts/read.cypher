@@ -1,13 +1,13 @@
 // With $stated, only the sentences that count towards support, and without it every piece of evidence.
 UNWIND $ids AS id
-MATCH (c:KbClaim {kb_id: id}) USING INDEX c:KbClaim(kb_id)
-MATCH (head:Entity {kb_id: c.head}) USING INDEX head:Entity(kb_id)
-MATCH (tail:Entity {kb_id: c.tail}) USING INDEX tail:Entity(kb_id)
+MATCH (c:KbClaim {kb_id: id}) USING INDEX SEEK c:KbClaim(kb_id)
+MATCH (head:Entity {kb_id: c.head}) USING INDEX SEEK head:Entity(kb_id)
+MATCH (tail:Entity {kb_id: c.tail}) USING INDEX SEEK tail:Entity(kb_id)
 RETURN c {.*, head: head.name, tail: tail.name, head_id: c.head, tail_id: c.tail,
           head_type: head.type, tail_type: tail.type} AS fact, COLLECT {
-  MATCH (v:KbEvidence {claim: id}) USING INDEX v:KbEvidence(claim)
+  MATCH (v:KbEvidence {claim: id}) USING INDEX SEEK v:KbEvidence(claim)
   WHERE NOT $stated OR (v.origin = 'stated' AND v.believed = c.believed)
   WITH v ORDER BY v.confidence DESC, v.kb_id LIMIT $limit
-  OPTIONAL MATCH (d:Document {kb_id: left(v.kb_id, $id_length)}) USING INDEX d:Document(kb_id)
+  OPTIONAL MATCH (d:Document {kb_id: left(v.kb_id, $id_length)}) USING INDEX SEEK d:Document(kb_id)
   RETURN v {.*, title: d.title, url: d.url} ORDER BY v.confidence DESC, v.kb_id
 } AS evidence

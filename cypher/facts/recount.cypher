@@ -2,9 +2,9 @@
 // Evidence counts if it is believed or, for a claim below the threshold, if none is.
 // A claim is former when a sentence says so and no later report says otherwise.
 UNWIND $ids AS id
-OPTIONAL MATCH (old:KbClaim {kb_id: id}) USING INDEX old:KbClaim(kb_id)
+OPTIONAL MATCH (old:KbClaim {kb_id: id}) USING INDEX SEEK old:KbClaim(kb_id)
 WITH id, old, old {.kb_id, .head, .relation, .tail, .believed, .single_value} AS before, COLLECT {
-  MATCH (v:KbEvidence {claim: id}) USING INDEX v:KbEvidence(claim)
+  MATCH (v:KbEvidence {claim: id}) USING INDEX SEEK v:KbEvidence(claim)
   RETURN v ORDER BY v.confidence DESC, v.kb_id
 } AS evidence
 DELETE old

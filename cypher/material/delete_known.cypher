@@ -1,3 +1,3 @@
 UNWIND $ids AS id
-MATCH (n:KbKnown {kb_id: id}) USING INDEX n:KbKnown(kb_id)
+MATCH (n:KbKnown {kb_id: id}) USING INDEX SEEK n:KbKnown(kb_id)
 DELETE n

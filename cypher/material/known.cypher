@@ -1,4 +1,4 @@
-MATCH (n:KbKnown) USING INDEX n:KbKnown(kb_id)
+MATCH (n:KbKnown) USING INDEX SEEK n:KbKnown(kb_id)
 WHERE n.kb_id > $after
 RETURN properties(n) AS known
 ORDER BY n.kb_id LIMIT $limit

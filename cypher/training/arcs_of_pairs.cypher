@@ -1,6 +1,6 @@
 UNWIND $keys AS key
 CALL (key) {
-  MATCH ()-[a:ARC]->() USING INDEX a:ARC(pair_key)
+  MATCH ()-[a:ARC]->() USING INDEX SEEK a:ARC(pair_key)
   WHERE a.pair_key STARTS WITH key
   RETURN a ORDER BY a.pair_key LIMIT $limit
 }

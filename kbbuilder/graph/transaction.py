@@ -16,7 +16,9 @@ CYPHER = files("kbbuilder.cypher")
 
 @cache
 def query(name: str) -> str:
-    return CYPHER.joinpath(f"{name}.cypher").read_text("utf-8")
+    """A query whose hints fix its plan is not planned again as the graph grows, which would cost more than it runs."""
+    text = CYPHER.joinpath(f"{name}.cypher").read_text("utf-8")
+    return f"CYPHER replan=skip\n{text}" if "USING INDEX SEEK" in text else text
 
 
 class Transaction:

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-import kbbuilder.text
+from kbbuilder.text import language_problem
 from kbbuilder.errors import KbError
 from kbbuilder.records import Document, Refusal
 from kbbuilder.records.stored import Parsed
 from kbbuilder.usecases.toolkit import Toolkit
 
-language_problem = getattr(kbbuilder.text, "language_problem", lambda *_: None)  # TEMP
 
 
 def parse_new(toolkit: Toolkit, documents: Sequence[Document]) -> list[Parsed | Refusal]:

@@ -16,12 +16,13 @@ def remove(database: Database, targets: Sequence[str]) -> int:
     doomed: set[Reference] = set()
     imports = set(database.read(known.imported_sources))
     doomed_imports = set()
-    by_name = database.read(documents.named, list(targets))
+    by_name = database.read(documents.named, [*targets, *map(source_of, targets)])
     for target in targets:
         if not target.strip():
             raise InputError("an empty name matches nothing to remove")
         places = {target, source_of(target)}
-        found = called(by_name, target) or [each for place in places for each in stored_at(database, place)]
+        found = called(by_name, target) or called(by_name, source_of(target))
+        found = found or [each for place in places for each in stored_at(database, place)]
         if not found and places.isdisjoint(imports):
             raise InputError(f"no document has the id, URL, path or source {target!r}; nothing was removed")
         doomed.update(found)

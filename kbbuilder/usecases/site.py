@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from kbbuilder.config import load_config
-from kbbuilder.errors import UsageError
+from kbbuilder.errors import DatabaseError, UsageError
 from kbbuilder.graph import Database, Login
 from kbbuilder.server import LocalServer
 
@@ -32,7 +32,7 @@ class Site:
     def database(self, *, create: bool = False) -> Database:
         if self._database is None:
             if not (create or self.remote or self._folder.is_dir()):
-                raise UsageError(
+                raise DatabaseError(
                     f"there is no knowledge base in {self._folder}. "
                     "Make one with `kbbuilder build PATH`, or name another folder with --kb"
                 )
