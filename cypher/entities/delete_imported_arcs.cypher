@@ -1,7 +1,6 @@
-// Once no document mentions an entity, the only arcs of ours that it can still have are imported ones.
 UNWIND $ids AS id
 MATCH (e:Entity {kb_id: id})-[a:ARC]-() USING INDEX SEEK e:Entity(kb_id)
-WHERE a.kb_id IS NOT NULL
+WHERE a.kb_id IS NOT NULL AND a.imported
 WITH DISTINCT a, a.kb_id AS arc
 DELETE a
 RETURN arc

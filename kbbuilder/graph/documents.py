@@ -13,12 +13,17 @@ from kbbuilder.records import Arc
 from kbbuilder.records.stamps import Stamp, decode_stamp
 from kbbuilder.records.stored import Parsed, StoredDocument
 
+REMOVED = "removed"
+"""The version of a removed document whose node stays until its last arc has gone."""
+
 
 class State(NamedTuple):
     version: str
     revision: str
     stamp: Stamp
     source: str
+    arcs: int
+    progress: int | None
 
 
 class Reference(msgspec.Struct, frozen=True):
@@ -29,9 +34,9 @@ class Reference(msgspec.Struct, frozen=True):
 
 
 def states(tx: Transaction, ids: list[str]) -> dict[str, State]:
-    rows = tx.run("documents/states", ids=ids)
     return {
-        kb_id: State(version, revision, decode_stamp(stamp), source) for kb_id, version, revision, stamp, source in rows
+        kb_id: State(version, revision, decode_stamp(stamp), *rest)
+        for kb_id, version, revision, stamp, *rest in tx.run("documents/states", ids=ids)
     }
 
 
@@ -80,7 +85,7 @@ def with_arcs(tx: Transaction, ids: list[str]) -> list[StoredDocument]:
 
 def _join(node: Mapping[str, Any], rows: Sequence[Sequence[Any]]) -> StoredDocument | None:
     parsed = packing.unpack(node)
-    parse = packing.relinked(parsed.parse, dict(move.split() for move in node.get("relinked", ())))
+    parse = packing.relinked(parsed.parse, packing.moves(node))
     places = {(m.start, m.end): (sentence, m) for sentence in parse.sentences for m in sentence.mentions if m.entity}
     arcs = []
     ballots = {}

@@ -1,20 +1,20 @@
-"""Adds, replaces and removes documents, with their mentions, arcs, evidence and facts, each batch all or nothing."""
+"""Adds, replaces and removes documents, with their mentions, arcs, evidence and facts.
+
+A batch is all or nothing, but for the arcs of very large documents, which `arcs.complete` must follow up.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from kbbuilder.graph import entities, evidence, known, neighbours, packing, pending
+from kbbuilder.graph import arcs, entities, evidence, known, packing, pending
 from kbbuilder.graph.decisions import Resolver
-from kbbuilder.graph.documents import parses, states, with_arcs
-from kbbuilder.graph.neighbours import key_prefix
+from kbbuilder.graph.documents import REMOVED, State, parses, states, with_arcs
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Arc, Entity, arcs_of, digest
-from kbbuilder.records.stamps import ARCS, PARSE, encode_stamp, lacks
+from kbbuilder.records.stamps import ARCS, PARSE, PARTIAL, WHOLE, encode_stamp
 from kbbuilder.records.stored import Parsed
-
-ARCS_PER_STATEMENT = 10_000
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class _Linked:
     """A parsed document with people's decisions applied."""
 
     kb_id: str
+    analysis_version: str
     properties: dict[str, Any]
     forms: Mapping[str, list[str]]
     """What it adds to each entity's tally."""
@@ -38,7 +39,7 @@ def store(tx: Transaction, batch: Sequence[Parsed], *, only_stored: bool = False
     for parsed in batch:
         state = current.get(parsed.document.kb_id)
         if state and state.version == parsed.document.version:
-            if lacks(state.stamp, {PARSE: parsed.analysis_version, ARCS: "1"}):
+            if state.stamp[PARSE] != parsed.analysis_version or ARCS not in state.stamp:
                 due.append(parsed)
         elif not only_stored:
             due.append(parsed)
@@ -46,7 +47,7 @@ def store(tx: Transaction, batch: Sequence[Parsed], *, only_stored: bool = False
         return 0
     resolver = Resolver(tx, (entity.kb_id for parsed in due for entity in parsed.parse.entities))
     linked = [_link(parsed, resolver) for parsed in due]
-    _replace(tx, [document.kb_id for document in linked if document.kb_id in current], linked)
+    _replace(tx, {each.kb_id: current[each.kb_id] for each in linked if each.kb_id in current}, linked)
     return sum(len(document.arcs) for document in linked)
 
 
@@ -57,14 +58,17 @@ def relink(tx: Transaction, documents: list[str]) -> None:
 
 def mend(tx: Transaction, documents: list[str]) -> None:
     """Have those of these documents relinked whose arcs no longer fit their parse, as when someone deleted one."""
-    whole = {stored.document.kb_id for stored in with_arcs(tx, documents)}
-    pending.relink(tx, [kb_id for kb_id in documents if kb_id not in whole])
+    whole = [kb_id for kb_id, state in states(tx, documents).items() if state.stamp.get(ARCS) == WHOLE]
+    fitting = {stored.document.kb_id for stored in with_arcs(tx, whole)}
+    pending.relink(tx, [kb_id for kb_id in whole if kb_id not in fitting])
 
 
 def remove(tx: Transaction, documents: list[str]) -> int:
-    stored = list(states(tx, documents))
-    _replace(tx, stored, [])
-    tx.run("documents/delete", ids=stored)
+    stored = states(tx, documents)
+    deferred = _replace(tx, stored, [])
+    tx.run("documents/delete", ids=[kb_id for kb_id in stored if kb_id not in deferred])
+    husks = [{"kb_id": kb_id, "version": REMOVED, "parse": None, **_standing("", True)} for kb_id in deferred]
+    tx.run("documents/update", documents=husks)
     return len(stored)
 
 
@@ -80,67 +84,63 @@ def _link(parsed: Parsed, resolver: Resolver) -> _Linked:
         decisions.update(decision.kb_id for decision in applied)
         if target != entity.kb_id:
             moves[entity.kb_id] = target
-    arcs = list(arcs_of(document.kb_id, packing.relinked(parsed.parse, moves)))
+    derived = list(arcs_of(document.kb_id, packing.relinked(parsed.parse, moves)))
     properties = packing.pack(parsed) | {
-        "arcs": len(arcs),
+        "arcs": len(derived),
         "relinked": [f"{entity} {target}" for entity, target in sorted(moves.items())] or None,
         "decisions": sorted(decisions) or None,
         "revision": digest(document.version, parsed.analysis_version, moves),
-        "stamp": encode_stamp({PARSE: parsed.analysis_version, ARCS: "1"}),
     }
     forms = {target: entities.forms_of(group) for target, group in members.items()}
-    return _Linked(document.kb_id, properties, forms, arcs)
+    return _Linked(document.kb_id, parsed.analysis_version, properties, forms, derived)
 
 
-def _replace(tx: Transaction, old: list[str], new: Sequence[_Linked]) -> None:
+def _replace(tx: Transaction, old: Mapping[str, State], new: Sequence[_Linked]) -> set[str]:
+    """Returns the documents whose arcs did not fit in this transaction, and are left for `arcs.complete`."""
+    deferred = _too_many_arcs(old, new)
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    with neighbours.watching(tx, old, (arc.pair for document in new for arc in document.arcs)):
-        if old:
-            evidence.replace(tx, old)
-            tx.run("arcs/delete", prefixes=old)
-            for entity, forms in tx.run("documents/delete_mentions", ids=old):
-                tallies[entity].subtract(forms)
-        for document in new:
-            for entity, forms in document.forms.items():
-                tallies[entity].update(forms)
-        unmentioned = entities.retally(tx, tallies)
-        tx.run("documents/write", documents=[_document_row(document) for document in new])
-        arcs = [(document.properties["id"], arc) for document in new for arc in document.arcs]
-        for start in range(0, len(arcs), ARCS_PER_STATEMENT):
-            _create_arcs(tx, arcs[start : start + ARCS_PER_STATEMENT])
+    if old:
+        evidence.replace(tx, list(old))
+        for entity, forms in tx.run("documents/delete_mentions", ids=list(old)):
+            tallies[entity].subtract(forms)
+    for document in new:
+        for entity, forms in document.forms.items():
+            tallies[entity].update(forms)
+    unmentioned = entities.retally(tx, tallies)
+    tx.run("documents/write", documents=[_document_row(document, document.kb_id in deferred) for document in new])
+    arcs.exchange(
+        tx,
+        [kb_id for kb_id in old if kb_id not in deferred],
+        [(each.properties["id"], arc) for each in new if each.kb_id not in deferred for arc in each.arcs],
+    )
     if unmentioned:
         evidence.replace(tx, [arc for (arc,) in tx.run("entities/delete_imported_arcs", ids=unmentioned)])
         tx.run("entities/delete", ids=unmentioned)
     known.mark_stale(tx)
+    return deferred
 
 
-def _document_row(document: _Linked) -> dict[str, Any]:
+def _too_many_arcs(old: Mapping[str, State], new: Sequence[_Linked]) -> set[str]:
+    deferred = {kb_id for kb_id, state in old.items() if state.progress is not None}
+    work = Counter({kb_id: state.arcs for kb_id, state in old.items()})
+    work.update({document.kb_id: len(document.arcs) for document in new})
+    total = 0
+    for kb_id, size in reversed(work.most_common()):
+        total += size
+        if total > arcs.ARCS_PER_TRANSACTION:
+            deferred.add(kb_id)
+    return deferred
+
+
+def _standing(analysis_version: str, deferred: bool) -> dict[str, Any]:
+    stamp = encode_stamp({PARSE: analysis_version, ARCS: PARTIAL if deferred else WHOLE})
+    return {"stamp": stamp, "progress": arcs.CLEARING if deferred else None}
+
+
+def _document_row(document: _Linked, deferred: bool) -> dict[str, Any]:
     mentions = [
         {"kb_id": digest(document.kb_id, entity), "entity": entity, "forms": forms}
         for entity, forms in document.forms.items()
     ]
-    return {"kb_id": document.kb_id, "properties": document.properties, "mentions": mentions}
-
-
-def _create_arcs(tx: Transaction, arcs: Sequence[tuple[str, Arc]]) -> None:
-    ends: dict[str, int] = {}
-    strings: dict[str, int] = {}
-    rows = []
-    for document, arc in arcs:
-        head, tail = arc.pair
-        rows.append(
-            [
-                ends.setdefault(head, len(ends)),
-                ends.setdefault(tail, len(ends)),
-                arc.kb_id,
-                strings.setdefault(document, len(strings)),
-                strings.setdefault(arc.excerpt, len(strings)),
-                [arc.head.start, arc.head.end],
-                [arc.tail.start, arc.tail.end],
-                arc.path,
-                key_prefix(head) + arc.rank,
-                key_prefix(tail) + arc.rank,
-                key_prefix(head, tail) + arc.rank,
-            ]
-        )
-    tx.run("arcs/create", entities=list(ends), strings=list(strings), arcs=rows)
+    properties = document.properties | _standing(document.analysis_version, deferred)
+    return {"kb_id": document.kb_id, "properties": properties, "mentions": mentions}

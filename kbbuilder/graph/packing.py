@@ -54,6 +54,11 @@ def unpack(node: Mapping[str, Any]) -> Parsed:
     return Parsed(document, replace(parse, sentences=sentences), decode_stamp(node["stamp"])[PARSE])
 
 
+def moves(node: Mapping[str, Any]) -> dict[str, str]:
+    """Where people's decisions have moved the document's entities."""
+    return dict(move.split() for move in node.get("relinked", ()))
+
+
 def relinked(parse: Parse, moves: Mapping[str, str]) -> Parse:
     """The parse with its mentions of some entities moved to others."""
     if not moves:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
+from kbbuilder.graph.documents import REMOVED, states
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records.stamps import PARSE, Stamp, decode_stamp, encode_stamp
 
@@ -33,8 +34,8 @@ def restamp(tx: Transaction, documents: Mapping[str, Stamp]) -> None:
 
 def relink(tx: Transaction, documents: list[str]) -> None:
     """Make everything pending for these documents but their parse."""
-    states = tx.run("documents/states", ids=documents)
-    restamp(tx, {row["kb_id"]: {PARSE: decode_stamp(row["stamp"])[PARSE]} for row in states})
+    stored = states(tx, documents).items()
+    restamp(tx, {kb_id: {PARSE: state.stamp[PARSE]} for kb_id, state in stored if state.version != REMOVED})
 
 
 def _where(tx: Transaction, test: Test) -> list[str]:

@@ -6,7 +6,9 @@ Stamp = Mapping[str, str]
 
 PARSE = "parse"
 ARCS = "arcs"
-"""Present once the arcs follow from the parse and from people's decisions about entities."""
+"""Absent until people's decisions about entities are applied to the parse. Then `PARTIAL` until its arcs are in."""
+PARTIAL = "partial"
+WHOLE = "whole"
 LABELS = "labels"
 _NEIGHBOURLY = "near."
 

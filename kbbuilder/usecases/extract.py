@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Mapping
 from msgspec.structs import replace
 
 from kbbuilder.errors import UsageError
-from kbbuilder.graph import Database, documents, ingestion, labelling, neighbours, pending, verdicts
+from kbbuilder.graph import Database, arcs, documents, ingestion, labelling, neighbours, pending, verdicts
 from kbbuilder.records import Document, Neighbourhood, Refusal
 from kbbuilder.records.results import ExtractReport
 from kbbuilder.records.stamps import ARCS, PARSE, Stamp, lacks
@@ -22,7 +22,7 @@ from kbbuilder.usecases.known import link_known_facts
 from kbbuilder.usecases.labelling import Job, due_extractors, label
 from kbbuilder.usecases.parsing import parse
 from kbbuilder.usecases.progress import Progress, plural
-from kbbuilder.usecases.remove import release_entities
+from kbbuilder.usecases.remove import tidy
 
 log = logging.getLogger(__name__)
 
@@ -53,13 +53,13 @@ class Extraction:
             pass
         if not self._stop.is_set():
             link_known_facts(self._database, self._crew.toolkit)
-        release_entities(self._database)
+        tidy(self._database)
         return ExtractReport(self._labelled, list(self._set_aside.values()))
 
     def prepare(self) -> None:
         """Bring the parses and the arcs up to date, without voting."""
         self._crew.refresh()
-        while self._reparse() or self._relink():
+        while self._prepare():
             pass
 
     def run_forever(self, interval: float) -> ExtractReport:
@@ -75,11 +75,15 @@ class Extraction:
         if self._crew.toolkit is not before:
             self._set_aside.clear()
         try:
-            return self._reparse() or self._relink() or self._label()
+            return self._prepare() or self._label()
         except ModelsChangedError:
             if self._crew.toolkit.is_current():
                 raise
             return True
+
+    def _prepare(self) -> bool:
+        arcs.complete(self._database)
+        return self._reparse() or self._relink()
 
     def _pending(self, test: Callable[[Stamp], bool]) -> dict[str, int]:
         """Shuffled, so that two workers seldom take up the same document."""

@@ -18,7 +18,7 @@ from kbbuilder.sources import Listing
 from kbbuilder.usecases.crew import Crew, batched
 from kbbuilder.usecases.parsing import parse_new, refusal
 from kbbuilder.usecases.progress import Progress, plural
-from kbbuilder.usecases.remove import release_entities, remove_documents, stored_at
+from kbbuilder.usecases.remove import remove_documents, stored_at, tidy
 from kbbuilder.usecases.site import Site
 from kbbuilder.usecases.spool import Spool
 
@@ -40,7 +40,7 @@ def ingest(
         report.removed = remove_documents(database, _absent(database, mirrored, spool, report))
         # A feed's file holds only its own night, so the feed's other records are not missing from it.
         report.missing = len(_absent(database, [table for table in tables if Path(table).is_absolute()], spool, report))
-    release_entities(database)
+    tidy(database)
     return report
 
 

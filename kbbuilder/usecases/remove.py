@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from kbbuilder.errors import InputError
-from kbbuilder.graph import Database, documents, entities, ingestion, known, verdicts
+from kbbuilder.graph import Database, arcs, documents, entities, ingestion, known, verdicts
 from kbbuilder.graph.documents import Reference
 from kbbuilder.sources import source_of
 
@@ -31,7 +31,7 @@ def remove(database: Database, targets: Sequence[str]) -> int:
         database.write(known.replace_source, source, ())
         database.write(verdicts.replace_source, source, ())
     removed = remove_documents(database, doomed)
-    release_entities(database)
+    tidy(database)
     return removed
 
 
@@ -60,6 +60,8 @@ def remove_documents(database: Database, doomed: Collection[Reference]) -> int:
     return sum(database.write(ingestion.remove, batch) for batch in batches)
 
 
-def release_entities(database: Database) -> None:
+def tidy(database: Database) -> None:
+    """What every run ends with: the arcs that were left for later, then the entities that nothing mentions."""
+    arcs.complete(database)
     if database.read(entities.any_unmentioned):
         database.write(entities.release_unmentioned)

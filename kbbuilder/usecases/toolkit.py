@@ -14,7 +14,7 @@ from kbbuilder.extractors.store import current_model, pointers
 from kbbuilder.facts import Labeller
 from kbbuilder.records import MIN_SCORE, Arc, Document, Label, Neighbourhood, Parse, Vote, digest
 from kbbuilder.records.material import GazetteerEntry
-from kbbuilder.records.stamps import ARCS, LABELS, PARSE, Stamp, vote_step
+from kbbuilder.records.stamps import ARCS, LABELS, PARSE, WHOLE, Stamp, vote_step
 from kbbuilder.records.stored import Ballot
 from kbbuilder.records.teaching import COMBINED
 from kbbuilder.server import spacy_pipeline
@@ -113,7 +113,7 @@ class Toolkit:
             for name, extractor in self.extractors.items()
             if extractors is None or name in extractors
         }
-        return {PARSE: self.analysis_version, ARCS: "1", LABELS: labels, **votes}
+        return {PARSE: self.analysis_version, ARCS: WHOLE, LABELS: labels, **votes}
 
     def vote(self, name: str, arcs: Sequence[Arc], around: Neighbourhood) -> list[Ballot]:
         extractor = self.extractors[name]

@@ -8,6 +8,7 @@ import pytest
 from kbbuilder import KnowledgeBase
 from kbbuilder.errors import InputError
 from kbbuilder.extractors.registry import EXTRACTORS
+from kbbuilder.graph import arcs
 from kbbuilder.records import Document, Vote, pair_of
 from kbbuilder.usecases import crew, extract, parsing
 
@@ -50,8 +51,11 @@ def gossip(monkeypatch):
     monkeypatch.setitem(EXTRACTORS, "gossip", Gossip)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_any_history_ends_where_a_fresh_build_would(kb, gossip, cypher, snapshot, tmp_path, seed):
+@pytest.mark.parametrize(("seed", "instalment"), [(0, 20_000), (1, 20_000), (2, 12)])
+def test_any_history_ends_where_a_fresh_build_would(
+    kb, gossip, cypher, snapshot, tmp_path, monkeypatch, seed, instalment
+):
+    monkeypatch.setattr(arcs, "ARCS_PER_TRANSACTION", instalment)
     rng = random.Random(seed)
     (tmp_path / "known.csv").write_text("head,relation,tail\nIngrid Solberg,lives_in,Bergen\nPriya Raman,born_in,Oslo")
     kb.import_file(tmp_path / "known.csv")
@@ -82,6 +86,24 @@ def test_any_history_ends_where_a_fresh_build_would(kb, gossip, cypher, snapshot
     kb.ingest_documents(records(texts))
     kb.extract()
     assert snapshot() == lived
+
+
+@pytest.mark.parametrize(("change", "steps"), [("edit", 1), ("edit", 9), ("remove", 2)])
+def test_a_crash_between_instalments_of_arcs_loses_nothing(kb, add, snapshot, wipe, monkeypatch, change, steps):
+    rng = random.Random(3)
+    old, new = (" ".join(story(rng) for _ in range(4)) for _ in range(2))
+    add(**{"a": new} if change == "edit" else {})
+    clean = snapshot()
+    wipe()
+    add(a=old)
+    monkeypatch.setattr(arcs, "ARCS_PER_TRANSACTION", 3)
+    lives, advance = iter(range(steps)), arcs._advance
+    with monkeypatch.context() as patch, pytest.raises(StopIteration):
+        patch.setattr(arcs, "_advance", lambda *arguments: (next(lives), advance(*arguments))[1])
+        add(a=new) if change == "edit" else kb.remove("a")
+    assert kb.status().pending == 1
+    kb.extract()
+    assert snapshot() == clean
 
 
 def test_four_jobs_at_once_give_the_graph_of_one(kb, snapshot, wipe, monkeypatch):
