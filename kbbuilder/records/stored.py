@@ -59,7 +59,7 @@ class Verdict(msgspec.Struct, frozen=True):
     head: Span
     tail: Span
     """Offsets in `sentence`. The head is the relation's first argument, wherever it stands."""
-    relation: str | None
+    relation: str | None = None
     """None says that no relation in `among` holds."""
     holds: bool = True
     among: tuple[str, ...] = ()
