@@ -44,8 +44,8 @@ _UNREALISED = _words(
     "proposed planned pending potential possible prospective alleged rumored rumoured purported supposed attempted"
     " failed aborted abortive would aspiring presumptive incoming next upcoming expected likely suspected fake"
 )
-_ATTEMPTS = _words("bid offer plan proposal talk negotiation attempt option approach campaign race application")
-_CONTENDERS = _words("candidate nominee contender favourite favorite run stand nominate apply tip vie")
+_ATTEMPTS = _words("bid offer plan proposal talk negotiation attempt campaign race")
+_CONTENDERS = _words("candidate nominee contender favourite favorite run stand nominate tip vie")
 _DEALS = _words("acquisition purchase takeover buyout merger sale marriage appointment")
 _UNDECIDED = _words("announce approve review investigate oppose await challenge examine probe clear call seek")
 _TAKING_TIME = _words("buy acquire purchase sell take marry join")

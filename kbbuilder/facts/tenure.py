@@ -42,13 +42,8 @@ def _is_former(statement: Statement, noun: int) -> bool:
             return word != "then" or statement.word_at(token + 1) == "-" or statement.word_at(token - 1) == "the"
         if word.startswith("ex-") or word in ("current", "present", "now"):
             return word.startswith("ex-")
-        joins_posts = word == "and" and token - 1 in posts
-        if (
-            token < noun
-            and word != "-"
-            and not joins_posts
-            and not statement.tags[token].startswith(("NN", "JJ", "VBG"))
-        ):
+        joins = word == "-" or (word == "and" and token - 1 in posts)
+        if token < noun and not joins and not statement.tags[token].startswith(("NN", "JJ", "VBG")):
             break
     return False
 
@@ -61,9 +56,8 @@ def _is_departure(statement: Statement, verb: int) -> bool:
 
 def _marks_an_end(statement: Statement, token: int) -> bool:
     lemma = statement.lemmas[token]
-    if {statement.word_at(each) for each in statement.children(token, "advmod", "neg")} & _FORMERLY or _has_end_date(
-        statement, token
-    ):
+    adverbs = {statement.word_at(each) for each in statement.children(token, "advmod", "neg")}
+    if adverbs & _FORMERLY or _has_end_date(statement, token):
         return True
     if not statement.is_verb(token):
         return lemma in ("widow", "widower") or (statement.tags[token][:2] == "NN" and _is_former(statement, token))

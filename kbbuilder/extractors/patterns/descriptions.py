@@ -20,6 +20,7 @@ _LIKENING |= {"credit", "dress", "treat", "use", "run", "stand", "nominate", "ch
 _KIN = {"son", "daughter", "child"}
 _SUCCEEDING = {"succeed", "replace"}
 _RELATIVE_TAGS = ("WP", "WDT", "WP$")
+_OPENERS = ("nsubj", "nsubjpass", "npadvmod", "dep", "advcl", "intj")
 _TITLE_REACH = 12
 
 
@@ -59,7 +60,10 @@ def _appositions(tree: Tree, node: int) -> Iterator[Edge]:
             yield from ((other, IS, each) for each in tree.conjuncts[node])
         elif tree.is_noun(other) and tree.is_role(other):
             yield other, IS, _person_above(tree, node)
-        elif tree.is_noun(other) or tree.is_noun(node) or tree.type(other) == "NORP":
+        elif tree.type(other) == "NORP":
+            if any(tree.lemmas[each] in ("a", "an") for each in tree.with_dep(other, "det")):
+                yield node, "adj", other
+        elif tree.is_noun(other) or tree.is_noun(node):
             yield from _equate(tree, node, other)
 
 
@@ -117,15 +121,13 @@ def _predicates(tree: Tree, verb: int, subjects: list[int]) -> Iterator[Edge]:
 
 def _opening_description(tree: Tree, verb: int) -> Iterator[Edge]:
     """In "A native of Leeds, she studied law" the parser finds two subjects, or one and an adverbial."""
-    nouns = [
-        each for each in tree.with_dep(verb, "nsubj", "nsubjpass", "npadvmod", "dep", "advcl", "intj") if each < verb
-    ]
+    nouns = [each for each in tree.with_dep(verb, *_OPENERS) if each < verb]
     if len(nouns) < 2:
         return
     first, subject = nouns[0], nouns[-1]
     if first in tree.names and tree.is_noun(subject):
-        after = tree.lemmas[tree.names[first].stop :][:2]
-        if tree.type(first) != DATE and after[0] == "," and after[1] in ("a", "an", "the"):
+        stop = tree.names[first].stop
+        if tree.type(first) != DATE and tree.lemmas[stop : stop + 2] in ((",", "a"), (",", "an"), (",", "the")):
             yield subject, IS, first
     elif tree.type(subject) not in ("PERSON", "ORG", UNKNOWN):
         return

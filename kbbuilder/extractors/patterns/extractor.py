@@ -19,6 +19,8 @@ MATCHING_VERSION = 2
 _SCORE = 0.92
 _AGAINST_THE_PARSE = 0.85
 _UNTYPED = 0.84
+_UNTYPED_PERSON = 0.7
+"""The pipeline misses few people, so a name that it left untyped is seldom one."""
 _INDIRECT = 0.95
 
 
@@ -58,5 +60,5 @@ class PatternExtractor:
             if mention.kind in ("pronoun", "description"):
                 doubts.add(_INDIRECT)
             elif mention.type == UNKNOWN and types and UNKNOWN not in types:
-                doubts.add(_UNTYPED)
+                doubts.add(_UNTYPED_PERSON if types == ("PERSON",) else _UNTYPED)
         return round(_SCORE * prod(sorted(doubts)), 4)

@@ -17,6 +17,7 @@ _SCHOOL = re.compile(
     r"|gymnasium|tech|uc|mit|ucla|usc|nyu|lse|caltech|harvard|yale|stanford|princeton|oxford|cambridge|cornell"
     r"|berkeley|eton|sorbonne|juilliard|wharton|dartmouth|west point|sandhurst|state$)\b"
 )
+_DEMONYM = re.compile(r"(?:an|ese|sh|i|ch|ic|k|kh|ss|ot|in[oae]|asy|en|z|er|on|av|ar|b|que)s?$")
 _CREED = re.compile(
     r"\b(?:jew|muslim|islam|christian|catholic|protestant|hindu|buddhis|sikh|sunni|shi|anglican|methodist|baptist"
     r"|lutheran|presbyterian|mormon|orthodox|evangelical|jesuit|quaker|marxist|fascist|nationalist|european|asian"
@@ -29,7 +30,7 @@ _POST = re.compile(
     r"|minister|premier|chancellor|governor|mayor|speaker|representative|commissioner|secretary|treasurer|general"
     r"|(?:chief [\w ]*|^)officer|chief executive|^host|^player|king|queen|emperor|empress|prince|princess"
     r"|duke|duchess|earl|baron|baroness|countess|marquess|viscount|margrave|landgrave|sultan|emir"
-    r"|regent|knight|proprietor)s?$"
+    r"|regent|knight|proprietor|patriarch|co-author|co-host)s?(?: of \w+)?$"
 )
 """Posts and ranks, which say what someone is of something and not what they do for a living."""
 
@@ -51,6 +52,6 @@ def _kinds(text: str, kind: str) -> tuple[str, ...]:
         return kind, "PARTY"
     if kind in ("ORG", "FAC", UNKNOWN) and _SCHOOL.search(name):
         return kind, "SCHOOL"
-    if kind in ("NORP", "LANGUAGE") and not _CREED.search(name):
+    if kind in ("NORP", "LANGUAGE") and _DEMONYM.search(name) and not _CREED.search(name):
         return kind, "NATIONALITY"
     return (kind,)

@@ -14,6 +14,7 @@ from kbbuilder.extractors.patterns.descriptions import COPULAS, IS, PLACES, Edge
 from kbbuilder.extractors.patterns.kinds import kinds_of
 from kbbuilder.extractors.patterns.tree import Tree
 from kbbuilder.records import DATE, UNKNOWN, Mention, Sentence
+from kbbuilder.records.arcs import MAX_CLIQUE
 
 Step = tuple[str, bool, int]
 """A label, whether the edge is followed from its governor, and the node reached."""
@@ -108,7 +109,8 @@ class Structure(Tree):
                 yield from self._prepositions(node, child)
             elif dep in (*_MODIFIERS, "npadvmod", "advmod", "prt", "acomp", "oprd"):
                 for each in self.conjuncts[child]:
-                    yield node, self._modifier_label(node, each, dep), each
+                    if (each < node) == (child < node):
+                        yield node, self._modifier_label(node, each, dep), each
                 if dep != "poss" and self.is_noun(node) and child not in self.names:
                     for inner in self.with_dep(child, "compound", "amod", "nmod") if not self.is_verb(child) else ():
                         yield node, self._modifier_label(node, inner, "compound"), inner
@@ -129,9 +131,15 @@ class Structure(Tree):
             return "adj"
         if self.lemmas[modifier] == "where":
             return "in"
-        if dep == "poss" or (modifier in self.names and dep in _MODIFIERS):
+        if dep != "poss" and self.is_role(node) and self._is_at_an_organisation(node):
+            return "mod"  # A Regents Professor at Yale is not of Regents.
+        if dep == "poss" or (modifier in self.names and dep in _MODIFIERS and node not in self.names):
             return "at" if self.has_complement(node, after=modifier) else "of"
         return "mod"
+
+    def _is_at_an_organisation(self, noun: int) -> bool:
+        prepositions = [child for child in self.children[noun] if self.lemmas[child] == "at"]
+        return any(self.type(each) == "ORG" for at in prepositions for each in self.children[at])
 
     def _clause(self, verb: int) -> Iterator[Edge]:
         if (self.lemmas[verb] in COPULAS and self.with_dep(verb, "attr", "acomp")) or self.dep[verb].startswith("aux"):
@@ -161,7 +169,9 @@ class Structure(Tree):
                 if word in ("in", "on") and self.type(target) == DATE:
                     yield node, "time", target
                 else:
-                    yield node, "subj" if word == "by" and self.is_verb(node) else word, target
+                    # Whoever "is joined by" someone has company, and no new member.
+                    is_agent = word == "by" and self.is_verb(node) and self.lemmas[node] != "join"
+                    yield node, "subj" if is_agent else word, target
 
     def _shared(self, edges: list[Edge]) -> list[Edge]:
         """Gives "founder and CEO of Acme" and "born and raised in Leeds" the complement twice."""
@@ -240,6 +250,8 @@ class Structure(Tree):
         """The shortest way between two mentions, if there is one of at most `MAX_STEPS`."""
         start = self.node[source.root]
         if start not in self._routes:
+            if len(self._routes) > 2 * MAX_CLIQUE:
+                self._routes.clear()  # In a list of hundreds of names, all routes would take quadratic space.
             routes: dict[int, tuple[Step, ...]] = {start: ()}
             queue = [start]
             for node in queue:

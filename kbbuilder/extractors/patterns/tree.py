@@ -13,6 +13,7 @@ _JUNIOR = {"honorary", "vice", "deputy", "assistant", "associate", "under", "lie
 _DEPARTMENTS = {
     *("marketing", "sale", "sales", "finance", "financial", "art", "creative", "technical", "regional", "medical"),
     *("communication", "communications", "operation", "operations", "research", "policy", "program", "programme"),
+    *("minority", "majority", "opposition", "floor", "campaign", "team"),
     *("film", "design", "independent", "non-executive", "bureau", "division", "project", "security"),
 }
 _CHIEFS = {"director", "head", "chief", "president", "chair", "chairman", "leader"}
