@@ -84,9 +84,9 @@ def terms(scores: Scores, extractors: Iterable[str]) -> list[float]:
 
 
 def declaration(config: Config, name: str) -> str:
-    """A hash of what decides the untrained extractors' votes on a relation."""
+    """A hash of what decides, short of training, which extractors vote on a relation and how."""
     relation = config.relations.get(name)
-    keys = {"head", "tail", "symmetric", "patterns"}
+    keys = {"head", "tail", "symmetric", "patterns", "templates", "seeds", "examples"}
     return digest(relation and relation.model_dump(include=keys), config.builtin_relations, length=12)
 
 

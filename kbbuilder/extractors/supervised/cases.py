@@ -51,7 +51,7 @@ def _cases(
         cases += [Case(Example(each.arc, name, not each.inverse, each.holds)) for each in judged]
     positives = [case.example for case in cases if case.example.holds]
     pairs = {pair_of(*each.arc.pair) for each in positives if all(each.arc.pair)}
-    paths = {normalised_path(each.arc, each.inverse) for each in positives} - {""}
+    wordings = {wording for each in positives for wording in _wordings(each.arc, each.inverse)} - {""}
     sentences = {each.arc.sentence.text for each in judged}
 
     def negatives(arcs: Iterator[Arc]) -> Iterator[Example]:
@@ -59,7 +59,7 @@ def _cases(
         for arc in arcs:
             for inverse in (False, True) if pair_of(*arc.pair) not in pairs else ():
                 head, tail = arc.arguments(inverse)
-                if relation.accepts(head.type, tail.type) and normalised_path(arc, inverse) not in paths:
+                if relation.accepts(head.type, tail.type) and wordings.isdisjoint(_wordings(arc, inverse)):
                     yield Example(arc, name, inverse, holds=False)
 
     cases += [Case(each, BESIDE_WEIGHT) for each in negatives(a for a in beside if a.sentence.text in sentences)]
@@ -69,6 +69,12 @@ def _cases(
         background = list(islice(elsewhere, min(MAX_BACKGROUND, max(MIN_BACKGROUND, int(wanted)))))
         cases += [Case(example, min(1.0, wanted / len(background))) for example in background]
     return cases
+
+
+def _wordings(arc: Arc, inverse: bool) -> tuple[str, str]:
+    """The path and, for where the parser goes wrong, the words between."""
+    between = " ".join(arc.sentence.lemmas[arc.head.stop : arc.tail.first])
+    return normalised_path(arc, inverse), f"{inverse} {between}"
 
 
 def ordinary_negatives(cases: Sequence[Case]) -> list[Case]:

@@ -11,7 +11,7 @@ from kbbuilder.extractors.features import FEATURES_VERSION
 from kbbuilder.extractors.linear import LinearModel
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.store import current_model
-from kbbuilder.extractors.supervised.cues import CLASS, CUES_VERSION, cues
+from kbbuilder.extractors.supervised.cues import CUES_VERSION, cues, wording
 from kbbuilder.extractors.supervised.word_classes import WordClasses
 from kbbuilder.records import MIN_SCORE, Arc, Neighbourhood, Vote
 
@@ -69,8 +69,8 @@ class SupervisedExtractor:
                         continue
                     score = expit(logit(scores[place : place + 2, column]).mean())
                 if score >= MIN_SCORE:
-                    readable = [cue for cue in rows[place] if not cue.startswith(CLASS)]
-                    yield Vote(arc.kb_id, name, inverse, round(float(score), 4), self._model.reason(readable, name))
+                    reason = self._model.reason(wording(rows[place]), name) or "the arguments and the words around them"
+                    yield Vote(arc.kb_id, name, inverse, round(float(score), 4), reason)
 
 
 def _types(arc: Arc, inverse: bool) -> tuple[str, str]:

@@ -27,6 +27,8 @@ FOLDS = 5
 ENOUGH_POSITIVES = 2000
 MANY_ROWS = 2000
 """From this many, a feature that occurs once is dropped."""
+POSITIVES_FOR_CLASSES = 500
+"""With fewer, classes of words add more noise than they carry over."""
 _SLOPES = (0.25, 4.0)
 _SURE = 1e-9
 
@@ -40,7 +42,8 @@ def learn(context: Context, material: Material, folder: Path) -> Lesson:
     if not cases:
         reasons = "; ".join(f"{name}: {advice}" for name, advice in lacking.items())
         raise IdleError(reasons or "no labelled sentence is about a declared relation; `kbbuilder import` some")
-    classes = word_classes(context.word_vectors())
+    positives = sum(case.example.holds for own in cases.values() for case in own)
+    classes = word_classes(context.word_vectors() if positives >= POSITIVES_FOR_CLASSES else None)
     table = _Table(cases, classes)
     odds = _held_out_odds(table, context.config.training.seed)
     slope, shifts = _calibration(table, odds)

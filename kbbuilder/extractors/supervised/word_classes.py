@@ -1,4 +1,4 @@
-"""Classes of similar words, so that a sentence about "acquire" teaches something about "buy".
+"""Classes of similar words, so that a sentence about a hammer teaches something about a chisel.
 
 They are clusters of a spaCy pipeline's word vectors. A model keeps only the classes, so voting needs no vectors.
 """
