@@ -10,7 +10,7 @@ from itertools import groupby
 
 from kbbuilder.config import Relation
 from kbbuilder.extractors.patterns.structure import MAX_STEPS, Step, Structure, structure_of
-from kbbuilder.records import MIN_SCORE, Arc, Mention, Vote, digest
+from kbbuilder.records import CONCEPT, MIN_SCORE, Arc, Mention, Vote, digest
 
 MAX_GAP = 8
 """Mentions that no path links are read together only with at most this many tokens between them."""
@@ -75,8 +75,11 @@ class Poll:
         return self._allowed[types]
 
     def cast(self, reading: Reading, relation: str, score: float, reason: str) -> None:
+        """What is said of a named thing holds of all its mentions, but a term used twice may mean two things."""
         for arc, inverse in reading.arcs if score >= MIN_SCORE else ():
             head, tail = arc.arguments(inverse)
+            if any(each.type == CONCEPT and each not in (reading.head, reading.tail) for each in (head, tail)):
+                continue
             key = arc.kb_id, relation, inverse and not self._relations[relation].symmetric
             vote = Vote(*key, round(score, 4), reason)
             if relation in self.allowed(head.type, tail.type):
@@ -92,8 +95,10 @@ def gap_between(one: Mention, other: Mention) -> range:
 
 
 def _closest(structure: Structure, heads: list[Mention], tails: list[Mention]) -> Reading | None:
-    def distance(reading: Reading) -> tuple[int, int]:
-        return len(reading.route) or MAX_STEPS + 1, len(gap_between(reading.head, reading.tail))
+    def distance(reading: Reading) -> tuple[int, int, int]:
+        relatives = sum(structure.tags[each.root] in ("WP", "WDT", "WRB") for each in (reading.head, reading.tail))
+        gap = len(gap_between(reading.head, reading.tail))
+        return (len(reading.route), relatives, gap) if reading.route else (MAX_STEPS + 1, 0, gap)
 
     choices = [
         Reading(structure, head, tail, structure.route(head, tail) or ())
@@ -101,4 +106,4 @@ def _closest(structure: Structure, heads: list[Mention], tails: list[Mention]) -
         for tail in tails[:_MAX_COREFERENTS]
     ]
     best = min(choices, key=distance)
-    return best if best.route or distance(best)[1] <= MAX_GAP else None
+    return best if best.route or distance(best)[-1] <= MAX_GAP else None

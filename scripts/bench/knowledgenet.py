@@ -1,6 +1,9 @@
 """Measures text F1 on KnowledgeNet, from each passage's text alone.
 
 default: the built-in patterns and the starter model, with nothing from the user.
+template: one or two sentence templates a relation, and the training folds as unlabelled text.
+bootstrap: ten random examples a relation instead; precision at recall 0.25, beside exact-match bootstrapping.
+combined: the training folds' labels, templates and examples together, beside the best extractor alone.
 """
 
 import argparse
@@ -12,6 +15,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from datasets.knowledgenet import MEASURED_FOLD, Fact, Passage, at, best, curve, load
+from few_shot import knowledgenet as few_shot
+from labelled.knowledgenet import combined
 
 import kbbuilder
 from kbbuilder.config import Config
@@ -50,7 +55,7 @@ def default(data: Path, passages: Sequence[Passage]) -> dict[str, float]:
         return measure(Path(folder), passages)
 
 
-METHODS = {"default": default}
+METHODS = {"default": default, "template": few_shot.template, "bootstrap": few_shot.bootstrap, "combined": combined}
 """Each takes the data's folder and the passages to measure on."""
 
 

@@ -1,6 +1,8 @@
 """Measures concept mode on SciERC's abstracts.
 
 mentions: the share of USED-FOR pairs whose arguments overlap two separate concept mentions of one sentence.
+template, bootstrap: F1 of directed USED-FOR pairs from a template or from ten examples, beside exact-match patterns.
+supervised: the same from all the training labels.
 """
 
 import argparse
@@ -9,6 +11,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from datasets.scierc import Abstract, Pair, load, overlap
+from few_shot import scierc as few_shot
+from labelled.scierc import supervised
 
 from kbbuilder.config import ServerSettings, TextSettings
 from kbbuilder.records import Mention, Parse
@@ -33,7 +37,7 @@ def is_resolved_concept(mention: Mention) -> bool:
     return is_concept(mention) and mention.entity is not None
 
 
-def mentions(abstracts: Sequence[Abstract]) -> dict[str, object]:
+def mentions(folder: Path, abstracts: Sequence[Abstract]) -> dict[str, object]:
     """The score counts concepts such as "our method", which name no entity; the "resolved" figures do not."""
     settings = TextSettings(concepts=True)
     analyser = Analyser(settings, spacy_pipeline(settings.pipeline, ServerSettings()))
@@ -75,7 +79,13 @@ def share(outcomes: Sequence[bool]) -> float:
     return round(sum(outcomes) / max(len(outcomes), 1), 4)
 
 
-METHODS = {"mentions": mentions}
+METHODS = {
+    "mentions": mentions,
+    "template": few_shot.template,
+    "bootstrap": few_shot.bootstrap,
+    "supervised": supervised,
+}
+"""Each takes the data's folder and the abstracts to measure on."""
 
 
 def main() -> None:
@@ -86,7 +96,7 @@ def main() -> None:
     options = parser.parse_args()
     folder = options.data / "scierc" if (options.data / "scierc").is_dir() else options.data
     abstracts = load(options.test if options.test.is_file() else folder / options.test)
-    print(json.dumps({"method": options.method, **METHODS[options.method](abstracts)}))
+    print(json.dumps({"method": options.method, **METHODS[options.method](folder, abstracts)}))
 
 
 if __name__ == "__main__":

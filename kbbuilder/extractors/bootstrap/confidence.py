@@ -11,7 +11,6 @@ from math import exp, log, prod
 
 _GOOD, _VAGUE = 0.96, 0.25
 """The share of its matches that state the relation, for a pattern that means it and for one that merely can."""
-_FLOOR = 0.12
 _ONE_PAIR = 0.93
 _BEST_PRIOR = 0.95
 _COMMON = 0.3
@@ -30,7 +29,7 @@ class Tally:
     against: float
     """Its pairs that contradict what is known, each by its weight."""
     elsewhere: float
-    """The share of all sentences that hold even its rarest word without matching it."""
+    """The share of all sentences that hold even its rarest word. If it has a trigger, its own matches are left out."""
     loyalty: float
     """For a pattern with no trigger: of the sentences with its rarest word, the share that match it. Otherwise 1."""
     likeness: float
@@ -64,7 +63,7 @@ def pattern_confidence(tally: Tally, known_share: float) -> float:
     evidence = tally.repeats * log(_GOOD / _VAGUE) + (_SPREAD + tally.repeats) * shortfall
     good = prior / (prior + (1 - prior) * exp(min(-evidence, 50)))
     agreeing = max(len(tally.vouchers), 1)
-    return (good * _GOOD + (1 - good) * _FLOOR) * agreeing / (agreeing + tally.against)
+    return good * _GOOD * agreeing / (agreeing + tally.against)
 
 
 def noisy_or(chances: Iterable[float]) -> float:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from kbbuilder.extractors.bootstrap.wording import Pattern, marks_of, patterns_of
-from kbbuilder.extractors.patterns.structure import structure_of
+from kbbuilder.extractors.patterns.structure import Structure, structure_of
 from kbbuilder.extractors.readings import Reading, readings_of
-from kbbuilder.records import Arc
+from kbbuilder.records import Arc, Mention
 
 Pair = tuple[str, str]
 Kinds = tuple[str, ...]
@@ -24,18 +24,41 @@ class Occurrence:
     patterns: tuple[Pattern, ...]
     kinds: tuple[Kinds, Kinds]
     names: tuple[str, str]
+    nouns: tuple[str, str]
+    """The main word of each argument."""
+    steps: int
+    """The length of the path, or 0 if there is none."""
+    definiteness: int
+    crowd: int
+    """How many mentions the sentence has."""
 
     @classmethod
     def of(cls, reading: Reading) -> "Occurrence":
         """A mention that names no entity is one of its own, which no other sentence can mention."""
         structure, head, tail = reading.structure, reading.head, reading.tail
         key = structure.sentence.key
-        pair = head.entity or f"{key}:{head.first}", tail.entity or f"{key}:{tail.first}"
-        names = (
-            next((m.text for m in structure.coreferents[each] if m.kind == "name"), each.text) for each in (head, tail)
+        return cls(
+            sentence=key,
+            pair=(head.entity or f"{key}:{head.first}", tail.entity or f"{key}:{tail.first}"),
+            patterns=tuple(patterns_of(reading)),
+            kinds=(structure.kinds[head], structure.kinds[tail]),
+            names=(_name(structure, head), _name(structure, tail)),
+            nouns=(structure.lemmas[head.root], structure.lemmas[tail.root]),
+            steps=len(reading.route),
+            definiteness=_definiteness(head) + _definiteness(tail),
+            crowd=len(structure.sentence.mentions),
         )
-        kinds = structure.kinds[head], structure.kinds[tail]
-        return cls(key, pair, tuple(patterns_of(reading)), kinds, (next(names), next(names)))
+
+
+def _name(structure: Structure, mention: Mention) -> str:
+    return next((each.text for each in structure.coreferents[mention] if each.kind == "name"), mention.text)
+
+
+def _definiteness(mention: Mention) -> int:
+    """A name says what it means, and so does a term of three words, but "part" hardly does."""
+    if mention.kind == "concept":
+        return min(mention.stop - mention.first, 3)
+    return 3 if mention.kind != "pronoun" or mention.type == "PERSON" else -1
 
 
 class Corpus:

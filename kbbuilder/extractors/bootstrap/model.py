@@ -7,6 +7,7 @@ from functools import cached_property
 import msgspec
 
 from kbbuilder.extractors.bootstrap.corpus import Kinds, Occurrence, Pair
+from kbbuilder.extractors.bootstrap.resemblance import Resemblance
 from kbbuilder.extractors.bootstrap.wording import Pattern, similarity, stem
 from kbbuilder.records import CONCEPT, DATE, ROLE, UNKNOWN
 
@@ -79,6 +80,7 @@ class RelationModel(msgspec.Struct, frozen=True, dict=True):
     patterns: tuple[Rated, ...]
     """Also those that were found wanting, so that resembling a good pattern does not save them."""
     denied: tuple[Pair, ...]
+    resemblance: Resemblance | None = None
 
     @cached_property
     def _rated(self) -> dict[Pattern, Rated]:
@@ -96,6 +98,8 @@ class RelationModel(msgspec.Struct, frozen=True, dict=True):
         return confidence * self.signature.fit(occurrence), reason
 
     def _matches(self, occurrence: Occurrence) -> Iterable[tuple[float, str]]:
+        if self.resemblance:
+            yield self.resemblance.judge(occurrence)
         for pattern in occurrence.patterns:
             if rated := self._rated.get(pattern):
                 reason = f"{pattern}, seen with {rated.pairs} known" if rated.pairs else str(pattern)

@@ -10,10 +10,13 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from math import sqrt
 
+import msgspec
+
 from kbbuilder.config import Relation
 from kbbuilder.extractors.bootstrap.confidence import Tally, noisy_or, pattern_confidence, yardstick
 from kbbuilder.extractors.bootstrap.corpus import Corpus, Occurrence, Pair
 from kbbuilder.extractors.bootstrap.model import Anchors, Rated, RelationModel, Signature, Slot, trust_in
+from kbbuilder.extractors.bootstrap.resemblance import Resemblance
 from kbbuilder.extractors.bootstrap.wording import Pattern
 
 ACCEPTED = 0.7
@@ -83,7 +86,20 @@ class Bootstrap:
 
     def model(self) -> RelationModel:
         rated = self._wanting | self._accepted
-        return RelationModel(self.signature, tuple(rated[each] for each in sorted(rated)), tuple(sorted(self._denied)))
+        model = RelationModel(self.signature, tuple(rated[each] for each in sorted(rated)), tuple(sorted(self._denied)))
+        corpus = [each for own in self._by_pair.values() for each in own]
+        given = {each: 1 / len(own) for pair, own in self._by_pair.items() if pair in self._given for each in own}
+        given |= {each: 1.0 for each in given if (each.sentence, each.pair) in self._examples}
+        found = sum(model.judge(each)[0] for each in corpus)
+        return msgspec.structs.replace(model, resemblance=Resemblance.fit(given, corpus, found / self._coverage(given)))
+
+    def _coverage(self, given: Mapping[Occurrence, float]) -> float:
+        """Good and Turing's estimate of the share of the relation's wordings that the given pairs have shown."""
+        pairs: dict[Pattern, set[Pair]] = defaultdict(set)
+        for each in given:
+            pairs[each.patterns[0]].add(each.pair)
+        repeated = sum(weight for each, weight in given.items() if len(pairs[each.patterns[0]]) > 1)
+        return (repeated + 1) / (sum(given.values()) + 1)
 
     def _each_way(self, pairs: Iterable[Pair]) -> set[Pair]:
         return {each for pair in pairs for each in ((pair, pair[::-1]) if self._relation.symmetric else (pair,))}
@@ -193,7 +209,7 @@ class Bootstrap:
             vouchers=tuple(weight for _, weight in vouched.values()),
             matches=min(len(pairs), matched),
             against=against,
-            elsewhere=(rarest - matched) / max(self._corpus.size, 1),
+            elsewhere=(rarest - matched * bool(pattern.triggers)) / max(self._corpus.size, 1),
             loyalty=1.0 if pattern.triggers else matched / rarest,
             likeness=likeness,
         )

@@ -14,7 +14,7 @@ from kbbuilder.records import ROLE
 
 _MAX_BETWEEN = 5
 _MEANINGFUL = ("NN", "VB", "JJ")
-_ENDING = re.compile(r"(?<=\w{3})(?:i?er|or|ment|ation|(?<=[st])ion|ing|ship|e|y)$")
+_ENDING = re.compile(r"(?<=\w{3})(?:i?er|or|e?ment|ation|(?<=[st])ion|ing|ship|e|y)$")
 _DOER = re.compile(r"\w{3}[eo]r$")
 
 _OTHER_FORM = 0.9

@@ -1,10 +1,12 @@
 """From an NLI model's answers to the chance that a sentence states a relation.
 
 Such a model calls almost anything entailed that shares the hypothesis's words, so only its surest answers are taken
-at face value, and less so where it is known to err: over a long path, or of a name that has no type.
+at face value, and less so where it is known to err: over a long path, or of a name that has no type. A vague template
+is entailed even by phrases that say nothing, and then a sentence must do better than those.
 """
 
 from collections.abc import Sequence
+from statistics import median
 
 from scipy.special import expit
 
@@ -14,47 +16,63 @@ from kbbuilder.extractors.entailment.teacher import Teacher
 from kbbuilder.extractors.readings import Reading
 from kbbuilder.records import UNKNOWN
 
-_EVEN = 2.3
-"""The log-odds at which the model is right half the time. The doubts below are in the same unit."""
-_SLOPE = 1.3
-_UNTYPED = 1.5
-_EACH_FURTHER_STEP = 0.8
-_NO_PATH = 1.0
+_EVEN, _SURE = 2.3, 5.6
+"""The log-odds at which the model is right half the time, and about the highest that it gives."""
+_HIGHEST_BAR = 4.3
+_SURE_ODDS = 4.3
+"""What its surest answer is worth, as true log-odds. The doubts are in the same unit."""
+_UNTYPED = 2.0
+_EACH_OTHER_STEP = 1.0
+_NO_PATH = 1.3
+_SHORT_TERM = {1: 0.6, 2: 0.2}
 _PLAIN_STEPS = 2
-_CLEAR_LEAD = 1.0
+_LEAD = 3.0
+_WORTH_REVERSING = 0.1
+_IDLE_PHRASES = [
+    f"{one} {link} {other}"
+    for link in ("of", "with", "on")
+    for one, other in (("{head}", "{tail}"), ("{tail}", "{head}"))
+]
+IDLE_PAIRS = 3
 
 
-def label(teacher: Teacher, relation: Relation, readings: Sequence[Reading]) -> list[float]:
-    """Any template may be the one that is entailed. Where it could be read backwards, it must be more so forwards."""
-    premises = [premise_of(reading) for reading in readings]
-    best = _best(teacher, relation, premises)
-    odds = [score - _doubt(relation, reading) for (score, _), reading in zip(best, readings, strict=True)]
-    reversible = [
-        place
-        for place, reading in enumerate(readings)
-        if odds[place] > 0 and not relation.symmetric and relation.accepts(reading.tail.type, reading.head.type)
-    ]
-    questions = [
-        (premises[place].text, premises[place].hypothesis(best[place][1], swapped=True)) for place in reversible
-    ]
-    chances = [float(expit(_SLOPE * (each - _EVEN))) for each in odds]
-    for place, backwards in zip(reversible, teacher.ask(questions), strict=True):
-        chances[place] *= _forwards(best[place][0] - backwards, readings[place])
-    return chances
+class Examiner:
+    def __init__(self, teacher: Teacher, relation: Relation, typical: Sequence[Reading]) -> None:
+        """The `typical` readings lend their arguments to the phrases that say nothing."""
+        self._teacher, self._relation = teacher, relation
+        pairs = [premise_of(reading) for reading in typical]
+        self._bars = {}
+        for template in relation.templates:
+            idle = [(pair.hypothesis(phrase), pair.hypothesis(template)) for pair in pairs for phrase in _IDLE_PHRASES]
+            self._bars[template] = min(max(_EVEN, median(teacher.ask(idle))), _HIGHEST_BAR)
 
+    def label(self, readings: Sequence[Reading]) -> list[float]:
+        """Any template will do. Where the types allow both directions, it must be more entailed forwards."""
+        premises = [premise_of(reading) for reading in readings]
+        best = self._best(premises)
+        chances = [float(expit(odds - self._doubt(each))) for (odds, _, _), each in zip(best, readings, strict=True)]
+        places = [at for at, each in enumerate(readings) if chances[at] > _WORTH_REVERSING and self._reverses(each)]
+        questions = [(premises[at].text, premises[at].hypothesis(best[at][2], swapped=True)) for at in places]
+        for at, backwards in zip(places, self._teacher.ask(questions), strict=True):
+            chances[at] *= float(expit(_LEAD * (best[at][1] - backwards)))
+        return chances
 
-def _best(teacher: Teacher, relation: Relation, premises: Sequence[Premise]) -> list[tuple[float, str]]:
-    asked = [(premise.text, premise.hypothesis(template)) for premise in premises for template in relation.templates]
-    answers = iter(teacher.ask(asked))
-    return [max([(next(answers), template) for template in relation.templates]) for _ in premises]
+    def _best(self, premises: Sequence[Premise]) -> list[tuple[float, float, str]]:
+        """For each premise: the true log-odds of its best template, the model's answer, and that template."""
+        answers = []
+        for template, bar in self._bars.items():
+            given = self._teacher.ask([(premise.text, premise.hypothesis(template)) for premise in premises])
+            answers.append([(_SURE_ODDS * (each - bar) / (_SURE - bar), each, template) for each in given])
+        return [max(each) for each in zip(*answers, strict=True)]
 
+    def _reverses(self, reading: Reading) -> bool:
+        return not self._relation.symmetric and self._relation.accepts(reading.tail.type, reading.head.type)
 
-def _doubt(relation: Relation, reading: Reading) -> float:
-    doubt = _EACH_FURTHER_STEP * abs(len(reading.route) - _PLAIN_STEPS) if reading.route else _NO_PATH
-    for mention, types in ((reading.head, relation.head), (reading.tail, relation.tail)):
-        doubt += _UNTYPED * (mention.type == UNKNOWN and mention.kind == "name" and UNKNOWN not in types)
-    return doubt
-
-
-def _forwards(lead: float, reading: Reading) -> float:
-    return float(expit(3 * lead / _CLEAR_LEAD))
+    def _doubt(self, reading: Reading) -> float:
+        doubt = _EACH_OTHER_STEP * abs(len(reading.route) - _PLAIN_STEPS) if reading.route else _NO_PATH
+        for mention, types in ((reading.head, self._relation.head), (reading.tail, self._relation.tail)):
+            if mention.kind == "concept":
+                doubt += _SHORT_TERM.get(mention.stop - mention.first, 0.0)
+            elif mention.type == UNKNOWN and mention.kind == "name" and UNKNOWN not in types:
+                doubt += _UNTYPED
+        return doubt

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kbbuilder.config import Relation
 from kbbuilder.errors import IdleError
-from kbbuilder.extractors.entailment.labels import label
+from kbbuilder.extractors.entailment.labels import IDLE_PAIRS, Examiner
 from kbbuilder.extractors.entailment.sample import Candidate, candidates_of, most_telling, pool_for
 from kbbuilder.extractors.entailment.teacher import Teacher
 from kbbuilder.extractors.learning import Lesson, Material
@@ -56,13 +56,14 @@ def learn(context: Context, material: Material, folder: Path) -> Lesson:
 
 def _question(teacher: Teacher, name: str, relation: Relation, pool: Sequence[Candidate]) -> dict[Candidate, float]:
     labels: dict[Candidate, float] = {}
+    examiner = Examiner(teacher, relation, [candidate.reading for candidate in pool[:IDLE_PAIRS]])
     for count in ROUNDS:
         unasked = [candidate for candidate in pool if candidate not in labels]
         chosen = unasked[:count]
         if len(unasked) > count and any(chance >= 0.5 for chance in labels.values()):
             scores = _student(name, labels).score([candidate.row for candidate in unasked])[:, 0]
             chosen = most_telling(unasked, scores.tolist(), labels, count)
-        labels.update(zip(chosen, label(teacher, relation, [candidate.reading for candidate in chosen]), strict=True))
+        labels.update(zip(chosen, examiner.label([candidate.reading for candidate in chosen]), strict=True))
     return labels
 
 

@@ -1,8 +1,8 @@
 """Cuts a sentence down to what it says of two mentions.
 
 An NLI model credits a pair with whatever the sentence says of anyone, and its time grows with the words. So the
-premise is the dependency path between the two, with just the words that make it a sentence. People and pronouns
-become stand-ins, since a shared surname or a famous name would answer in the sentence's place.
+premise is the dependency path between the two, with just the words that make it a sentence. People, concepts and
+pronouns become stand-ins, since a shared surname or two related terms would answer in the sentence's place.
 """
 
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from kbbuilder.records import CONCEPT, Mention, Sentence
 
 _GRAMMAR = {"det", "aux", "auxpass", "neg", "prt", "case", "mark", "expl", "preconj", "compound"}
 _CORE = {"nsubj", "nsubjpass", "dobj", "attr", "acomp", "oprd", "poss", "amod", "pobj"}
-_STAND_INS = {"PERSON": ("Alex", "Morgan"), "ORG": ("Acme", "Zenith"), CONCEPT: ("method X", "method Y")}
+_STAND_INS = {"PERSON": ("Alex", "Morgan"), "ORG": ("Acme", "Zenith")}
 _ANYTHING = ("Avalon", "Juniper")
 _WHOLE_GAP = 4
 _MAX_BRACKET = 14
@@ -63,7 +63,7 @@ def _name(reading: Reading, mention: Mention, place: int) -> str:
     if mention.kind == "pronoun":
         others = reading.structure.coreferents.get(mention, ())
         mention = next((other for other in others if other.kind != "pronoun"), mention)
-    if mention.kind == "pronoun" or mention.type == "PERSON":
+    if mention.kind == "pronoun" or mention.type in ("PERSON", CONCEPT):
         return _STAND_INS.get(mention.type, _ANYTHING)[place]
     return mention.text
 

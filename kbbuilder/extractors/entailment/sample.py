@@ -20,12 +20,16 @@ from kbbuilder.records import UNKNOWN, Arc, digest
 MAX_WORDINGS = 4000
 PER_WORDING = 4
 _PREFIX = 4
-_PATH_WEIGHT = 2
+_CUED_STEPS = 3
+_PATH_WEIGHT = 3
 
 
 def row_of(reading: Reading) -> list[str]:
-    """The student's features. The path counts extra, since it is most of what the teacher saw."""
+    """The student's features. The teacher sees little but the path, so that counts extra and the names not at all."""
     found = pair_features(reading.structure, reading.head, reading.tail)
+    found = [each for each in found if not each.startswith(("H word ", "T word "))]
+    terms = (("H", reading.head), ("T", reading.tail))
+    found += [f"{slot} words {min(each.stop - each.first, 3)}" for slot, each in terms if each.kind == "concept"]
     return found + [each for each in found if each.startswith(("path ", "via "))] * (_PATH_WEIGHT - 1)
 
 
@@ -84,7 +88,9 @@ def pool_for(relation: Relation, candidates: Iterable[Candidate]) -> list[Candid
         return -worth, -min((words[word] for word in first.words), default=0)
 
     ordered = sorted(groups.values(), key=promise)
-    cued = [group for group in ordered if any(word[:_PREFIX] in cues for word in group[0].words)]
+    cued = [
+        group for group in ordered if group[0].steps <= _CUED_STEPS and cues & {w[:_PREFIX] for w in group[0].words}
+    ]
     turns = (group for step, hint in enumerate(cued) for group in (hint, *ordered[3 * step : 3 * step + 3]))
     chosen = list({group[0]: group[:PER_WORDING] for group in chain(turns, ordered)}.values())[:MAX_WORDINGS]
     return [candidate for layer in zip_longest(*chosen) for candidate in layer if candidate]

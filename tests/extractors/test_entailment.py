@@ -1,0 +1,134 @@
+import json
+import sys
+
+import pytest
+
+from kbbuilder.config import TrainingSettings
+from kbbuilder.errors import IdleError, ModelError
+from kbbuilder.extractors.entailment import EntailmentExtractor, learner
+from kbbuilder.extractors.entailment.premise import premise_of
+from kbbuilder.extractors.entailment.teacher import ANSWERS, Teacher
+from kbbuilder.extractors.readings import readings_of
+from kbbuilder.records import arcs_of
+from tests.extractors.school import School
+
+MODEL = TrainingSettings().entailment_model
+OWNS = {"head": ["ORG"], "tail": ["ORG"], "templates": ["{head} owns {tail}."]}
+TEXTS = [
+    "Acme owns Borex.",
+    "Dalco is owned by Cyntek.",
+    "Elvar bought Fintor last year.",
+    "Gavix bought Helmar, a maker of pumps.",
+    "Ivex sued Jolant.",
+    "Korvo competes with Lumet.",
+    "Acme criticised Ivex, which owns Korvo.",
+]
+TRUE = {("Acme", "Borex"), ("Cyntek", "Dalco"), ("Elvar", "Fintor"), ("Gavix", "Helmar"), ("Ivex", "Korvo")}
+QUESTION = "Acme bought Borex.", "Acme owns Borex."
+
+
+@pytest.fixture(scope="module")
+def taught(analyser, tmp_path_factory):
+    return School("entailment", analyser, tmp_path_factory.mktemp("models"), {"owns": OWNS}).train(TEXTS)
+
+
+@pytest.fixture
+def without_torch(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+
+
+def test_a_template_alone_finds_the_pairs_in_the_right_direction(taught):
+    assert taught.believed(*TEXTS) == TRUE
+    assert taught.lesson.lines[0].startswith("owns: entailed for 5 of")
+
+
+def test_the_student_reads_new_sentences_without_torch(taught, without_torch):
+    assert taught.believed("Lumet was bought by Jolant.", "Borex sued Dalco.") == {("Jolant", "Lumet")}
+
+
+def test_votes_do_not_depend_on_the_batch(taught):
+    arcs = taught.arcs(TEXTS)
+    assert set(taught.votes(arcs)) == {vote for arc in arcs for vote in taught.votes([arc])}
+
+
+def test_retraining_on_reordered_and_copied_text_asks_nothing_and_changes_nothing(taught, without_torch):
+    version = taught.model.version
+    assert taught.train([*TEXTS[::-1], f"Rain fell. {TEXTS[0]}"]).model.version == version
+    assert b"Acme" not in (taught.context.models / ANSWERS).read_bytes()
+
+
+def test_the_number_of_pairs_checked_is_bounded(taught, analyser, monkeypatch, without_torch):
+    monkeypatch.setattr(learner, "ROUNDS", (4, 2, 2))
+    small = School("entailment", analyser, taught.context.models / "small", {"owns": OWNS})
+    (small.context.models / ANSWERS).parent.mkdir(parents=True)
+    (small.context.models / ANSWERS).write_bytes((taught.context.models / ANSWERS).read_bytes())
+    assert "of the 8 pairs checked" in small.train(TEXTS).lesson.lines[0]
+    assert small.believed(TEXTS[0]) == {("Acme", "Borex")}
+
+
+def test_it_says_what_is_lacking(analyser, tmp_path, monkeypatch):
+    def school(**relation):
+        return School("entailment", analyser, tmp_path, {"owns": OWNS | relation})
+
+    with pytest.raises(IdleError, match="none of the 4 pairs"):
+        school().train(TEXTS[4:6])
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(IdleError, match="of its types"):
+        school(tail=["GPE"]).train(TEXTS)
+    with pytest.raises(IdleError, match=r"kbbuilder\[neural\]"):
+        school().train(TEXTS)
+    with pytest.raises(IdleError, match="kbbuilder train"):
+        EntailmentExtractor(school().context)
+    with pytest.raises(IdleError, match="no relation has a template"):
+        EntailmentExtractor(school(templates=[]).context)
+
+
+@pytest.mark.parametrize(
+    ("text", "head", "tail", "premise"),
+    [
+        ("Ann Lee, who married Bo Chan in 1990, was born in Leeds.", "Ann Lee", "Leeds", "Alex was born in Leeds."),
+        ("Ann Lee did not visit Oslo, where her son was born.", "Ann Lee", "Oslo", "Alex did not visit Oslo."),
+        ("After the war she moved to Leeds with two friends.", "she", "Leeds", "Alex moved to Leeds."),
+    ],
+)
+def test_a_premise_keeps_only_what_is_said_of_the_pair(parse, text, head, tail, premise):
+    arcs = arcs_of("", parse(text), unresolved=True)
+    asked = [arc for arc in arcs if (arc.head.text, arc.tail.text) == (head, tail)]
+    assert {premise_of(reading).text for reading in readings_of(asked, lambda *_: True)} == {premise}
+
+
+def test_the_teacher_answers_as_the_unaltered_model_does(tmp_path):
+    import torch
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    questions = [QUESTION, ("It rained in the north. " * 30 + "Acme sued Borex.", QUESTION[1])]
+    tokenizer, model = AutoTokenizer.from_pretrained(MODEL), AutoModelForSequenceClassification.from_pretrained(MODEL)
+    with torch.inference_mode():
+        chances = [model(**tokenizer(*each, return_tensors="pt")).logits.softmax(1)[0] for each in questions]
+    expected = [float(each[model.config.label2id["entailment"]].logit()) for each in chances]
+    assert Teacher(MODEL, tmp_path).ask(questions) == pytest.approx(expected, abs=0.06)
+
+
+@pytest.mark.parametrize(
+    ("config", "cause"),
+    [
+        (None, "cannot load training.entailment_model"),
+        ({"model_type": "bert", "id2label": {0: "sad", 1: "glad"}}, "not an NLI model"),
+        ({"model_type": "bert", "id2label": {0: "other", 1: "ENTAILMENT"}}, "safetensors"),
+    ],
+)
+def test_an_unusable_model_is_a_clear_error(tmp_path, config, cause):
+    folder = tmp_path / "model"
+    if config:
+        folder.mkdir()
+        (folder / "config.json").write_text(json.dumps(config))
+        (folder / "pytorch_model.bin").write_bytes(b"never read")
+    with pytest.raises(ModelError, match=cause):
+        Teacher(str(folder), tmp_path).ask([QUESTION])
+
+
+def test_a_damaged_cache_is_named(tmp_path):
+    (tmp_path / ANSWERS).parent.mkdir()
+    (tmp_path / ANSWERS).write_text("no database " * 20)
+    with pytest.raises(ModelError, match="only a cache"):
+        Teacher(MODEL, tmp_path).ask([QUESTION])
