@@ -7,6 +7,7 @@ scoring, saving and loading do not.
 import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import IO, Self
 from zlib import crc32
@@ -88,7 +89,7 @@ class LinearModel:
         """The features of `row` that speak most for `label`."""
         columns, known = _columns(_hashes([row]), self.hashes)
         weights = self.weights[columns[known], self.labels.index(label)]
-        weighed = {(-weight, row[place]) for place, weight in zip(np.flatnonzero(known), weights, strict=True)}
+        weighed = {(-weight, feature) for feature, weight in zip(compress(row, known), weights, strict=True)}
         return "; ".join(feature for weight, feature in sorted(weighed)[:count] if weight < 0)
 
     @property

@@ -58,19 +58,16 @@ class Structure(Tree):
         for governor, label, dependent in edges:
             if label == IS:
                 stands_for[governor].append(dependent)
-        wider = self._wider_places()
+        stands_for = self._wider_places() | stands_for
         for edge in edges:
             self._add(*edge)
         for governor, label, dependent in edges:
-            if dependent in stands_for or dependent in wider:
+            if dependent in stands_for and label != "mod":
                 reached = [dependent]
                 for _ in range(_MAX_CHAIN):
-                    reached = [
-                        *dict.fromkeys(each for node in reached for each in stands_for.get(node) or wider.get(node, ()))
-                    ]
+                    reached = [*dict.fromkeys(each for node in reached for each in stands_for.get(node, ()))]
                     for node in reached:
-                        if label != "mod":
-                            self._add(governor, label, node)
+                        self._add(governor, label, node)
 
     def _add(self, governor: int, label: str, dependent: int) -> None:
         if governor != dependent:
@@ -270,7 +267,7 @@ class Structure(Tree):
         found = {}
         for mention in self.sentence.mentions:
             meant = mention if mention.entity else self._described_by(mention)
-            found[mention] = groups[meant.entity or _FAMILY.get(meant.text.lower(), meant.start)]
+            found[mention] = groups[meant.entity or _FAMILY.get(meant.text.lower()) or meant.start]
             found[mention].append(mention)
         return found
 

@@ -34,7 +34,7 @@ class CandidateFinder:
         self._allowed: dict[tuple[str, str], tuple[str, ...]] = {}
 
     def find(self, arcs: Iterable[Arc]) -> list[Candidate]:
-        found = []
+        found: list[Candidate] = []
         for sentence, own in groupby(arcs, key=lambda arc: arc.sentence):
             readings = [
                 (arc, inverse, allowed)
