@@ -26,7 +26,9 @@ NAMES = ["PERSON", "ORG", "GPE", "LOC", "FAC", "NORP", "PRODUCT", "EVENT", "WORK
 
 
 def declare(folder: Path) -> None:
-    tables = (f'[relations.{name}]\nhead = ["PERSON"]\ntail = {json.dumps(NAMES)}\n' for name in RELATIONS.values())
+    # Labels belong to pairs, so a passage counts whatever its mood.
+    settings = f'head = ["PERSON"]\ntail = {json.dumps(NAMES)}\nhypothetical = true\n'
+    tables = (f"[relations.{name}]\n{settings}" for name in RELATIONS.values())
     (folder / "kbbuilder.toml").write_text("\n".join(["builtin_relations = false", *tables]))
 
 

@@ -1,11 +1,12 @@
 """Logistic regression on sentences, from labels on bags of them that mark only some of the positives.
 
     P(sentence states it) = sigmoid(x . w + b)
-    P(bag states it)      = 1 - product over its sentences of (1 - P(sentence states it))        at least one
+    P(bag states it)      = sum over its sentences of softmax(x . w) * P(sentence states it)     at least one
     P(bag is listed)      = coverage * (LEAK + (1 - LEAK) * P(bag states it))                    positive-unlabelled
 
 So an unlisted bag counts against its sentences only as far as the table is complete, and once one sentence explains a
-listed bag, the others get no credit for it.
+listed bag, the others get no credit for it. A bag is as sure as its surest sentence, just as a fact is: a noisy-or
+would take many vague sentences about a famous pair for one clear statement.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -22,6 +23,9 @@ _LEAK = 0.005
 _PRIOR_BIAS = -3.0
 _BIAS_PENALTY = 0.05
 _MAX_ITERATIONS = 200
+_MAX_LOGIT = 40
+_PENALTIES = 8.0, 2.0, 0.5
+_FOLDS = 3
 
 Floats = NDArray[np.float64]
 
@@ -38,26 +42,71 @@ def fit(matrix: csr_matrix, bags: Sequence[Bag], penalty: float) -> tuple[Floats
     from scipy.optimize import minimize
     from threadpoolctl import threadpool_limits
 
-    sentences = matrix[[row for bag in bags for row in bag.rows]]
-    transposed = sentences.T.tocsr()
-    owner = np.repeat(np.arange(len(bags)), [len(bag.rows) for bag in bags])
-    listed, coverage, weight = (np.array(column) for column in list(zip(*bags, strict=True))[1:])
+    likelihood = _Likelihood(matrix, bags)
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
         weights, shift = parameters[:-1], parameters[-1]
-        logits = sentences @ weights + _PRIOR_BIAS + shift
-        silent = np.exp(-np.bincount(owner, np.logaddexp(0, logits), len(bags)))
-        span = np.minimum(coverage, SURE) * (1 - _LEAK)
-        chance = np.minimum(coverage, SURE) - span * silent
-        likelihood = np.where(listed, chance, 1 - chance)
-        pull = (weight * np.where(listed, -1, 1) / likelihood * span * silent)[owner] * expit(logits)
-        value = -weight @ np.log(likelihood) + (penalty * weights @ weights + _BIAS_PENALTY * shift**2) / 2
-        return float(value), np.append(transposed @ pull + penalty * weights, pull.sum() + _BIAS_PENALTY * shift)
+        value, pull = likelihood.loss(weights, _PRIOR_BIAS + shift)
+        value += (penalty * weights @ weights + _BIAS_PENALTY * shift**2) / 2
+        return value, np.append(pull @ likelihood.sentences + penalty * weights, pull.sum() + _BIAS_PENALTY * shift)
 
     with threadpool_limits(1):  # The order of a sum depends on the number of threads.
-        options = {"maxiter": _MAX_ITERATIONS, "ftol": 1e-7}
+        options = {"maxiter": _MAX_ITERATIONS, "ftol": 1e-6}
         found = minimize(loss, np.zeros(matrix.shape[1] + 1), jac=True, method="L-BFGS-B", options=options).x
     return found[:-1], _PRIOR_BIAS + float(found[-1])
+
+
+def fit_tuned(matrix: csr_matrix, bags: Sequence[Bag]) -> tuple[Floats, float]:
+    """`fit` with the penalty that best predicts held-out bags: a clean table is trusted, and a noisy one is not."""
+
+    def held_out_loss(penalty: float) -> float:
+        losses = []
+        for fold in range(_FOLDS):
+            others = [bag for place, bag in enumerate(bags) if place % _FOLDS != fold]
+            losses.append(_Likelihood(matrix, bags[fold::_FOLDS]).loss(*_fit_scaled(matrix, others, penalty))[0])
+        return sum(losses)
+
+    best, least = _PENALTIES[0], np.inf
+    for penalty in _PENALTIES:
+        if (loss := held_out_loss(penalty)) >= least:
+            break
+        best, least = penalty, loss
+    return _fit_scaled(matrix, bags, best)
+
+
+def _fit_scaled(matrix: csr_matrix, bags: Sequence[Bag], penalty: float) -> tuple[Floats, float]:
+    """Gives more room to the features that listed and unlisted bags differ in, as in Wang and Manning's NB-SVM."""
+    inside, outside = (
+        sorted({row for bag in bags if bag.listed == side for row in bag.rows}) for side in (True, False)
+    )
+    odds = (len(inside) + 1) / (len(outside) + 1)
+    hits, misses = (matrix[rows].getnnz(axis=0) for rows in (inside, outside))
+    smoothing = 2 * max(1, 1 / (4 * odds))
+    scale = 0.3 + 0.5 * np.abs(np.log((hits / odds + smoothing) / (misses + smoothing)))
+    weights, bias = fit(matrix.multiply(scale).tocsr(), bags, penalty)
+    return weights * scale, bias
+
+
+class _Likelihood:
+    def __init__(self, matrix: csr_matrix, bags: Sequence[Bag]) -> None:
+        self.sentences = matrix[[row for bag in bags for row in bag.rows]]
+        self._owner = np.repeat(np.arange(len(bags)), [len(bag.rows) for bag in bags])
+        self._listed = np.array([bag.listed for bag in bags])
+        self._coverage = np.array([min(bag.coverage, SURE) for bag in bags])
+        self._weight = np.array([bag.weight for bag in bags])
+
+    def loss(self, weights: Floats, bias: float) -> tuple[float, Floats]:
+        """The negative log likelihood, and its derivative by each sentence's logit."""
+        logits = self.sentences @ weights + bias
+        stated, owner = expit(logits), self._owner
+        attention = np.exp(logits.clip(-_MAX_LOGIT, _MAX_LOGIT))
+        attention /= np.bincount(owner, attention)[owner]
+        pooled = np.bincount(owner, attention * stated)
+        chance = self._coverage * (_LEAK + (1 - _LEAK) * pooled)
+        likelihood = np.where(self._listed, chance, 1 - chance)
+        pull = self._weight * np.where(self._listed, -1, 1) * self._coverage * (1 - _LEAK) / likelihood
+        gradient = pull[owner] * attention * (stated * (2 - stated) - pooled[owner])
+        return float(-(self._weight * np.log(likelihood)).sum()), gradient
 
 
 def matrix_of(rows: Iterable[Mapping[str, float]], columns: Mapping[str, int]) -> csr_matrix:

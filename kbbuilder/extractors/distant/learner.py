@@ -1,6 +1,6 @@
 """Fits one model of sentences for each relation that has known facts. A sentence may state several."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from zlib import crc32
@@ -9,21 +9,22 @@ import numpy as np
 from scipy.sparse import csr_matrix, vstack
 from scipy.special import expit
 
-from kbbuilder.extractors.distant.bags import Bag, Floats, fit, matrix_of
+from kbbuilder.extractors.distant.bags import Bag, Floats, fit_tuned, matrix_of
 from kbbuilder.extractors.distant.extractor import save
 from kbbuilder.extractors.distant.instances import BACKGROUND, CLASS_WORD, Instance, vocabulary
 from kbbuilder.extractors.distant.survey import Survey, survey
+from kbbuilder.extractors.distant.wordings import pairs_by_wording
 from kbbuilder.extractors.learning import Lesson, Material
 from kbbuilder.extractors.linear import LinearModel
 from kbbuilder.extractors.protocol import Context
 
 MIN_PAIRS = 3
 _MAX_FEATURES = 200_000
-_PENALTY = 1.0
-_REACH = {BACKGROUND: 0.5, CLASS_WORD: 1.5}
+_REACH = {CLASS_WORD: 3.0, " type ": 2.0, BACKGROUND: 1.3}
 """How far a kind of feature's weight is expected to stray from zero, beside the others' 1."""
 _BLANKS = 200
 _BLANKS_WEIGHT = 6.0
+_EXEMPLARS_WEIGHT = 10.0
 _SHOWN = 4
 
 
@@ -43,7 +44,7 @@ def learn(context: Context, material: Material, folder: Path) -> Lesson:
         blanks = _blanks(found, rows)
         bags = _bags(found, places)
         bags += [Bag([len(rows) + each], False, weight=_BLANKS_WEIGHT / len(blanks)) for each in range(len(blanks))]
-        own, bias = fit(vstack([matrix, encode(blanks)], format="csr"), bags, _PENALTY)
+        own, bias = fit_tuned(vstack([matrix, encode(blanks)], format="csr"), bags)
         weights.append(own * np.array(list(reach.values())))
         biases.append(bias)
         scores = dict(zip(instances, expit(matrix @ own + bias), strict=True))
@@ -56,12 +57,16 @@ def _bags(found: Survey, places: Mapping[Instance, int]) -> list[Bag]:
     def rows(bag: Sequence[Instance]) -> list[int]:
         return [places[instance] for instance in bag]
 
+    listed = [found.explaining(bag) for bag in found.listed.values()]
+    exemplars = [each for bag in listed for each in bag if each in found.anchors or each.wording in found.telling]
     return [
-        *(Bag(rows(bag), True, found.coverage) for bag in found.listed.values()),
+        *(Bag(rows(bag), True, found.coverage) for bag in listed),
+        *(Bag(rows(bag), True) for bag in found.presumed.values()),
         *(Bag(rows(bag), False, found.coverage) for bag in found.unknown.values()),
         *(Bag(rows(bag), False) for bag in found.refuted.values()),
         *(Bag([place], False) for place in rows(found.misleading)),
-        *(Bag([place], True) for place in sorted(rows(list(found.anchors)))),
+        # The likelihood is flat near certainty, so a few bags alone would not lift even a perfect wording far.
+        *(Bag([place], True, weight=min(1, _EXEMPLARS_WEIGHT / len(exemplars))) for place in rows(exemplars)),
     ]
 
 
@@ -88,18 +93,17 @@ def _linear(relations: list[str], features: list[str], weights: Floats, biases: 
 
 
 def _describe(name: str, found: Survey, scores: Mapping[Instance, float], threshold: float) -> list[str]:
-    believed: dict[str, set[object]] = defaultdict(set)
-    for pair, bag in found.listed.items():
-        for instance in bag:
-            if scores[instance] >= threshold:
-                believed[instance.wording].add(pair)
-    learnt = Counter({wording: len(pairs) for wording, pairs in believed.items() if wording})
-    set_aside = Counter(each.wording for each in found.misleading if each.wording and each.pair in found.table)
-    lines = [f"{name}: {len(found.listed)} known pairs share a sentence, about {found.coverage:.0%} of those stated"]
-    for title, counts in (("stated by", learnt), ("goes with, but is not stated by", set_aside)):
-        if counts:
-            shown = (f"{wording} ({count})" for wording, count in counts.most_common(_SHOWN))
-            lines.append(f"{name} {title}: {'; '.join(shown)}")
-    if not believed:
-        lines.append(f"{name}: no wording recurs enough to be believed; add known facts or documents")
-    return lines
+    listed = (instance for bag in found.listed.values() for instance in bag)
+    learnt = pairs_by_wording(instance for instance in listed if scores[instance] >= threshold)
+    set_aside = pairs_by_wording(instance for instance in found.misleading if instance.pair in found.table)
+    share = f", about {found.coverage:.0%} of the pairs that the documents state" if found.telling else ""
+    lines = [
+        f"{name}: {len(found.listed)} known pairs share a sentence{share}",
+        f"{name} is stated by: {_commonest(learnt) or 'no wording that recurs; add known facts or documents'}",
+    ]
+    return lines + ([f"{name} goes with, but is not stated by: {shown}"] if (shown := _commonest(set_aside)) else [])
+
+
+def _commonest(wordings: Counter[str]) -> str:
+    ranked = sorted(wordings.items(), key=lambda each: (-each[1], each[0]))
+    return "; ".join(f"{wording} ({count})" for wording, count in ranked[:_SHOWN] if count > 1)

@@ -3,15 +3,15 @@
 The table is taken to be right but incomplete, and to list a fact whichever way the corpus words it.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections import defaultdict
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
-from math import log
 
 from kbbuilder.config import Relation
 from kbbuilder.errors import IdleError
 from kbbuilder.extractors.distant.claims import Claims
-from kbbuilder.extractors.distant.instances import Pair, Instance, instances_of
+from kbbuilder.extractors.distant.instances import Instance, Pair, instances_of
+from kbbuilder.extractors.distant.wordings import Bags, contradicted, estimate_coverage, pairs_by_wording
 from kbbuilder.extractors.learning import Material
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.records import Arc, digest, pair_of
@@ -19,9 +19,8 @@ from kbbuilder.records import Arc, digest, pair_of
 HOW_TO_IMPORT = "load a table with the columns head, relation and tail with `kbbuilder import facts.csv`"
 _MAX_BAG = 24
 _MAX_OTHER_ARCS = 15_000
-_UNSEEN_PAIRS = 100
-"""Added to a corpus's pairs, so that a wording stands out even in one that has little else."""
-_CAUTIOUS_COVERAGE = 0.3
+_ENOUGH_PAIRS = 100
+"""A smaller table is topped up with presumed pairs, or a model would learn its few sentences by heart."""
 
 
 @dataclass(frozen=True)
@@ -30,10 +29,12 @@ class Survey:
 
     table: Set[Pair]
     """The known pairs; of a symmetric relation, both ways round."""
-    listed: Mapping[Pair, Sequence[Instance]]
+    listed: Bags
     """The bags of the pairs in the table."""
-    unknown: Mapping[Pair, Sequence[Instance]]
-    refuted: Mapping[Pair, Sequence[Instance]]
+    presumed: Bags
+    """Of some unlisted pairs, the instances that are worded and typed just as the most telling listed ones are."""
+    unknown: Bags
+    refuted: Bags
     """A rival value of a single-valued relation, or a listed pair backwards."""
     misleading: Sequence[Instance]
     """They go with the relation, or with another, but do not state it. They are in no bag."""
@@ -41,6 +42,11 @@ class Survey:
     """Those of listed pairs that the relation's own name, templates or patterns claim."""
     coverage: float
     """The estimated share of the stated facts that the table lists."""
+    telling: Set[str]
+    """The wordings that are taken to state the relation, if the evidence for any is firm."""
+
+    def explaining(self, bag: Sequence[Instance]) -> Sequence[Instance]:
+        return _explaining(bag, self.anchors)
 
 
 def survey(
@@ -102,7 +108,7 @@ def _survey(name: str, relation: Relation, material: Material, instances: list[I
         for head in _heads(each.pair, relation)
         if head in heads and (head, each.wording) not in agreed
     }
-    doubted = _contradicted(_pairs_by_wording(in_table), _pairs_by_wording(rivals), relation.single_value)
+    doubted = contradicted(pairs_by_wording(in_table), pairs_by_wording(rivals), relation.single_value)
     kin = claims.akin(name)
     # A relation that the config says nothing about may be any of the others.
     is_understood = bool(relation.patterns or kin) or len({instance.pair for instance in anchors}) > 1
@@ -121,59 +127,22 @@ def _survey(name: str, relation: Relation, material: Material, instances: list[I
             unknown[pair].append(instance)
     if relation.symmetric:
         table |= {(tail, head) for head, tail in table}
-    return Survey(table, dict(listed), dict(unknown), dict(refuted), misleading, anchors, _coverage(listed, unknown))
+    coverage, telling = estimate_coverage(listed, unknown)
+    needed = (each for bag in listed.values() for each in _explaining(bag, anchors))
+    usual = {(each.wording, each.types) for each in needed if each.wording in telling}
+    presumed: dict[Pair, list[Instance]] = {}
+    for pair in sorted(unknown, key=digest):
+        alike = [each for each in unknown[pair] if (each.wording, each.types) in usual]
+        if alike and len(listed) + len(presumed) < _ENOUGH_PAIRS:
+            presumed[pair] = alike
+            del unknown[pair]
+    return Survey(table, dict(listed), presumed, dict(unknown), dict(refuted), misleading, anchors, coverage, telling)
+
+
+def _explaining(bag: Sequence[Instance], anchors: Set[Instance]) -> Sequence[Instance]:
+    """The instances that may be why a pair is listed. Beside an anchor, no other is needed."""
+    return [each for each in bag if each in anchors] or bag
 
 
 def _heads(pair: Pair, relation: Relation) -> tuple[str, ...]:
     return pair if relation.symmetric else pair[:1]
-
-
-def _pairs_by_wording(instances: Iterable[Instance]) -> Counter[str]:
-    return Counter(wording for wording, _ in {(each.wording, pair_of(*each.pair)) for each in instances} if wording)
-
-
-def _contradicted(agree: Counter[str], differ: Counter[str], single_value: bool) -> set[str]:
-    """The wordings that name another tail than the table's more often than chance allows, given the best wording.
-
-    A statement of a single-valued relation hardly ever does, so one or two people who have moved give "born in" away.
-    With several values to a head, a true wording does so too, and it takes more.
-    """
-    from scipy.stats import betabinom
-
-    recurring = sorted(wording for wording, count in agree.items() if count > 1)
-    if not recurring:
-        return set()
-    best = min(recurring, key=lambda wording: (differ[wording] + 1) / (agree[wording] + differ[wording] + 2))
-    slips, hits, level = (0.2, 10, 0.1) if single_value else (1, 4, 0.05)
-    shape = slips + differ[best], hits + agree[best]
-    suspects = (wording for wording in recurring if differ[wording] and wording != best)
-    return {each for each in suspects if betabinom.sf(differ[each] - 1, agree[each] + differ[each], *shape) < level}
-
-
-def _coverage(listed: Mapping[Pair, Sequence[Instance]], unknown: Mapping[Pair, Sequence[Instance]]) -> float:
-    """The share of listed pairs among those with the most telling wordings, which are taken to state the relation.
-
-    Elkan and Noto's label frequency. If it were too low, every guess would be believed, so weak evidence has a floor.
-    """
-    inside, outside = (_pairs_by_wording(each for bag in bags.values() for each in bag) for bags in (listed, unknown))
-    rate = len(listed) / (len(listed) + len(unknown) + _UNSEEN_PAIRS)
-    recurring = (wording for wording, count in inside.items() if count > 1)
-    surprise = {wording: _surprise(inside[wording], outside[wording], rate) for wording in recurring}
-    best = max(surprise.values(), default=0)
-    telling = {wording for wording, value in surprise.items() if value > best / 3}
-    if not telling:
-        return 1.0
-    hits, misses = (
-        sum(any(each.wording in telling for each in bag) for bag in bags.values()) for bags in (listed, unknown)
-    )
-    explained = hits / len(listed)
-    is_firm = (hits >= 5 and explained >= 0.6) or (explained >= 0.2 and _surprise(hits, misses, rate) >= 8)
-    return max(hits / (hits + misses), 0 if is_firm else _CAUTIOUS_COVERAGE)
-
-
-def _surprise(hits: int, misses: int, rate: float) -> float:
-    """How much better their own share of hits explains these counts than `rate` does: a log likelihood ratio."""
-    share = hits / (hits + misses)
-    if share <= rate:
-        return 0.0
-    return hits * log(share / rate) + (misses * log((1 - share) / (1 - rate)) if misses else 0)

@@ -1,4 +1,4 @@
-"""Votes on what a pair's sentences, taken together, imply. Only a pattern close to the relation counts as stating it."""
+"""Votes on what a pair's sentences, taken together, imply. Only a pattern close to the relation states it."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -33,12 +33,16 @@ class UniversalExtractor:
         for row, column in zip(*(scores >= MIN_SCORE).nonzero(), strict=True):
             instance, name = instances[row], names[column]
             if name in relations and instance.fits(relations[name]):
-                yield self._vote(instance, around, name, float(scores[row, column]))
+                vote = self._vote(instance, around, name, float(scores[row, column]))
+                if vote.score >= MIN_SCORE:
+                    yield vote
 
     def _vote(self, instance: Instance, around: Neighbourhood, name: str, score: float) -> Vote:
         known, own = self._factors.relations[name], pattern_of(instance)
         if own in known.stating:
             return Vote(instance.arc.kb_id, name, instance.inverse, round(score, 4), PATTERN + own)
+        # Calibration mostly sees pairs that a sentence states. On the others it is too hopeful, by about this much.
+        score **= 2
         patterns = patterns_of(instance, around)
         stating = [pattern for pattern in patterns if pattern in known.stating]
         if not stating and not known.misleading.isdisjoint(patterns):

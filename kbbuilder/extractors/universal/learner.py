@@ -12,14 +12,14 @@ from pathlib import Path
 import numpy as np
 
 from kbbuilder.errors import IdleError
-from kbbuilder.extractors.distant.instances import Pair, Instance
+from kbbuilder.extractors.distant.instances import Instance, Pair
 from kbbuilder.extractors.distant.survey import Survey, survey
 from kbbuilder.extractors.learning import Lesson, Material
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.universal.matrix import FOLDS, Matrix
 from kbbuilder.extractors.universal.model import Factors, Patterns, hashes_of
 from kbbuilder.extractors.universal.pairs import pattern_of, row_of
-from kbbuilder.records import Neighbourhood
+from kbbuilder.records import MIN_SCORE, Neighbourhood
 from kbbuilder.records.arcs import neighbourhood_of
 
 MIN_PAIRS = 6
@@ -61,7 +61,7 @@ def learn(context: Context, material: Material, folder: Path) -> Lesson:
 def _closeness(factors: Factors, column: int, found: Survey) -> dict[str, float]:
     """For each pattern of several pairs, one of them listed: the relation's mean score for such a sentence alone."""
     users: dict[str, dict[Pair, Instance]] = defaultdict(dict)
-    for bag in (*found.listed.values(), *found.unknown.values(), *found.refuted.values(), found.misleading):
+    for bag in (*found.listed.values(), *found.presumed.values(), *found.unknown.values(), found.misleading):
         for instance in bag:
             users[pattern_of(instance)].setdefault(instance.pair, instance)
     closeness = {}
@@ -77,18 +77,28 @@ def _closeness(factors: Factors, column: int, found: Survey) -> dict[str, float]
 def _patterns(found: Survey, closeness: Mapping[str, float]) -> Patterns:
     """A close pattern states the relation if it accounts for listed pairs that no surer sentence does."""
     accounts: Counter[str] = Counter()
-    for bag in found.listed.values():
-        accounts.update({pattern_of(each) for each in found.anchors.intersection(bag) or bag})
+    for bag in (*found.listed.values(), *found.presumed.values()):
+        accounts.update({pattern_of(each) for each in found.explaining(bag)})
     doubts = Counter(map(pattern_of, found.misleading))
-    doubts.subtract(pattern_of(each) for bags in (found.listed, found.unknown) for bag in bags.values() for each in bag)
+    doubts.subtract(
+        pattern_of(each)
+        for bags in (found.listed, found.presumed, found.unknown)
+        for bag in bags.values()
+        for each in bag
+    )
     misleading = frozenset(pattern for pattern, count in doubts.items() if pattern and count > 0)
     stating = (pattern for pattern, score in closeness.items() if score >= _CLOSE and accounts[pattern] > 1)
     return Patterns(frozenset(stating) - misleading, misleading)
 
 
 def _describe(name: str, closeness: Mapping[str, float], known: Patterns) -> str:
-    closest = sorted(closeness, key=lambda pattern: (-round(closeness[pattern], 2), pattern))[:_SHOWN]
+    near = (pattern for pattern, score in closeness.items() if score >= MIN_SCORE)
+    closest = sorted(near, key=lambda pattern: (-round(closeness[pattern], 2), pattern))[:_SHOWN]
     shown = (
         f"{each} ({closeness[each]:.2f}, {'states' if each in known.stating else 'suggests'} it)" for each in closest
     )
-    return f"{name} is closest to: {'; '.join(shown)}" if closest else f"{name}: no pattern recurs among its pairs"
+    return (
+        f"{name} is closest to: {'; '.join(shown)}"
+        if closest
+        else f"{name}: no pattern is close to it; add known facts"
+    )

@@ -1,7 +1,8 @@
 """The matrix of pairs by patterns and relations: which cells are filled, and which may be drawn as negatives."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from kbbuilder.extractors.distant.bags import Bag, Floats, fit, matrix_of
-from kbbuilder.extractors.distant.instances import Pair, Instance, vocabulary
+from kbbuilder.extractors.distant.instances import Instance, Pair, vocabulary
 from kbbuilder.extractors.distant.survey import Survey
 from kbbuilder.extractors.universal.pairs import PATTERN, bare_row, pattern_of, row_of
 from kbbuilder.records import Neighbourhood, digest, pair_of
@@ -19,6 +20,7 @@ _MAX_FEATURES = 40_000
 _MAX_PATTERN_CELLS = 20_000
 _BARE_WEIGHT = 6
 """How many pairs' worth of negatives say that types alone make no fact. It matters only on a small corpus."""
+_LONE_WEIGHT = 0.5
 _CALIBRATION_PENALTY = 0.3
 
 
@@ -46,17 +48,22 @@ class PatternCells(NamedTuple):
 
 
 class Matrix:
-    """A row for each instance, then a bare one for each listed pair."""
+    """A row for each instance, a bare one for each listed pair, and a lone one for each instance of several."""
 
     def __init__(self, instances: list[Instance], surveys: Mapping[str, Survey], around: Neighbourhood) -> None:
         rows = [row_of(instance, around) for instance in instances]
         firsts = list(dict.fromkeys(bag[0] for found in surveys.values() for bag in found.listed.values()))
         self.features = vocabulary(instances, rows, _MAX_FEATURES)
-        self.pairs = matrix_of([*rows, *(bare_row(instance, around) for instance in firsts)], self.features)
+        sizes = Counter(instance.pair for instance in instances)
+        shared = [instance for instance in instances if sizes[instance.pair] > 1]
+        bare_rows = (bare_row(instance, around) for instance in firsts)
+        lone_rows = (row_of(instance, Neighbourhood(around.incident)) for instance in shared)
+        self.pairs = matrix_of(chain(rows, bare_rows, lone_rows), self.features)
         self._places = {instance: place for place, instance in enumerate(instances)}
         self._bare = {instance: len(rows) + place for place, instance in enumerate(firsts)}
+        self._lone = {self._places[each]: len(rows) + len(firsts) + place for place, each in enumerate(shared)}
         folds = _deal([*(found.listed for found in surveys.values()), [instance.pair for instance in instances]])
-        self.folds = np.array([folds[pair_of(*instance.pair)] for instance in (*instances, *firsts)])
+        self.folds = np.array([folds[pair_of(*instance.pair)] for instance in (*instances, *firsts, *shared)])
         cells = _pattern_cells(instances, self.features)
         self.patterns = PatternCells(
             matrix_of((row_of(each, around, hidden=pattern_of(each)) for each in cells), self.features),
@@ -70,6 +77,7 @@ class Matrix:
         bare = [self._bare[bag[0]] for bag in found.listed.values()]
         return [
             *(Bag(rows(bag), True, found.coverage) for bag in found.listed.values()),
+            *(Bag(rows(bag), True, found.coverage) for bag in found.presumed.values()),
             *(Bag(rows(bag), False, found.coverage) for bag in found.unknown.values()),
             *(Bag(rows(bag), False) for bag in found.refuted.values()),
             *(Bag(rows(bag), False, found.coverage) for bag in _strays(found)),
@@ -78,6 +86,12 @@ class Matrix:
 
     def column(self, found: Survey, without: int) -> Column:
         bags = [bag for bag in self._bags(found) if self.folds[bag.rows[0]] != without]
+        # Seen only beside a sentence that states the fact, a pattern would never have to imply it.
+        bags += [
+            bag._replace(rows=lone, weight=bag.weight * _LONE_WEIGHT)
+            for bag in bags
+            if (lone := [self._lone[row] for row in bag.rows if row in self._lone])
+        ]
         filled, empty = ([bag for bag in bags if bag.listed == listed] for listed in (True, False))
         return Column(*(_cells(each or bags) for each in (filled, empty)))
 
@@ -93,7 +107,8 @@ def _strays(found: Survey) -> Iterable[list[Instance]]:
     bags: dict[Pair, list[Instance]] = defaultdict(list)
     for instance in found.misleading:
         bags[instance.pair].append(instance)
-    return (bag for pair, bag in bags.items() if pair not in found.table and pair not in found.unknown)
+    taken = found.table, found.presumed, found.unknown
+    return (bag for pair, bag in bags.items() if not any(pair in each for each in taken))
 
 
 def _cells(bags: Sequence[Bag]) -> Cells:
