@@ -10,7 +10,7 @@ from itertools import groupby
 
 from kbbuilder.config import Relation
 from kbbuilder.extractors.patterns.structure import MAX_STEPS, Step, Structure, structure_of
-from kbbuilder.records import CONCEPT, MIN_SCORE, Arc, Mention, Vote, digest
+from kbbuilder.records import CONCEPT, MIN_SCORE, UNKNOWN, Arc, Mention, Vote, digest
 
 MAX_GAP = 8
 """Mentions that no path links are read together only with at most this many tokens between them."""
@@ -36,6 +36,17 @@ class Reading:
     def kinds(self) -> tuple[str, str]:
         """The finest types of the head and the tail."""
         return self.structure.kinds[self.head][-1], self.structure.kinds[self.tail][-1]
+
+    @property
+    def vagueness(self) -> int:
+        """A name says what it means, and so does a term of three words, but "part" hardly does, nor "it" at all."""
+        return _vagueness(self.head) + _vagueness(self.tail)
+
+
+def _vagueness(mention: Mention) -> int:
+    if mention.kind == "concept":
+        return max(3 - (mention.stop - mention.first), 0)
+    return 4 if mention.kind == "pronoun" and mention.type in (CONCEPT, UNKNOWN) else 0
 
 
 def readings_of(arcs: Iterable[Arc], fits: Callable[[str, str], object]) -> Iterator[Reading]:

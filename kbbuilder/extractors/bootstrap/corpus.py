@@ -28,7 +28,7 @@ class Occurrence:
     """The main word of each argument."""
     steps: int
     """The length of the path, or 0 if there is none."""
-    definiteness: int
+    vagueness: int
     crowd: int
     """How many mentions the sentence has."""
 
@@ -45,20 +45,13 @@ class Occurrence:
             names=(_name(structure, head), _name(structure, tail)),
             nouns=(structure.lemmas[head.root], structure.lemmas[tail.root]),
             steps=len(reading.route),
-            definiteness=_definiteness(head) + _definiteness(tail),
+            vagueness=reading.vagueness,
             crowd=len(structure.sentence.mentions),
         )
 
 
 def _name(structure: Structure, mention: Mention) -> str:
     return next((each.text for each in structure.coreferents[mention] if each.kind == "name"), mention.text)
-
-
-def _definiteness(mention: Mention) -> int:
-    """A name says what it means, and so does a term of three words, but "part" hardly does."""
-    if mention.kind == "concept":
-        return min(mention.stop - mention.first, 3)
-    return 3 if mention.kind != "pronoun" or mention.type == "PERSON" else -1
 
 
 class Corpus:

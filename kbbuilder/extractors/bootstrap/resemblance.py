@@ -1,13 +1,12 @@
 """A weak opinion of the wordings that no pattern covers, from the pieces that they share with the given sentences.
 
 Some relations are put in so many ways that ten examples have ten patterns. Their pieces do recur, so each piece is
-weighed by how much commoner it is among the examples than in the corpus. Then paths and arguments teach each other,
-as in co-training (Blum and Mitchell, 1998): the likeliest paths show which words fill the slots, and those words show
-which other paths are likely. The result never reaches a fact's confidence, and finds no pairs.
+weighed by how much commoner it is among the examples than in the corpus. Then paths and arguments teach each other.
+The result never reaches a fact's confidence, and finds no pairs.
 """
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import log, log1p, sqrt
 from typing import Self
 
@@ -17,18 +16,14 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from kbbuilder.extractors.bootstrap.corpus import Occurrence
+from kbbuilder.extractors.cotraining import lift, trimmed, weight_of
 
 CEILING = 0.5
 _STRENGTH = 20
 """The corpus's own frequencies count as this many examples."""
 _RAREST = 0.015
-_LIKELIEST = 0.03
-_SMOOTHING = 5
 _SLOPE = 0.6
 _BY_STEPS = {0: -3.0, 1: -1.5, 2: 0.0, 3: -0.4, 4: -1.4, 5: -3.0}
-_MIN_WEIGHT = 0.05
-
-Weights = Mapping[str, float]
 
 
 class Resemblance(msgspec.Struct, frozen=True):
@@ -48,18 +43,14 @@ class Resemblance(msgspec.Struct, frozen=True):
             for piece in (*_path_pieces(each), *_slot_pieces(each)[:2]):
                 counts[piece] = counts.get(piece, 0.0) + weight
         shares = {piece: max(totals[piece] / len(corpus), _RAREST) for piece in counts}
-        first = _rounded({piece: log1p(count / (_STRENGTH * shares[piece])) for piece, count in counts.items()})
+        first = trimmed({piece: log1p(count / (_STRENGTH * shares[piece])) for piece, count in counts.items()})
         each_piece = round(-log1p(sum(given.values()) / _STRENGTH), 3)
-        priors = [_prior(each) for each in corpus]
+        priors = np.array([_prior(each) for each in corpus])
 
-        def lift(pieces: Sequence[Sequence[str]], score: Callable[[int], float]) -> dict[str, float]:
-            likeliest = sorted(range(len(corpus)), key=lambda at: -score(at) - priors[at])
-            hits = Counter(piece for at in likeliest[: int(_LIKELIEST * len(corpus))] for piece in pieces[at])
-            chance = {piece: _LIKELIEST * totals[piece] for own in pieces for piece in own}
-            return _rounded({piece: log((hits[piece] + _SMOOTHING) / (chance[piece] + _SMOOTHING)) for piece in chance})
-
-        learnt = lift(slots, lambda at: _sum(first, paths[at]) + each_piece * len(paths[at]))
-        learnt |= lift(paths, lambda at: 2 * _sum(learnt, slots[at]) + _sum(first, slots[at]) / 2)
+        by_path = [weight_of(own, first) + each_piece * len(own) for own in paths]
+        learnt = lift(slots, (priors + by_path).tolist())
+        by_slots = [2 * weight_of(own, learnt) + weight_of(own, first) / 2 for own in slots]
+        learnt |= lift(paths, (priors + by_slots).tolist())
         unbiased = cls(first, each_piece, learnt, 0.0)
         odds = np.array([unbiased._odds(each) for each in corpus])
         wanted = min(max(expected, 1e-3), len(corpus) / 2)
@@ -75,8 +66,8 @@ class Resemblance(msgspec.Struct, frozen=True):
 
     def _odds(self, occurrence: Occurrence) -> float:
         path, slots = _path_pieces(occurrence), _slot_pieces(occurrence)
-        given = _sum(self.given, path) + self.each_piece * len(path) + _sum(self.given, slots) / 2
-        learnt = _sum(self.learnt, path) / sqrt(max(occurrence.steps, 1)) + _sum(self.learnt, slots)
+        given = weight_of(path, self.given) + self.each_piece * len(path) + weight_of(slots, self.given) / 2
+        learnt = weight_of(path, self.learnt) / sqrt(max(occurrence.steps, 1)) + weight_of(slots, self.learnt)
         return _SLOPE * (given + learnt + _prior(occurrence)) + self.bias
 
 
@@ -96,12 +87,4 @@ def _slot_pieces(occurrence: Occurrence) -> list[str]:
 
 def _prior(occurrence: Occurrence) -> float:
     """Whatever the relation, a short path between definite terms in an uncrowded sentence is likeliest to state it."""
-    return _BY_STEPS[occurrence.steps] + 0.6 * occurrence.definiteness - log(occurrence.crowd)
-
-
-def _sum(weights: Weights, pieces: Sequence[str]) -> float:
-    return sum(weights.get(piece, 0.0) for piece in pieces)
-
-
-def _rounded(weights: Weights) -> dict[str, float]:
-    return {piece: round(weights[piece], 3) for piece in sorted(weights) if abs(weights[piece]) >= _MIN_WEIGHT}
+    return _BY_STEPS[occurrence.steps] - 0.6 * occurrence.vagueness - log(occurrence.crowd)

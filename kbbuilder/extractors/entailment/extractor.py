@@ -6,9 +6,8 @@ from functools import cached_property
 
 from kbbuilder.errors import IdleError, ModelError
 from kbbuilder.extractors.entailment.learner import NO_TEMPLATES
-from kbbuilder.extractors.entailment.sample import row_of
+from kbbuilder.extractors.entailment.student import Description, Student
 from kbbuilder.extractors.features import FEATURES_VERSION
-from kbbuilder.extractors.linear import LinearModel
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.readings import Poll, Reading, readings_of
 from kbbuilder.extractors.store import current_model
@@ -31,23 +30,22 @@ class EntailmentExtractor:
         self.version = digest(stored.version, FEATURES_VERSION, types)
 
     @cached_property
-    def _models(self) -> dict[str, LinearModel]:
-        models = [LinearModel.load(file) for file in sorted(self._folder.glob("*.npz"))]
-        if not models:
+    def _students(self) -> dict[str, Student]:
+        students = [Student.load(file) for file in sorted(self._folder.glob("*.npz"))]
+        if not students:
             raise ModelError(f"{self._folder} holds no model; run `kbbuilder train`")
-        return {model.labels[0]: model for model in models if model.labels[0] in self._relations}
+        return {each.relation: each for each in students if each.relation in self._relations}
 
     def vote(self, arcs: Sequence[Arc], around: Neighbourhood) -> list[Vote]:
-        poll = Poll({name: self._relations[name] for name in self._models})
-        asked: dict[str, list[tuple[Reading, list[str]]]] = defaultdict(list)
+        poll = Poll({name: self._relations[name] for name in self._students})
+        asked: dict[str, dict[Reading, Description]] = defaultdict(dict)
         for reading in readings_of(arcs, poll.allowed):
-            row = row_of(reading)
+            description = Description.of(reading)
             for name in poll.allowed(reading.head.type, reading.tail.type):
-                asked[name].append((reading, row))
-        for name, questions in asked.items():
-            model = self._models[name]
-            scores = model.score([row for _, row in questions])[:, 0].tolist()
-            for (reading, row), score in zip(questions, scores, strict=True):
+                asked[name][reading] = description
+        for name, described in asked.items():
+            student = self._students[name]
+            for reading, score in zip(described, student.score(list(described.values())), strict=True):
                 if score >= MIN_SCORE:
-                    poll.cast(reading, name, score, model.reason(row, name))
+                    poll.cast(reading, name, score, student.reason(described[reading]))
         return poll.votes

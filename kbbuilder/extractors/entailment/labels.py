@@ -2,7 +2,7 @@
 
 Such a model calls almost anything entailed that shares the hypothesis's words, so only its surest answers are taken
 at face value, and less so where it is known to err: over a long path, or of a name that has no type. A vague template
-is entailed even by phrases that say nothing, and then a sentence must do better than those.
+is entailed even by phrases that say nothing, and then a sentence must do at least as well.
 """
 
 from collections.abc import Sequence
@@ -18,15 +18,14 @@ from kbbuilder.records import UNKNOWN
 
 _EVEN, _SURE = 2.3, 5.6
 """The log-odds at which the model is right half the time, and about the highest that it gives."""
-_HIGHEST_BAR = 4.3
+_HIGHEST_BAR, _ALLOWANCE = 4.0, 0.3
 _SURE_ODDS = 4.3
 """What its surest answer is worth, as true log-odds. The doubts are in the same unit."""
 _UNTYPED = 2.0
 _EACH_OTHER_STEP = 1.0
 _NO_PATH = 1.3
-_SHORT_TERM = {1: 0.6, 2: 0.2}
 _PLAIN_STEPS = 2
-_LEAD = 3.0
+_EVEN_LEAD, _LEAD_SLOPE = 0.4, 4.0
 _WORTH_REVERSING = 0.1
 _IDLE_PHRASES = [
     f"{one} {link} {other}"
@@ -44,7 +43,7 @@ class Examiner:
         self._bars = {}
         for template in relation.templates:
             idle = [(pair.hypothesis(phrase), pair.hypothesis(template)) for pair in pairs for phrase in _IDLE_PHRASES]
-            self._bars[template] = min(max(_EVEN, median(teacher.ask(idle))), _HIGHEST_BAR)
+            self._bars[template] = min(max(_EVEN, median(teacher.ask(idle)) - _ALLOWANCE), _HIGHEST_BAR)
 
     def label(self, readings: Sequence[Reading]) -> list[float]:
         """Any template will do. Where the types allow both directions, it must be more entailed forwards."""
@@ -54,7 +53,7 @@ class Examiner:
         places = [at for at, each in enumerate(readings) if chances[at] > _WORTH_REVERSING and self._reverses(each)]
         questions = [(premises[at].text, premises[at].hypothesis(best[at][2], swapped=True)) for at in places]
         for at, backwards in zip(places, self._teacher.ask(questions), strict=True):
-            chances[at] *= float(expit(_LEAD * (best[at][1] - backwards)))
+            chances[at] *= float(expit(_LEAD_SLOPE * (best[at][1] - backwards - _EVEN_LEAD)))
         return chances
 
     def _best(self, premises: Sequence[Premise]) -> list[tuple[float, float, str]]:
@@ -71,8 +70,6 @@ class Examiner:
     def _doubt(self, reading: Reading) -> float:
         doubt = _EACH_OTHER_STEP * abs(len(reading.route) - _PLAIN_STEPS) if reading.route else _NO_PATH
         for mention, types in ((reading.head, self._relation.head), (reading.tail, self._relation.tail)):
-            if mention.kind == "concept":
-                doubt += _SHORT_TERM.get(mention.stop - mention.first, 0.0)
-            elif mention.type == UNKNOWN and mention.kind == "name" and UNKNOWN not in types:
+            if mention.type == UNKNOWN and mention.kind == "name" and UNKNOWN not in types:
                 doubt += _UNTYPED
         return doubt

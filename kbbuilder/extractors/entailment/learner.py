@@ -9,16 +9,17 @@ from kbbuilder.config import Relation
 from kbbuilder.errors import IdleError
 from kbbuilder.extractors.entailment.labels import IDLE_PAIRS, Examiner
 from kbbuilder.extractors.entailment.sample import Candidate, candidates_of, most_telling, pool_for
+from kbbuilder.extractors.entailment.student import Student
 from kbbuilder.extractors.entailment.teacher import Teacher
 from kbbuilder.extractors.learning import Lesson, Material
-from kbbuilder.extractors.linear import LinearModel
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.readings import Poll
+from kbbuilder.records import CONCEPT
 
 NO_TEMPLATES = 'no relation has a template; add one, as in templates = ["{head} supplies {tail}."]'
 ROUNDS = (160, 80, 80)
 """How many pairs of mentions the teacher is asked about in each round, for each relation."""
-_INVERSE_PENALTY = 1.0
+_TERM_SAMPLE = 12_000
 _SHOWN = 4
 
 log = logging.getLogger(__name__)
@@ -39,7 +40,9 @@ def learn(context: Context, material: Material, folder: Path) -> Lesson:
         log.info("Checking the templates of %s", name)
         labels = _question(teacher, name, relation, pool)
         if entailed := [candidate for candidate, chance in labels.items() if chance >= 0.5]:
-            _student(name, labels).save(folder / f"{len(learnt)}.npz")
+            with_terms = [each for each in candidates if CONCEPT in each.types and relation.accepts(*each.types)]
+            corpus = [each.description for each in with_terms[:_TERM_SAMPLE]]
+            _student(name, labels).with_terms_of(corpus).save(folder / f"{len(learnt)}.npz")
             learnt.append(name)
             wordings = Counter(candidate.wording[0] for candidate in entailed if candidate.wording[0].startswith("H"))
             shown = "".join(f'; "{wording}"' for wording, _ in wordings.most_common(_SHOWN))
@@ -61,16 +64,11 @@ def _question(teacher: Teacher, name: str, relation: Relation, pool: Sequence[Ca
         unasked = [candidate for candidate in pool if candidate not in labels]
         chosen = unasked[:count]
         if len(unasked) > count and any(chance >= 0.5 for chance in labels.values()):
-            scores = _student(name, labels).score([candidate.row for candidate in unasked])[:, 0]
-            chosen = most_telling(unasked, scores.tolist(), labels, count)
+            scores = _student(name, labels).score([candidate.description for candidate in unasked])
+            chosen = most_telling(unasked, scores, labels, count)
         labels.update(zip(chosen, examiner.label([candidate.reading for candidate in chosen]), strict=True))
     return labels
 
 
-def _student(name: str, labels: Mapping[Candidate, float]) -> LinearModel:
-    """Each row is a yes and a no, weighed by its chance. An empty row is a no: what is unlike anything is unlikely."""
-    rows = [candidate.row for candidate in labels]
-    importance = [*labels.values(), *(1 - chance for chance in labels.values()), 1.0]
-    targets = [1] * len(rows) + [0] * (len(rows) + 1)
-    weights = [[each] for each in importance]
-    return LinearModel.fit([*rows, *rows, []], [name], targets, weights, inverse_penalty=_INVERSE_PENALTY)
+def _student(name: str, labels: Mapping[Candidate, float]) -> Student:
+    return Student.fit(name, [candidate.description for candidate in labels], list(labels.values()))

@@ -1,8 +1,9 @@
 """Cuts a sentence down to what it says of two mentions.
 
 An NLI model credits a pair with whatever the sentence says of anyone, and its time grows with the words. So the
-premise is the dependency path between the two, with just the words that make it a sentence. People, concepts and
-pronouns become stand-ins, since a shared surname or two related terms would answer in the sentence's place.
+premise is the dependency path between the two, with just the words that make it a sentence. People, concepts,
+pronouns and two names of one type become stand-ins, since a shared surname or two related terms would answer in the
+sentence's place.
 """
 
 from dataclasses import dataclass
@@ -63,7 +64,7 @@ def _name(reading: Reading, mention: Mention, place: int) -> str:
     if mention.kind == "pronoun":
         others = reading.structure.coreferents.get(mention, ())
         mention = next((other for other in others if other.kind != "pronoun"), mention)
-    if mention.kind == "pronoun" or mention.type in ("PERSON", CONCEPT):
+    if mention.kind == "pronoun" or mention.type in ("PERSON", CONCEPT) or reading.head.type == reading.tail.type:
         return _STAND_INS.get(mention.type, _ANYTHING)[place]
     return mention.text
 

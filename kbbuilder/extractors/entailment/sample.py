@@ -9,28 +9,19 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, zip_longest
+from itertools import chain
 
 from kbbuilder.config import Relation
-from kbbuilder.extractors.features import normalised_path, pair_features
+from kbbuilder.extractors.entailment.student import Description
+from kbbuilder.extractors.features import normalised_path
 from kbbuilder.extractors.patterns.structure import MAX_STEPS
 from kbbuilder.extractors.readings import Reading, gap_between, readings_of
 from kbbuilder.records import UNKNOWN, Arc, digest
 
-MAX_WORDINGS = 4000
+MAX_POOL = 6000
 PER_WORDING = 4
 _PREFIX = 4
 _CUED_STEPS = 3
-_PATH_WEIGHT = 3
-
-
-def row_of(reading: Reading) -> list[str]:
-    """The student's features. The teacher sees little but the path, so that counts extra and the names not at all."""
-    found = pair_features(reading.structure, reading.head, reading.tail)
-    found = [each for each in found if not each.startswith(("H word ", "T word "))]
-    terms = (("H", reading.head), ("T", reading.tail))
-    found += [f"{slot} words {min(each.stop - each.first, 3)}" for slot, each in terms if each.kind == "concept"]
-    return found + [each for each in found if each.startswith(("path ", "via "))] * (_PATH_WEIGHT - 1)
 
 
 @dataclass(eq=False)
@@ -43,6 +34,7 @@ class Candidate:
     types: tuple[str, str]
     wording: tuple[str, str, str]
     steps: int
+    gap: int
     words: tuple[str, ...]
 
     @property
@@ -50,8 +42,8 @@ class Candidate:
         return next(each for each in readings_of([self.arc], lambda *_: True) if (self.arc, self.inverse) in each.arcs)
 
     @cached_property
-    def row(self) -> list[str]:
-        return row_of(self.reading)
+    def description(self) -> Description:
+        return Description.of(self.reading)
 
 
 def candidates_of(arcs: Sequence[Arc], fits: Callable[[str, str], object], seed: int) -> list[Candidate]:
@@ -65,14 +57,16 @@ def candidates_of(arcs: Sequence[Arc], fits: Callable[[str, str], object], seed:
         tokens = [node for _, _, node in reading.route[:-1]] if reading.route else gap_between(head, tail)
         words = tuple(lemmas[token] for token in tokens if reading.structure.node[token] not in reading.structure.names)
         wording = normalised_path(arc, inverse) or " ".join([str(inverse), *words]), *reading.kinds
-        steps = len(reading.route) or MAX_STEPS
-        candidate = Candidate(digest(seed, reading.key), arc, inverse, (head.type, tail.type), wording, steps, words)
+        steps, gap = len(reading.route) or MAX_STEPS, len(gap_between(head, tail))
+        candidate = Candidate(
+            digest(seed, reading.key), arc, inverse, (head.type, tail.type), wording, steps, gap, words
+        )
         found.setdefault(candidate.rank, candidate)
     return [found[rank] for rank in sorted(found)]
 
 
 def pool_for(relation: Relation, candidates: Iterable[Candidate]) -> list[Candidate]:
-    """Those worth asking about, in the order to ask before there is a student: each wording once, then each again."""
+    """Those worth asking about, in the order to ask without a student. Common wordings come up again."""
     groups: dict[tuple[str, str, str], list[Candidate]] = defaultdict(list)
     words: Counter[str] = Counter()
     for candidate in candidates:
@@ -82,18 +76,17 @@ def pool_for(relation: Relation, candidates: Iterable[Candidate]) -> list[Candid
     plain = re.sub(r"\{\w+\}", " ", " ".join(relation.templates).lower())
     cues = {word[:_PREFIX] for word in re.findall(r"\w{3,}", plain)}
 
-    def promise(group: list[Candidate]) -> tuple[float, int]:
+    ranked = []
+    for group in groups.values():
         first = group[0]
         worth = len(group) / 2 ** (max(first.steps, 2) + first.types.count(UNKNOWN))
-        return -worth, -min((words[word] for word in first.words), default=0)
-
-    ordered = sorted(groups.values(), key=promise)
-    cued = [
-        group for group in ordered if group[0].steps <= _CUED_STEPS and cues & {w[:_PREFIX] for w in group[0].words}
-    ]
-    turns = (group for step, hint in enumerate(cued) for group in (hint, *ordered[3 * step : 3 * step + 3]))
-    chosen = list({group[0]: group[:PER_WORDING] for group in chain(turns, ordered)}.values())[:MAX_WORDINGS]
-    return [candidate for layer in zip_longest(*chosen) for candidate in layer if candidate]
+        familiarity = min((words[word] for word in first.words), default=0)
+        plainest = sorted(group[: 3 * PER_WORDING], key=lambda each: each.gap)[:PER_WORDING]
+        ranked += [(-worth / 3**place, -familiarity, each.rank, each) for place, each in enumerate(plainest)]
+    ordered = [each for *_, each in sorted(ranked)]
+    cued = [each for each in ordered if each.steps <= _CUED_STEPS and cues & {word[:_PREFIX] for word in each.words}]
+    turns = (each for step, hint in enumerate(cued) for each in (hint, *ordered[3 * step : 3 * step + 3]))
+    return list(dict.fromkeys(chain(turns, ordered)))[:MAX_POOL]
 
 
 def most_telling(

@@ -53,7 +53,7 @@ def _figures(abstracts: Sequence[Abstract], found: Found, baseline: Found) -> di
         return score_pairs(abstracts, pairs)
 
     def best(found: Found) -> dict[str, float]:
-        return max((at(found, step / 20) for step in range(1, 20)), key=lambda result: result["f1"])
+        return max((at(found, step / 50) for step in range(1, 50)), key=lambda result: result["f1"])
 
     top = best(found)
     shipped = {f"shipped_{name}": figure for name, figure in at(found, Config().min_confidence).items()}
