@@ -26,7 +26,7 @@ from kbbuilder.records.results import (
 from kbbuilder.records.stored import Decision
 from kbbuilder.records.teaching import Evaluation, TrainReport
 from kbbuilder.server import Address
-from kbbuilder.sources import ReadOptions, read, source_of
+from kbbuilder.sources import ReadOptions, read, source_of, storable
 from kbbuilder.usecases import curation, importing, queries
 from kbbuilder.usecases.browse import BrowserLink, browser_link
 from kbbuilder.usecases.crew import Crew
@@ -36,7 +36,7 @@ from kbbuilder.usecases.ingest import ingest
 from kbbuilder.usecases.known import link_known_facts
 from kbbuilder.usecases.predict import predict
 from kbbuilder.usecases.remove import remove
-from kbbuilder.usecases.site import Site
+from kbbuilder.usecases.site import Site, claim_graph
 from kbbuilder.usecases.toolkit import Toolkit
 from kbbuilder.usecases.train import train
 
@@ -111,7 +111,7 @@ class KnowledgeBase:
 
     def _ingest(self, crew: Crew, paths: Paths, options: ReadOptions, sync: bool) -> IngestReport:
         names = sorted(_listed(paths))
-        places = [options.source] if options.source else [source_of(name) for name in names if name != "-"]
+        places = [storable(options.source)] if options.source else [source_of(name) for name in names if name != "-"]
         return ingest(self._site, crew, read(names, options), places if sync else ())
 
     def ingest_documents(self, documents: Iterable[Document]) -> IngestReport:
@@ -121,6 +121,7 @@ class KnowledgeBase:
 
     def remove(self, targets: Paths) -> int:
         """Take out documents by id, URL, file, folder or feed, or what an imported file gave. Returns how many went."""
+        claim_graph(self._site.database(), self._toolkit)
         removed = remove(self._site.database(), _listed(targets))
         link_known_facts(self._site.database(), self._toolkit)
         return removed

@@ -5,8 +5,8 @@ MATCH (head:Entity {kb_id: c.head}) USING INDEX SEEK head:Entity(kb_id)
 MATCH (tail:Entity {kb_id: c.tail}) USING INDEX SEEK tail:Entity(kb_id)
 RETURN c {.*, head: head.name, tail: tail.name, head_id: c.head, tail_id: c.tail,
           head_type: head.type, tail_type: tail.type} AS fact, COLLECT {
-  MATCH (v:KbEvidence {claim: id}) USING INDEX SEEK v:KbEvidence(claim)
-  WHERE NOT $stated OR (v.origin = 'stated' AND v.believed = c.believed)
+  MATCH (v:KbEvidence) USING INDEX SEEK v:KbEvidence(claim)
+  WHERE v.claim STARTS WITH id AND (NOT $stated OR (v.origin = 'stated' AND v.believed = c.believed))
   WITH v ORDER BY v.confidence DESC, v.kb_id LIMIT $limit
   OPTIONAL MATCH (d:Document {kb_id: left(v.kb_id, $id_length)}) USING INDEX SEEK d:Document(kb_id)
   RETURN v {.*, title: d.title, url: d.url} ORDER BY v.confidence DESC, v.kb_id

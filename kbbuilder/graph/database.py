@@ -13,7 +13,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
 
-from kbbuilder.errors import DatabaseError
+from kbbuilder.errors import DatabaseError, InputError
 from kbbuilder.graph import migrations
 from kbbuilder.graph.transaction import ROOT, Transaction
 
@@ -100,6 +100,8 @@ class Database:
         uri = self._login.uri
         try:
             yield
+        except UnicodeEncodeError as error:
+            raise InputError(f"{error.object[:200]!a} is not valid Unicode") from error
         except AuthError:
             raise DatabaseError(
                 f"Neo4j at {uri} refused the user {self._login.username!r}; check NEO4J_USERNAME and NEO4J_PASSWORD"

@@ -1,7 +1,7 @@
 """Finds stored documents, and reads them back with their arcs and votes."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -21,7 +21,8 @@ class State(NamedTuple):
     version: str
     revision: str
     stamp: Stamp
-    source: str
+    sources: list[str]
+    """Those that hold this version, sorted. The last is the document's own."""
     arcs: int
     progress: int | None
 
@@ -66,9 +67,12 @@ def sizes(tx: Transaction, after: str, limit: int) -> dict[str, int]:
     return {row["kb_id"]: row["chars"] for row in tx.run("documents/sizes", after=after, limit=limit)}
 
 
-def move(tx: Transaction, sources: Mapping[str, str]) -> None:
-    """Give these documents another source."""
-    rows = [{"kb_id": kb_id, "source": to, "source_key": packing.source_key(to)} for kb_id, to in sources.items()]
+def shared(tx: Transaction) -> list[Reference]:
+    return _references(tx.run("documents/shared"))
+
+
+def set_sources(tx: Transaction, sources: Mapping[str, Collection[str]]) -> None:
+    rows = [{"kb_id": kb_id, **packing.pack_sources(own)} for kb_id, own in sources.items()]
     tx.run("documents/update", documents=rows)
 
 

@@ -1,19 +1,15 @@
-"""Evidence, and the facts that follow from it.
+"""Evidence: one `KbEvidence` node for each label on an arc, and for each known fact.
 
-Each label is one `KbEvidence` node. All the evidence for a head, relation and tail folds into one `KbClaim` node, and
-a claim that is believed is published as a relationship. Evidence carries what folding needs from the configuration,
-so that removing a document needs no configuration at all.
+It carries all that its claim needs from the configuration, so that removing a document needs no configuration.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
 from kbbuilder.config import Config
+from kbbuilder.graph import claims
+from kbbuilder.graph.claims import Row
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Arc, Document, Label, digest
-
-Row = dict[str, Any]
 
 
 def from_label(label: Label, arc: Arc, document: Document, config: Config) -> Row:
@@ -30,7 +26,7 @@ def from_label(label: Label, arc: Arc, document: Document, config: Config) -> Ro
         "believed": confidence >= config.min_confidence,
         "document": document.id,
         "sentence": arc.excerpt,
-        "sentence_key": arc.sentence.key,
+        "claim": row["claim"] + arc.sentence.key,
         "sentence_start": arc.sentence.start,
         "head": [head.start, head.end],
         "tail": [tail.start, tail.end],
@@ -72,30 +68,6 @@ def replace(tx: Transaction, prefixes: list[str], rows: Iterable[Row] = ()) -> t
     new = {row["kb_id"]: {key: value for key, value in row.items() if value is not None} for row in rows}
     gone = [row for kb_id, row in old.items() if new.get(kb_id) != row]
     come = [row for kb_id, row in new.items() if old.get(kb_id) != row]
-    if gone:
-        tx.run("facts/delete_evidence", ids=[row["kb_id"] for row in gone])
-    if come:
-        tx.run("facts/create_evidence", evidence=come)
     if gone or come:
-        _recount(tx, {row["claim"] for row in gone + come})
+        claims.exchange(tx, gone, come)
     return gone, come
-
-
-def _recount(tx: Transaction, claims: set[str]) -> None:
-    retracted: dict[str, list[Mapping[str, Any]]] = defaultdict(list)
-    published: dict[str, set[str]] = defaultdict(set)
-    groups = set()
-    for before, after in tx.run("facts/recount", ids=list(claims)):
-        if after and after["believed"]:
-            published[after["relation"]].add(after["kb_id"])
-        elif before and before["believed"]:
-            retracted[before["relation"]].append(before)
-        believed = (claim for claim in (before, after) if claim and claim["believed"])
-        groups.update((claim["head"], claim["relation"]) for claim in believed if claim["single_value"])
-    if groups:
-        for kb_id, relation in tx.run("facts/mark_conflicts", groups=[list(group) for group in groups]):
-            published[relation].add(kb_id)
-    for relation, gone in retracted.items():
-        tx.run_for(relation, "facts/retract", claims=gone)
-    for relation, ids in published.items():
-        tx.run_for(relation, "facts/publish", ids=list(ids))

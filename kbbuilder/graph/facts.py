@@ -51,7 +51,7 @@ def explain(tx: Transaction, ids: list[str], max_grounds: int) -> list[Explanati
         fact = facts[claim["kb_id"]]
         votes = {arc: cast or () for arc, cast in tx.run("arcs/votes", ids=[row["arc"] for row in rows])}
         grounds = tuple(_ground(row, votes.get(row["arc"], ())) for row in rows)
-        explanations.append(Explanation(fact, claim["believed"], grounds, _rivals(tx, fact)))
+        explanations.append(Explanation(fact, claim["believed"], grounds, _rivals(tx, fact, claim["symmetric"])))
     return explanations
 
 
@@ -67,11 +67,15 @@ def _ground(row: Mapping[str, Any], stored: list[str]) -> Ground:
     return Ground(row["origin"], row["confidence"], row["document"], sentence, tuple(votes), "verdict" in row)
 
 
-def _rivals(tx: Transaction, fact: Fact) -> tuple[Fact, ...]:
+def _rivals(tx: Transaction, fact: Fact, symmetric: bool) -> tuple[Fact, ...]:
     if not fact.conflict:
         return ()
-    ids = rank(tx, Filter(relation=fact.relation, entities=[fact.head_id], conflicts=True))
-    return tuple(rival for rival in read(tx, ids, 1) if rival.head_id == fact.head_id and rival.kb_id != fact.kb_id)
+    ids = rank(tx, Filter(relation=fact.relation, entities=[fact.head_id, *[fact.tail_id] * symmetric], conflicts=True))
+    return tuple(
+        rival
+        for rival in read(tx, ids, 1)
+        if rival.kb_id != fact.kb_id and (symmetric or rival.head_id == fact.head_id)
+    )
 
 
 def _limit(limit: int | None) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 
 from kbbuilder.graph import arcs, entities, evidence, known, packing, pending
 from kbbuilder.graph.decisions import Resolver
-from kbbuilder.graph.documents import REMOVED, State, parses, states, with_arcs
+from kbbuilder.graph.documents import REMOVED, State, parses, set_sources, states, with_arcs
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Arc, Entity, arcs_of, digest
 from kbbuilder.records.stamps import ARCS, PARSE, PARTIAL, WHOLE, encode_stamp
@@ -29,31 +29,49 @@ class _Linked:
     arcs: Sequence[Arc]
 
 
-def store(tx: Transaction, batch: Sequence[Parsed], *, only_stored: bool = False) -> int:
-    """Write these documents unless another job just did, and return the number of arcs written.
+def store(tx: Transaction, batch: Sequence[Parsed], seen: Mapping[str, str]) -> tuple[int, list[Parsed]]:
+    """Write documents from their sources. `seen` has the version that each had in the graph when the job looked.
 
-    With `only_stored` they were read from the graph, and any that has since been edited or removed is left alone.
+    Returns the number of arcs written, and the documents that another job has since stored in a version that may be
+    the newer one. Those are left alone.
     """
     current = states(tx, [parsed.document.kb_id for parsed in batch])
-    due = []
+    due, overtaken = [], []
     for parsed in batch:
-        state = current.get(parsed.document.kb_id)
-        if state and state.version == parsed.document.version:
-            if state.stamp[PARSE] != parsed.analysis_version or ARCS not in state.stamp:
-                due.append(parsed)
-        elif not only_stored:
-            due.append(parsed)
-    if not due:
+        document = parsed.document
+        state = current.get(document.kb_id)
+        if state and state.version == document.version:
+            continue
+        stands = state and state.version not in (seen.get(document.kb_id), REMOVED)
+        (overtaken if state and stands and state.sources[-1] >= document.source else due).append(parsed)
+    return _write(tx, due, current), overtaken
+
+
+def refresh(tx: Transaction, batch: Sequence[Parsed]) -> None:
+    """Write documents that were read from the graph, unless they were edited, removed or refreshed since."""
+    current = states(tx, [parsed.document.kb_id for parsed in batch])
+    due = [
+        parsed
+        for parsed in batch
+        if (state := current.get(parsed.document.kb_id))
+        and state.version == parsed.document.version
+        and (state.stamp[PARSE] != parsed.analysis_version or ARCS not in state.stamp)
+    ]
+    _write(tx, due, current)
+
+
+def _write(tx: Transaction, batch: Sequence[Parsed], current: Mapping[str, State]) -> int:
+    if not batch:
         return 0
-    resolver = Resolver(tx, (entity.kb_id for parsed in due for entity in parsed.parse.entities))
-    linked = [_link(parsed, resolver) for parsed in due]
+    resolver = Resolver(tx, (entity.kb_id for parsed in batch for entity in parsed.parse.entities))
+    linked = [_link(parsed, resolver, current.get(parsed.document.kb_id)) for parsed in batch]
     _replace(tx, {each.kb_id: current[each.kb_id] for each in linked if each.kb_id in current}, linked)
     return sum(len(document.arcs) for document in linked)
 
 
 def relink(tx: Transaction, documents: list[str]) -> None:
     """Derive these documents' arcs again from their stored parses, if their stamps ask for it."""
-    store(tx, parses(tx, documents), only_stored=True)
+    refresh(tx, parses(tx, documents))
 
 
 def mend(tx: Transaction, documents: list[str]) -> None:
@@ -63,8 +81,12 @@ def mend(tx: Transaction, documents: list[str]) -> None:
     pending.relink(tx, [kb_id for kb_id in whole if kb_id not in fitting])
 
 
-def remove(tx: Transaction, documents: list[str]) -> int:
-    stored = states(tx, documents)
+def withdraw(tx: Transaction, sources: Mapping[str, set[str] | None]) -> int:
+    """Take each document from these sources, or for None from all. Returns how many had none left and were removed."""
+    current = states(tx, list(sources))
+    left = {kb_id: {*state.sources} - (sources[kb_id] or {*state.sources}) for kb_id, state in current.items()}
+    set_sources(tx, {kb_id: own for kb_id, own in left.items() if own})
+    stored = {kb_id: state for kb_id, state in current.items() if not left[kb_id]}
     deferred = _replace(tx, stored, [])
     tx.run("documents/delete", ids=[kb_id for kb_id in stored if kb_id not in deferred])
     husks = [{"kb_id": kb_id, "version": REMOVED, "parse": None, **_standing("", True)} for kb_id in deferred]
@@ -72,7 +94,7 @@ def remove(tx: Transaction, documents: list[str]) -> int:
     return len(stored)
 
 
-def _link(parsed: Parsed, resolver: Resolver) -> _Linked:
+def _link(parsed: Parsed, resolver: Resolver, state: State | None) -> _Linked:
     document = parsed.document
     members: dict[str, list[tuple[Entity, bool]]] = defaultdict(list)
     moves = {}
@@ -86,6 +108,7 @@ def _link(parsed: Parsed, resolver: Resolver) -> _Linked:
             moves[entity.kb_id] = target
     derived = list(arcs_of(document.kb_id, packing.relinked(parsed.parse, moves)))
     properties = packing.pack(parsed) | {
+        **packing.pack_sources(state.sources if state and state.version == document.version else [document.source]),
         "arcs": len(derived),
         "relinked": [f"{entity} {target}" for entity, target in sorted(moves.items())] or None,
         "decisions": sorted(decisions) or None,

@@ -1,7 +1,7 @@
 """A document as the properties of its node. The parse is compressed MessagePack, without the text that it indexes."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import msgspec
@@ -16,13 +16,17 @@ def source_key(source: str) -> str:
     return digest("source", source)
 
 
+def pack_sources(sources: Collection[str]) -> dict[str, Any]:
+    """A document belongs to the source that sorts last, whichever was read first."""
+    *others, own = sorted(sources)
+    return {"source": own, "source_key": source_key(own), "also_in": others or None}
+
+
 def pack(parsed: Parsed) -> dict[str, Any]:
     document, parse = parsed.document, parsed.parse
     return {
         "id": document.id,
         "title": document.title,
-        "source": document.source,
-        "source_key": source_key(document.source),
         "url": document.url,
         "date": document.date,
         "text": document.text,

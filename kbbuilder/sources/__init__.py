@@ -1,5 +1,6 @@
 """Files in, records out. No format's library is imported until a file of that format is read."""
 
+from kbbuilder.sources.characters import storable
 from kbbuilder.sources.files import FORMATS, source_of
 from kbbuilder.sources.material import kind_of_import, read_gazetteer, read_known_facts, read_labelled
 from kbbuilder.sources.options import ReadOptions
@@ -15,4 +16,5 @@ __all__ = [
     "read_known_facts",
     "read_labelled",
     "source_of",
+    "storable",
 ]

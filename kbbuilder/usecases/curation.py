@@ -11,7 +11,7 @@ from kbbuilder.records.stored import Decision
 from kbbuilder.sources import source_of
 from kbbuilder.text.linking import likely_duplicates
 from kbbuilder.usecases.names import find_one, lookup
-from kbbuilder.usecases.remove import called
+from kbbuilder.usecases.remove import Directory
 
 
 def search(tx: Transaction, text: str, limit: int) -> list[EntitySummary]:
@@ -50,9 +50,10 @@ def split(tx: Transaction, name: str, ids: Sequence[str], new_name: str | None) 
     """Make the mentions of an entity in some documents an entity of their own."""
     entity = find_one(tx, name)
     mentioning = documents.mentioning(tx, entity.kb_id)
+    directory = Directory(mentioning)
     chosen = {}
     for given in ids:
-        found = called(mentioning, given) or [each for each in mentioning if each.source in (given, source_of(given))]
+        found = directory.called(given) or [each for each in mentioning if each.source in (given, source_of(given))]
         if not found:
             some = ", ".join(each.id for each in mentioning[:10])
             raise InputError(f"no document {given!r} mentions {entity.name}; those that do include {some}")

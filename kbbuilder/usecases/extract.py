@@ -7,11 +7,11 @@ document is still pending at the next pass.
 import logging
 import random
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from kbbuilder.errors import UsageError
+from kbbuilder.errors import ConfigError, InputError, UsageError
 from kbbuilder.graph import Database, arcs, documents, ingestion, labelling, neighbours, pending, verdicts
 from kbbuilder.records import Document, Neighbourhood, Refusal
 from kbbuilder.records.results import ExtractReport
@@ -23,6 +23,7 @@ from kbbuilder.usecases.labelling import Job, due_extractors, label
 from kbbuilder.usecases.parsing import parse
 from kbbuilder.usecases.progress import Progress, plural
 from kbbuilder.usecases.remove import tidy
+from kbbuilder.usecases.site import claim_graph
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +39,8 @@ class Extraction:
         self._database, self._crew = database, crew
         self._only = None if extractor is None else {extractor}
         self._stop = stop or threading.Event()
-        self._set_aside: dict[str, Refusal] = {}
+        self._set_aside: dict[str, tuple[str, Refusal]] = {}
+        """The documents that failed, each with the version that did."""
         self._labelled = 0
         toolkit = crew.toolkit
         if extractor in toolkit.idle:
@@ -54,7 +56,7 @@ class Extraction:
         if not self._stop.is_set():
             link_known_facts(self._database, self._crew.toolkit)
         tidy(self._database)
-        return ExtractReport(self._labelled, list(self._set_aside.values()))
+        return self._report()
 
     def prepare(self) -> None:
         """Bring the parses and the arcs up to date, without voting."""
@@ -64,16 +66,29 @@ class Extraction:
 
     def run_forever(self, interval: float) -> ExtractReport:
         """Poll until told to stop."""
+        complaint = ""
         while True:
-            report = self.run()
+            try:
+                self.run()
+                complaint = ""
+            except (ConfigError, InputError) as error:
+                if complaint != str(error):
+                    log.warning("Waiting for this to be mended: %s", complaint := str(error))
             if self._stop.wait(interval):
-                return report
+                return self._report()
+
+    def _report(self) -> ExtractReport:
+        return ExtractReport(self._labelled, [refusal for _, refusal in self._set_aside.values()])
 
     def _one_pass(self) -> bool:
         before = self._crew.toolkit
         self._crew.refresh()
         if self._crew.toolkit is not before:
             self._set_aside.clear()
+        if self._set_aside:
+            now = {kb_id: s.version for kb_id, s in self._database.read(documents.states, [*self._set_aside]).items()}
+            self._set_aside = {kb_id: each for kb_id, each in self._set_aside.items() if now.get(kb_id) == each[0]}
+        claim_graph(self._database, self._crew.toolkit)
         try:
             return self._prepare() or self._label()
         except ModelsChangedError:
@@ -111,9 +126,9 @@ class Extraction:
             ]
 
         for batch, results in self._crew.map(parse, map(stale, self._batches(sizes)), sum(sizes.values())):
-            self._put_aside([result for result in results if isinstance(result, Refusal)])
+            self._put_aside(batch, results)
             parsed = [result for result in results if isinstance(result, Parsed)]
-            self._database.write(ingestion.store, parsed, only_stored=True)
+            self._database.write(ingestion.refresh, parsed)
             progress.advance(len(batch), sum(len(document.text) for document in batch))
         return bool(sizes)
 
@@ -150,7 +165,7 @@ class Extraction:
         progress = Progress("Labelled", len(sizes), sum(sizes.values()))
         jobs = map(job, self._batches(sizes, LABEL_BATCH_CHARS))
         for done, results in self._crew.map(label, jobs, sum(sizes.values())):
-            self._put_aside([result for result in results if isinstance(result, Refusal)])
+            self._put_aside((stored.document for stored in done.documents), results)
             batch = [
                 (stored, replace(result, around=done.around) if self._reads_neighbours(stored, wanted) else result)
                 for stored, result in zip(done.documents, results, strict=True)
@@ -165,6 +180,8 @@ class Extraction:
         names = due_extractors(toolkit, stored.stamp, wanted) if stored.arcs else ()
         return any(toolkit.extractors[name].reads_neighbours for name in names)
 
-    def _put_aside(self, refusals: list[Refusal]) -> None:
-        for each in refusals:
-            self._set_aside[each.kb_id or ""] = each
+    def _put_aside(self, batch: Iterable[Document], results: Iterable[object]) -> None:
+        for document, result in zip(batch, results, strict=True):
+            if isinstance(result, Refusal):
+                log.warning("Set aside %s", result)
+                self._set_aside[document.kb_id] = (document.version, result)

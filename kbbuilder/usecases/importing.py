@@ -15,7 +15,7 @@ from kbbuilder.records.stored import Verdict
 from kbbuilder.sources import kind_of_import, read_known_facts, read_labelled, source_of
 from kbbuilder.usecases.known import PAGE, link_known_facts, match
 from kbbuilder.usecases.names import lookup
-from kbbuilder.usecases.site import Site
+from kbbuilder.usecases.site import Site, claim_graph
 from kbbuilder.usecases.toolkit import Toolkit
 
 log = logging.getLogger(__name__)
@@ -27,18 +27,21 @@ def import_file(site: Site, toolkit: Toolkit, path: Path) -> ImportReport:
         facts = read_known_facts(path)
         names = declared_names(toolkit.config, (fact.relation for fact in facts), source)
         facts = [replace(fact, relation=names[fact.relation]) for fact in facts]
-        return _import_facts(site.database(create=True), toolkit, source, facts)
+        report = _import_facts(site.database(create=True), toolkit, source, facts)
+        site.database().write(verdicts.replace_source, source, ())
+        return report
     rulings = read_verdicts(path, toolkit.config)
     site.database(create=True).write(verdicts.replace_source, source, rulings)
+    site.database().write(known.replace_source, source, ())
     return ImportReport("labels", len(rulings))
 
 
 def read_verdicts(path: Path, config: Config) -> list[Verdict]:
-    """A file of labelled sentences. One that is labelled with no relation has none of those that the file names."""
+    """A file of labelled sentences. "No relation" rules out those that the file names or, if it names none, all."""
     source = source_of(path)
     sentences = read_labelled(path)
     names = declared_names(config, (each.relation for each in sentences if each.relation), source)
-    among = tuple(sorted(set(names.values())))
+    among = tuple(sorted(set(names.values()) or config.relations))
     return [
         Verdict(
             each.text,
@@ -84,6 +87,7 @@ def declared_names(config: Config, given: Iterable[str], source: str) -> dict[st
 
 
 def _import_facts(database: Database, toolkit: Toolkit, source: str, facts: Sequence[KnownFact]) -> ImportReport:
+    claim_graph(database, toolkit)
     rows = database.write(known.replace_source, source, facts)
     link_known_facts(database, toolkit)
     matched = half_matched = 0

@@ -1,63 +1,62 @@
 """Takes documents out of the graph, with the facts that only they supported."""
 
-from collections.abc import Collection, Iterable, Sequence
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from kbbuilder.errors import InputError
-from kbbuilder.graph import Database, arcs, documents, entities, ingestion, known, verdicts
+from kbbuilder.graph import Database, arcs, documents, entities, known, verdicts
 from kbbuilder.graph.documents import Reference
-from kbbuilder.sources import source_of
+from kbbuilder.sources import source_of, storable
+from kbbuilder.usecases.holdings import Holdings
 
-_PER_TRANSACTION = 100
+
+class Directory:
+    """Documents by each name that they go by: id, URL and `kb_id`."""
+
+    def __init__(self, references: Iterable[Reference]) -> None:
+        self._by_name: dict[str | None, list[Reference]] = defaultdict(list)
+        for each in references:
+            for name in {each.id, each.url, each.kb_id}:
+                self._by_name[name].append(each)
+
+    def called(self, name: str) -> list[Reference]:
+        """The one document with this name, if any has it."""
+        found = self._by_name.get(name, [])
+        if len(found) > 1:
+            choices = ", ".join(sorted(f"{each.kb_id} (from {each.source})" for each in found)[:20])
+            raise InputError(f"{len(found)} documents have the id {name!r}; name one by its kb_id: {choices}")
+        return found
 
 
 def remove(database: Database, targets: Sequence[str]) -> int:
-    """Remove by id, URL, file, folder or feed. Nothing is removed unless every target names something."""
-    doomed: set[Reference] = set()
+    """Remove by id, URL, file, folder or feed. Nothing is removed unless every target names just one thing."""
+    if not all(map(str.strip, targets)):
+        raise InputError("an empty name matches nothing to remove")
+    readings = [(storable(target), source_of(target)) for target in targets]
+    directory = Directory(database.read(documents.named, [name for pair in readings for name in pair]))
+    holdings = Holdings(database)
     imports = set(database.read(known.imported_sources))
-    doomed_imports = set()
-    by_name = database.read(documents.named, [*targets, *map(source_of, targets)])
-    for target in targets:
-        if not target.strip():
-            raise InputError("an empty name matches nothing to remove")
-        places = {target, source_of(target)}
-        found = called(by_name, target) or called(by_name, source_of(target))
-        found = found or [each for place in places for each in stored_at(database, place)]
-        if not found and places.isdisjoint(imports):
-            raise InputError(f"no document has the id, URL, path or source {target!r}; nothing was removed")
-        doomed.update(found)
-        doomed_imports |= places & imports
-    for source in doomed_imports:
+    outright: set[str] = set()
+    held: list[Reference] = []
+    for name, path in readings:
+        by_id, at_path = directory.called(name), holdings.at(path) or directory.called(path)
+        in_feed = holdings.at(name) if name != path else []
+        meanings = {frozenset(each.kb_id for each in found) for found in (by_id, at_path, in_feed) if found}
+        if len(meanings) > 1:
+            raise InputError(
+                f"{name!r} is more than one of a document's id, a feed and a path; nothing was removed. "
+                "Write a path as ./NAME or in full, and name an id or a feed from a folder that has no such path"
+            )
+        if not meanings and imports.isdisjoint((name, path)):
+            raise InputError(f"no document has the id, URL, path or source {name!r}; nothing was removed")
+        outright.update(each.kb_id for each in by_id)
+        held += at_path + in_feed
+    for source in imports.intersection(name for pair in readings for name in pair):
         database.write(known.replace_source, source, ())
         database.write(verdicts.replace_source, source, ())
-    removed = remove_documents(database, doomed)
+    removed = holdings.withdraw(held, outright)
     tidy(database)
     return removed
-
-
-def called(references: Iterable[Reference], name: str) -> list[Reference]:
-    """The one document that goes by this id, URL or `kb_id`, if any does."""
-    found = [each for each in references if name in (each.id, each.url, each.kb_id)]
-    if len(found) > 1:
-        choices = ", ".join(
-            f"{each.kb_id} (from {each.source})" for each in sorted(found, key=lambda each: each.source)
-        )
-        raise InputError(f"{len(found)} documents have the id {name!r}; name the one you mean by its kb_id: {choices}")
-    return found
-
-
-def stored_at(database: Database, place: str) -> list[Reference]:
-    """The documents of a source or, if there are none and it could be a folder, of the files below it."""
-    found = database.read(documents.of_source, place)
-    if found or not Path(place).is_absolute() or Path(place).is_file():
-        return found
-    return database.read(documents.under_folder, place)
-
-
-def remove_documents(database: Database, doomed: Collection[Reference]) -> int:
-    ids = sorted(reference.kb_id for reference in doomed)
-    batches = (ids[start : start + _PER_TRANSACTION] for start in range(0, len(ids), _PER_TRANSACTION))
-    return sum(database.write(ingestion.remove, batch) for batch in batches)
 
 
 def tidy(database: Database) -> None:

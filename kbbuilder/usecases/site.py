@@ -6,8 +6,9 @@ from pathlib import Path
 
 from kbbuilder.config import load_config
 from kbbuilder.errors import DatabaseError, UsageError
-from kbbuilder.graph import Database, Login
+from kbbuilder.graph import Database, Login, root
 from kbbuilder.server import LocalServer
+from kbbuilder.usecases.toolkit import Toolkit
 
 
 class Site:
@@ -53,6 +54,18 @@ class Site:
             if self._leased:
                 self._leased = False
                 self.server.release()
+
+
+def claim_graph(database: Database, toolkit: Toolkit) -> None:
+    """Before changing a graph. A job in the wrong directory would otherwise strip it back to the default settings."""
+    if database.read(root.is_configured) == toolkit.is_configured:
+        return
+    if not toolkit.folder.is_dir():
+        raise DatabaseError(
+            f"this graph was built with a config or trained models, but there is no folder {toolkit.folder}. "
+            "Name its folder with --kb or KBBUILDER_KB; or make that folder, to go back to the defaults"
+        )
+    database.write(root.set_configured, toolkit.is_configured)
 
 
 def _login_from_environment() -> Login | None:

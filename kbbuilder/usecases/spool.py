@@ -1,5 +1,6 @@
 """Holds a run's documents in a temporary file, one for each identity, so that memory does not grow with the input."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,7 +13,8 @@ from kbbuilder.records import Document
 class Entry(NamedTuple):
     kb_id: str
     version: str
-    source: str
+    sources: list[str]
+    """All that gave this version."""
 
 
 class Spool:
@@ -21,16 +23,19 @@ class Spool:
     def __init__(self) -> None:
         self._db = sqlite3.connect("")
         self._db.execute("CREATE TABLE spool (kb_id PRIMARY KEY, version, source, chars, due DEFAULT 1, document)")
+        self._db.execute("CREATE TABLE holders (kb_id, version, source, PRIMARY KEY (kb_id, version, source))")
 
     def close(self) -> None:
         self._db.close()
 
     def add(self, document: Document) -> None:
+        holder = (document.kb_id, document.version, document.source)
+        self._db.execute("INSERT OR IGNORE INTO holders VALUES (?, ?, ?)", holder)
         self._db.execute(
             "INSERT INTO spool (kb_id, version, source, chars, document) VALUES (?, ?, ?, ?, ?) ON CONFLICT (kb_id) "
             "DO UPDATE SET version = excluded.version, source = excluded.source, chars = excluded.chars, "
             "document = excluded.document WHERE excluded.source >= source",
-            (document.kb_id, document.version, document.source, len(document.text), msgspec.msgpack.encode(document)),
+            (*holder, len(document.text), msgspec.msgpack.encode(document)),
         )
 
     def __contains__(self, kb_id: str) -> bool:
@@ -38,8 +43,11 @@ class Spool:
 
     def pages(self, size: int = 5000) -> Iterator[list[Entry]]:
         after = ""
-        query = "SELECT kb_id, version, source FROM spool WHERE kb_id > ? ORDER BY kb_id LIMIT ?"
-        while page := [Entry(*row) for row in self._db.execute(query, (after, size))]:
+        query = (
+            "SELECT kb_id, version, (SELECT json_group_array(source) FROM holders h "
+            "WHERE h.kb_id = s.kb_id AND h.version = s.version) FROM spool s WHERE kb_id > ? ORDER BY kb_id LIMIT ?"
+        )
+        while page := [Entry(*row[:2], json.loads(row[2])) for row in self._db.execute(query, (after, size))]:
             yield page
             after = page[-1].kb_id
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from kbbuilder.config import CONFIG_FILE, Config, TextSettings, load_config
+from kbbuilder.config import CONFIG_FILE, Config, TextSettings, builtin_relations, load_config
 from kbbuilder.errors import IdleError
 from kbbuilder.extractors.protocol import Context, Extractor
 from kbbuilder.extractors.registry import EXTRACTORS
@@ -38,6 +38,11 @@ class Toolkit:
     def is_current(self) -> bool:
         """Whether the config, the gazetteer and the models are as they were when this was made."""
         return self._seen == self._files() and self._seen_gazetteer == _state(self.config.text.gazetteer)
+
+    @cached_property
+    def is_configured(self) -> bool:
+        """Whether it has settings or models other than the defaults."""
+        return bool(pointers(self.models)) or self.config != Config(relations=dict(builtin_relations()))
 
     def _files(self) -> list[object]:
         return [_state(path) for path in (self.folder / CONFIG_FILE, *pointers(self.models))]

@@ -5,7 +5,9 @@ import csv
 import pytest
 
 from kbbuilder.errors import InputError
+from kbbuilder.records import Document
 from kbbuilder.sources import ReadOptions
+from kbbuilder.usecases import ingest, parsing
 
 OSLO = "Ingrid Solberg was born in Oslo."
 TRONDHEIM = "Ingrid Solberg was born in Trondheim."
@@ -80,3 +82,68 @@ def test_sync_refuses_a_source_that_is_suddenly_empty(kb, tmp_path):
     with pytest.raises(InputError):
         kb.ingest(path.parent, sync=True)
     assert kb.status().documents == 1
+
+
+def test_sync_of_a_feed_removes_nothing_if_one_of_its_files_is_broken(kb, tmp_path):
+    files = [table(tmp_path / "a.csv", a=OSLO), table(tmp_path / "b.csv", b=TURIN)]
+    kb.ingest(files, ReadOptions(source="wire"))
+    files[1].write_text("")
+    assert kb.ingest(files, ReadOptions(source="wire"), sync=True).removed == 0
+    assert kb.ingest(files[0], ReadOptions(source="wire"), sync=True).removed == 1
+
+
+def test_sync_spares_a_file_that_is_there_but_was_not_read(kb, tmp_path):
+    table(tmp_path / "docs" / "a.csv", a=OSLO)
+    (tmp_path / "docs" / "notes.log").write_text(TURIN)
+    kb.ingest(tmp_path / "docs" / "notes.log", ReadOptions(format="text"))
+    assert (kb.ingest(tmp_path / "docs", sync=True).removed, kb.status().documents) == (0, 2)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_record_stays_until_the_last_file_that_holds_it_goes(kb, snapshot, wipe, tmp_path, first):
+    files = [table(tmp_path / name, "url", a=OSLO) for name in ("one.csv", "two.csv")]
+    kb.build(files[1 - first])
+    alone = snapshot()
+    wipe()
+    kb.build(files)
+    assert kb.remove(files[first]) == 0
+    assert snapshot() == alone
+    assert kb.remove(files[1 - first]) == 1
+
+
+def test_a_record_that_moves_to_another_file_goes_with_it(kb, tmp_path):
+    files = [table(tmp_path / "a.csv", "url", x=TURIN), table(tmp_path / "b.csv", "url", y=OSLO, z=CHENNAI)]
+    kb.ingest(files)
+    kb.ingest([table(files[0], "url", x=TURIN, y=OSLO), table(files[1], "url", z=CHENNAI)])
+    assert [kb.remove(file) for file in files] == [2, 1]
+
+
+def test_a_slow_job_does_not_overwrite_a_correction(kb, add, triples, monkeypatch):
+    def overtaken(toolkit, batch):
+        monkeypatch.setattr(ingest, "parse_new", parsing.parse_new)
+        add(extract=False, a=TRONDHEIM)
+        return parsing.parse_new(toolkit, batch)
+
+    monkeypatch.setattr(ingest, "parse_new", overtaken)
+    [refusal] = kb.ingest_documents([Document.of_record("test", "a", OSLO)]).refused
+    kb.extract()
+    assert "another job" in refusal.reason
+    assert triples() == {("Ingrid Solberg", "born_in", "Trondheim")}
+
+
+def test_a_name_that_is_a_feed_and_a_folder_removes_neither(kb, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    kb.ingest(table(tmp_path / "wire" / "a.csv", a=OSLO))
+    kb.ingest(table(tmp_path / "b.csv", b=TURIN), ReadOptions(source="wire"))
+    with pytest.raises(InputError, match="more than one"):
+        kb.remove("wire")
+    assert (kb.remove("./wire"), kb.remove("wire")) == (1, 1)
+
+
+def test_names_that_are_not_unicode_work_or_are_named(kb, add, cli, tmp_path):
+    path = tmp_path / "caf\udce9.txt"
+    path.write_text(OSLO)
+    kb.ingest(path)
+    add(**{"a\ud83d": f"Hi \ud83d. {TURIN}"})
+    assert "not valid Unicode" in cli("entity", "search", "caf\udce9", status=1).stderr
+    assert kb.remove([path, "a\ufffd"]) == 2

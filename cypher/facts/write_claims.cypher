@@ -1,0 +1,3 @@
+UNWIND $claims AS row
+MERGE (c:KbClaim {kb_id: row.kb_id})
+SET c += row

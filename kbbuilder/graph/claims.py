@@ -1,0 +1,119 @@
+"""Folds evidence into claims, and publishes the believed ones as relationships.
+
+A claim names its witnesses: the few pieces of evidence that decide everything about it but its support. While they
+stay, a change is folded in without reading the rest, so a fact with 50,000 sentences costs no more than another.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any
+
+from kbbuilder.graph.conflicts import mark_conflicts
+from kbbuilder.graph.transaction import Transaction
+from kbbuilder.records.ids import ID_LENGTH
+
+Row = dict[str, Any]
+
+_UNDATED = "~"
+"""Sorts after any date."""
+
+
+def fold(evidence: Iterable[Row]) -> Row:
+    """The claim that some evidence makes. What is not believed counts only if nothing is."""
+    ranked = sorted(evidence, key=lambda row: (not row["believed"], -row["confidence"], row["kb_id"]))
+    counted = [row for row in ranked if row["believed"] == ranked[0]["believed"]]
+    stated = [row for row in counted if row["origin"] == "stated"]
+    dated = [row for row in stated if "date" in row]
+    witnesses: set[str] = set()
+
+    def witness(rows: Sequence[Row], choose: Callable[..., Row] | None = None) -> Row:
+        if not rows:
+            return {}
+        row = choose(rows, key=lambda row: row.get("date", _UNDATED)) if choose else rows[0]
+        witnesses.add(row["kb_id"])
+        return row
+
+    best, statement = witness(counted), witness(stated)
+    imported = bool(witness([row for row in counted if row["origin"] == "imported"]))
+    ended = witness([row for row in stated if row["former"]], max)
+    current = witness([row for row in dated if not row["former"]], max)
+    return {
+        "kb_id": _claim_of(best),
+        "head": best["head_entity"],
+        "tail": best["tail_entity"],
+        **{key: best[key] for key in ("relation", "single_value", "symmetric", "believed", "confidence")},
+        "support": len({row["claim"] for row in stated}),
+        "sentence": statement.get("sentence"),
+        "document": statement.get("document"),
+        "title": witness([row for row in stated if "title" in row]).get("title"),
+        "first_reported": witness(dated, min).get("date"),
+        "last_reported": witness(dated, max).get("date"),
+        "former": bool(ended) and ended.get("date", _UNDATED) >= current.get("date", ""),
+        "imported": imported,
+        "inferred": not (imported or stated),
+        "witnesses": sorted(witnesses),
+    }
+
+
+def exchange(tx: Transaction, gone: Sequence[Row], come: Sequence[Row]) -> None:
+    """Delete and create evidence, and bring its claims and their facts up to date."""
+    changes: dict[str, tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
+    for side, rows in enumerate((gone, come)):
+        for row in rows:
+            changes[_claim_of(row)][side].append(row)
+    if gone:
+        tx.run("facts/delete_evidence", ids=[row["kb_id"] for row in gone])
+    old, new = _refold(tx, changes)
+    if come:
+        tx.run("facts/create_evidence", evidence=list(come))
+    for kb_id, claim in new.items():
+        claim["conflict"] = claim["believed"] and claim["single_value"] and old.get(kb_id, {}).get("conflict", False)
+    tx.run("facts/write_claims", claims=list(new.values()))
+    if emptied := [kb_id for kb_id in old if kb_id not in new]:
+        tx.run("facts/delete_claims", ids=emptied)
+    _publish(tx, [claim for claim in old.values() if claim["believed"]], [c for c in new.values() if c["believed"]])
+
+
+def _refold(tx: Transaction, changes: dict[str, tuple[list[Row], list[Row]]]) -> tuple[dict[str, Row], dict[str, Row]]:
+    """The claims as they were and as they will be. What goes has been deleted, and what comes is not yet created."""
+    old, new = {}, {}
+    for claim, witnesses in tx.run("facts/claims", ids=list(changes)):
+        old[claim["kb_id"]] = claim
+        if len(witnesses) == len(claim["witnesses"]):
+            folded = fold(witnesses + changes[claim["kb_id"]][1])
+            if folded["believed"] == claim["believed"]:
+                new[claim["kb_id"]] = folded
+    if new:
+        sentences = {kb_id: [_sentences(rows, old[kb_id]) for rows in changes[kb_id]] for kb_id in new}
+        asked = [[key, old[kb_id]["believed"]] for kb_id, (lost, won) in sentences.items() for key in lost ^ won]
+        standing = {key for (key,) in tx.run("facts/supporting", sentences=asked)}
+        for kb_id, (lost, won) in sentences.items():
+            new[kb_id]["support"] = old[kb_id]["support"] + len(won - standing) - len(lost - standing)
+    evidence = {kb_id: list(come) for kb_id, (_, come) in changes.items() if kb_id not in new}
+    if unread := [kb_id for kb_id in evidence if kb_id in old]:
+        for kb_id, row in tx.run("facts/evidence_for", ids=unread):
+            evidence[kb_id].append(row)
+    return old, new | {kb_id: fold(rows) for kb_id, rows in evidence.items() if rows}
+
+
+def _sentences(rows: Iterable[Row], claim: Row) -> set[str]:
+    return {row["claim"] for row in rows if row["origin"] == "stated" and row["believed"] == claim["believed"]}
+
+
+def _claim_of(evidence: Row) -> str:
+    return str(evidence["claim"][:ID_LENGTH])
+
+
+def _publish(tx: Transaction, before: Collection[Row], after: Collection[Row]) -> None:
+    """Go from the facts of one set of believed claims to those of another."""
+    published: dict[str, set[str]] = defaultdict(set)
+    retracted: dict[str, list[Row]] = defaultdict(list)
+    for kb_id, relation in [*((c["kb_id"], c["relation"]) for c in after), *mark_conflicts(tx, [*before, *after])]:
+        published[relation].add(kb_id)
+    for claim in before:
+        if claim["kb_id"] not in published.get(claim["relation"], ()):
+            retracted[claim["relation"]].append(claim)
+    for relation, claims in retracted.items():
+        tx.run_for(relation, "facts/retract", claims=claims)
+    for relation, ids in published.items():
+        tx.run_for(relation, "facts/publish", ids=list(ids))
