@@ -10,6 +10,8 @@ from kbbuilder.extractors.universal.model import Factors
 from kbbuilder.extractors.universal.pairs import PATTERN, pattern_of, patterns_of, row_of
 from kbbuilder.records import MIN_SCORE, Arc, Neighbourhood, Vote
 
+_DOUBT = 5
+"""Divides an inference's odds. Calibration mostly sees pairs that a sentence states, and is too hopeful of the rest."""
 _MISLED = 0.6
 """What is left of a score that rests on a misleading pattern: the fact is ranked, but not believed by default."""
 
@@ -41,8 +43,7 @@ class UniversalExtractor:
         known, own = self._factors.relations[name], pattern_of(instance)
         if own in known.stating:
             return Vote(instance.arc.kb_id, name, instance.inverse, round(score, 4), PATTERN + own)
-        # Calibration mostly sees pairs that a sentence states. On the others it is too hopeful, by about this much.
-        score **= 2
+        score /= score + _DOUBT * (1 - score)
         patterns = patterns_of(instance, around)
         stating = [pattern for pattern in patterns if pattern in known.stating]
         if not stating and not known.misleading.isdisjoint(patterns):

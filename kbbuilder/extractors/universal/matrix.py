@@ -30,7 +30,7 @@ class Cells(NamedTuple):
     """Cumulative. A pair is as likely whatever its number of arcs, and likelier if its label is reliable."""
 
     def draw(self, random: np.random.Generator, count: int) -> NDArray[np.intp]:
-        return self.rows[np.searchsorted(self.chances, random.random(count) * self.chances[-1])]
+        return np.asarray(self.rows[np.searchsorted(self.chances, random.random(count) * self.chances[-1])])
 
 
 class Column(NamedTuple):
@@ -97,7 +97,11 @@ class Matrix:
 
     def calibration(self, found: Survey, logits: Floats) -> tuple[float, float]:
         """The slope and bias that turn a logit into a probability. A fact is as sure as its surest arc."""
-        bags = [bag._replace(rows=[max(bag.rows, key=logits.__getitem__)]) for bag in self._bags(found)]
+        bags = []
+        for bag in self._bags(found):
+            bags.append(bag._replace(rows=[max(bag.rows, key=logits.__getitem__)]))
+            weight = bag.weight * _LONE_WEIGHT / len(bag.rows)
+            bags += [bag._replace(rows=[self._lone[row]], weight=weight) for row in bag.rows if row in self._lone]
         (slope,), bias = fit(csr_matrix(logits[:, None]), bags, _CALIBRATION_PENALTY)
         return slope, bias
 
