@@ -9,4 +9,5 @@ WHERE CASE WHEN $min_confidence IS NULL THEN c.believed ELSE c.confidence >= $mi
   AND ($relation IS NULL OR c.relation = $relation) AND (c.conflict OR NOT $conflicts)
   AND ($others IS NULL OR c.head IN $others OR c.tail IN $others)
 RETURN c.kb_id AS kb_id
-ORDER BY round(c.confidence, 2) DESC, c.support DESC, c.confidence DESC, c.kb_id LIMIT $limit
+ORDER BY CASE WHEN $by_support THEN floor(c.confidence * 10) ELSE c.confidence END DESC,
+         c.support DESC, c.confidence DESC, c.kb_id LIMIT $limit

@@ -18,9 +18,20 @@ from kbbuilder.records.stored import Decision
 from kbbuilder.usecases.progress import plural
 
 
+def _chance(confidence: float) -> str:
+    """Only certainty is shown as 1.00.
+
+    >>> _chance(0.998), _chance(1)
+    ('0.99', '1.00')
+    """
+    return f"{confidence if confidence == 1 else min(confidence, 0.99):.2f}"
+
+
 def _triple(head: str, relation: str, tail: str, confidence: float, marks: list[str | bool | None]) -> str:
     remarks = ", ".join(mark for mark in marks if isinstance(mark, str))
-    return f"{confidence:.2f}  {one_line(head)}  {relation}  {one_line(tail)}" + (f"  ({remarks})" if remarks else "")
+    return f"{_chance(confidence)}  {one_line(head)}  {relation}  {one_line(tail)}" + (
+        f"  ({remarks})" if remarks else ""
+    )
 
 
 def _headline(fact: Fact) -> str:
@@ -49,7 +60,9 @@ def explanation(explanation: Explanation) -> str:
     if fact.first_reported:
         lines.append(f"      first reported {fact.first_reported}, last {fact.last_reported}")
     lines += [line for ground in explanation.grounds for line in _ground(ground)]
-    lines += [f"      conflicts with {one_line(rival.tail)} ({rival.confidence:.2f})" for rival in explanation.rivals]
+    lines += [
+        f"      conflicts with {one_line(rival.tail)} ({_chance(rival.confidence)})" for rival in explanation.rivals
+    ]
     return "\n".join(lines) + "\n"
 
 
@@ -58,11 +71,12 @@ def _ground(ground: Ground) -> list[str]:
         return [f"      imported from {ground.document}"]
     how = "inferred from, but not stated by," if ground.origin == "inferred" else "stated in"
     lines = [
-        f"      {ground.confidence:.2f} {how} {one_line(ground.document)}",
+        f"      {_chance(ground.confidence)} {how} {one_line(ground.document)}",
         f"        “{one_line(ground.sentence)}”",
     ]
     lines += ["        accepted by a person"] * ground.verdict
-    return lines + [f"        {vote.score:.2f} {vote.extractor} {vote.version}: {vote.reason}" for vote in ground.votes]
+    votes = (f"{_chance(vote.score)} {vote.extractor} {vote.version}: {vote.reason}" for vote in ground.votes)
+    return lines + [f"        {one_line(vote)}" for vote in votes]
 
 
 def prediction(found: Prediction) -> str:

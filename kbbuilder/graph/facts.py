@@ -21,6 +21,8 @@ class Filter(msgspec.Struct, frozen=True):
     others: list[str] | None = None
     """With `entities`: the other end is one of these."""
     conflicts: bool = False
+    by_support: bool = False
+    """Between facts of much the same confidence, put the one with more sentences first."""
 
 
 def sizes(tx: Transaction) -> tuple[int, int, int]:

@@ -39,7 +39,7 @@ def list_facts(database: Database, wanted: Filter, limit: int | None, max_eviden
 
 def best_facts(database: Database, relations: list[str], count: int) -> list[Fact]:
     """The best of each relation in turn, so that the commonest one does not fill the list."""
-    ranked = [database.read(facts.rank, Filter(relation=relation), count) for relation in relations]
+    ranked = [database.read(facts.rank, Filter(relation=relation, by_support=True), count) for relation in relations]
     ids = [own[place] for place in range(count) for own in ranked if place < len(own)]
     return database.read(facts.read, ids[:count], 1)
 
