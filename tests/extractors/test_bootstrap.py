@@ -85,6 +85,13 @@ def test_a_negative_seed_sinks_the_pattern_that_finds_it(school):
     assert ("Gavix", "Helmar") not in taught.scores("Gavix supplies Helmar.")
 
 
+def test_forms_of_one_word_outweigh_what_is_said_of_a_single_seed(school):
+    texts = ["Acme supplies Borex.", "Cyntek is a supplier to Dalco.", "Dalco sued Cyntek.", "Acme and Borex grew."]
+    texts += ["Cyntek and Dalco shrank.", "Elvar is supplied by Fintor.", "Gavix sued Helmar.", "Ivex and Korvo met."]
+    taught = school(supplies={"seeds": [["Acme", "Borex"], ["Cyntek", "Dalco"]]}).train(texts)
+    assert taught.believed(*texts[5:]) == {("Fintor", "Elvar")}
+
+
 def test_one_example_covers_other_voices_and_the_noun_in_the_right_direction(school):
     taught = school(supplies=SUPPLIES).train(UNSTATED)
     texts = "Dalco is supplied by Cyntek.", "Elvar is a supplier to Fintor.", "Gavix sued Helmar."

@@ -27,7 +27,8 @@ def learn(context: Context, material: Material, folder: Path) -> Lesson:
         raise IdleError('no relation has seeds or examples; add a few, as in seeds = [["Foxconn", "Apple"]]')
     corpus = Corpus(material.arcs, lambda head, tail: any(each.accepts(head, tail) for each in relations.values()))
     pairs = {name: {*material.seeds.get(name, ()), *(each.pair for each in examples[name])} for name in relations}
-    models, lines, lacking = {}, [], {}
+    lines: list[str] = []
+    models, lacking = {}, {}
     for name, relation in relations.items():
         rivals = {pair for other in pairs if other != name for pair in pairs[other]}
         given = Given(material.seeds.get(name, set()), examples[name], material.negative_seeds.get(name, set()), rivals)

@@ -22,6 +22,7 @@ CEILING = 0.5
 _STRENGTH = 20
 """The corpus's own frequencies count as this many examples."""
 _RAREST = 0.015
+_MAX_SHARE = 0.125
 _SLOPE = 0.6
 _BY_STEPS = {0: -3.0, 1: -1.5, 2: 0.0, 3: -0.4, 4: -1.4, 5: -3.0}
 
@@ -53,7 +54,7 @@ class Resemblance(msgspec.Struct, frozen=True):
         learnt |= lift(paths, (priors + by_slots).tolist())
         unbiased = cls(first, each_piece, learnt, 0.0)
         odds = np.array([unbiased._odds(each) for each in corpus])
-        wanted = min(max(expected, 1e-3), len(corpus) / 2)
+        wanted = min(max(expected, 1e-3), _MAX_SHARE * len(corpus))
         return cls(first, each_piece, learnt, round(brentq(lambda bias: expit(odds + bias).sum() - wanted, -99, 99), 3))
 
     def judge(self, occurrence: Occurrence) -> tuple[float, str]:

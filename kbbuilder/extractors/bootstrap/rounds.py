@@ -17,7 +17,7 @@ from kbbuilder.extractors.bootstrap.confidence import Tally, noisy_or, pattern_c
 from kbbuilder.extractors.bootstrap.corpus import Corpus, Occurrence, Pair
 from kbbuilder.extractors.bootstrap.model import Anchors, Rated, RelationModel, Signature, Slot, trust_in
 from kbbuilder.extractors.bootstrap.resemblance import Resemblance
-from kbbuilder.extractors.bootstrap.wording import Pattern
+from kbbuilder.extractors.bootstrap.wording import Pattern, stem
 
 ACCEPTED = 0.7
 """From this confidence a pattern finds pairs, and a pair finds patterns."""
@@ -25,6 +25,8 @@ _MIN_FIT = 0.5
 _ALREADY_EXPLAINED = 0.55
 """The chance that one more sentence about a pair states the relation too."""
 _SENTENCES_PER_STATEMENT = 3
+_UNSEEN_SENTENCES = 40
+"""A few sentences, all on one subject, cannot show that a trigger is a common word."""
 _DENIED, _BACKWARDS, _RIVAL = 2.0, 0.5, 0.2
 _OTHER_TAIL = {True: 0.5, False: 0.1}
 """What counts against a pattern that gives a known head another tail, by whether a head has only one."""
@@ -156,11 +158,14 @@ class Bootstrap:
     def _vouched(self) -> dict[Pattern, dict[Pair, tuple[float, float]]]:
         """By pattern, its known pairs, each with the belief in it and the chance that the pattern is what states it."""
         hits: dict[Pattern, dict[Pair, list[Occurrence]]] = defaultdict(lambda: defaultdict(list))
+        spread: dict[str, set[Pair]] = defaultdict(set)
         for pair in sorted(self._known):
             for each in self._by_pair.get(pair, ()):
                 if self._belief(pair, without=each.sentence) >= ACCEPTED:
                     for pattern in each.patterns:
                         hits[pattern][pair].append(each)
+                        for trigger in pattern.triggers:
+                            spread[stem(trigger)].add(pair)
         vouched: dict[Pattern, dict[Pair, tuple[float, float]]] = defaultdict(dict)
         for pattern, pairs in hits.items():
             sentences: set[str] = set()
@@ -169,20 +174,28 @@ class Bootstrap:
                     continue
                 sentences.update(each.sentence for each in own)
                 belief = self._belief(pair, without=own[0].sentence)
-                vouched[pattern][pair] = belief, belief * self._credit(pattern, pair, own, hits)
+                vouched[pattern][pair] = belief, belief * self._credit(pattern, pair, own, spread)
         return vouched
 
     def _credit(
-        self, pattern: Pattern, pair: Pair, own: Sequence[Occurrence], hits: Mapping[Pattern, Mapping[Pair, object]]
+        self, pattern: Pattern, pair: Pair, own: Sequence[Occurrence], spread: Mapping[str, Set[Pair]]
     ) -> float:
-        """A sentence is the less likely to state a pair's relation, the more the other sentences about it do."""
+        """A sentence is the less likely to state a pair's relation, the more the other sentences about it do.
+
+        `spread` has the known pairs that each trigger's stem is seen with. The widest is the likeliest explanation.
+        """
         if any((each.sentence, way) in self._examples for each in own for way in self._each_way([pair])):
             return 1.0
+
+        def breadth(pattern: Pattern) -> int:
+            return max((len(spread.get(stem(trigger), ())) for trigger in pattern.triggers), default=0)
+
         everywhere = self._by_pair[pair]
-        others = (each.patterns[0] for each in everywhere if pattern not in each.patterns)
-        explained = pair not in self._given or self._unordered(pair) in self._stated
-        explained = explained or any(
-            other in self._accepted or len(hits[other]) > len(hits[pattern]) for other in others
+        others = [each.patterns[0] for each in everywhere if pattern not in each.patterns]
+        explained = (
+            pair not in self._given
+            or self._unordered(pair) in self._stated
+            or any(other in self._accepted or breadth(other) > breadth(pattern) for other in others)
         )
         share = sqrt(min(1.0, _SENTENCES_PER_STATEMENT * len(own) / len(everywhere)))
         return share * (_ALREADY_EXPLAINED if explained else 1.0)
@@ -205,14 +218,12 @@ class Bootstrap:
         )
         matched = len({each.sentence for each in own})
         rarest = max(matched, min((self._corpus.marks[mark] for mark in pattern.marks), default=self._corpus.size))
-        return Tally(
-            vouchers=tuple(weight for _, weight in vouched.values()),
-            matches=min(len(pairs), matched),
-            against=against,
-            elsewhere=(rarest - matched * bool(pattern.triggers)) / max(self._corpus.size, 1),
-            loyalty=1.0 if pattern.triggers else matched / rarest,
-            likeness=likeness,
-        )
+        if pattern.triggers:
+            elsewhere, loyalty = (rarest - matched) / (self._corpus.size + _UNSEEN_SENTENCES), 1.0
+        else:
+            elsewhere, loyalty = rarest / max(self._corpus.size, matched), matched / rarest
+        vouchers = tuple(weight for _, weight in vouched.values())
+        return Tally(vouchers, min(len(pairs), matched), against, elsewhere, loyalty, likeness)
 
     def _accept_pairs(self, patterns: Sequence[Rated]) -> list[Occurrence]:
         touched: dict[Pair, Occurrence] = {}

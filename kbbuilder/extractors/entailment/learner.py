@@ -31,7 +31,8 @@ def learn(context: Context, material: Material, folder: Path) -> Lesson:
         raise IdleError(NO_TEMPLATES)
     teacher = Teacher(context.config.training.entailment_model, context.models)
     candidates = candidates_of(material.arcs, Poll(relations).allowed, context.config.training.seed)
-    learnt, lines, lacking = [], [], {}
+    learnt: list[str] = []
+    lines, lacking = [], {}
     for name, relation in relations.items():
         pool = pool_for(relation, candidates)
         if not pool:
