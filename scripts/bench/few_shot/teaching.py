@@ -1,10 +1,12 @@
 """A knowledge base that has unlabelled documents and no built-in relations, and is taught from its config alone."""
 
 import json
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from tempfile import TemporaryDirectory
 
 from kbbuilder import KnowledgeBase
@@ -54,7 +56,9 @@ class Pupil:
         if not (report := self._kb.train()).ok:
             raise SystemExit(f"training failed: {report}")
         found: Found = defaultdict(list)
-        for each in self._kb.predict_documents(documents, min_confidence=0.0):
+        for each in self._kb.predict_documents(
+            documents, min_confidence=0.0, on_refusal=partial(print, file=sys.stderr)
+        ):
             spans = (each.head.start, each.head.end), (each.tail.start, each.tail.end)
             found[each.document].append((each.relation, *spans, each.confidence))
         return found
