@@ -9,13 +9,15 @@ from kbbuilder.facts.combine import Combiner
 from kbbuilder.facts.lifespan import LIFE_EVENTS, is_no_lifespan
 from kbbuilder.facts.mood import Mood, mood_of
 from kbbuilder.facts.ownership import OWNERSHIP, is_no_ownership, is_sale
+from kbbuilder.facts.places import WHEREABOUTS, WIDER_PLACE, is_wider_place
 from kbbuilder.facts.statement import Statement
-from kbbuilder.facts.tenure import has_ended, title_in
+from kbbuilder.facts.tenure import has_ended
+from kbbuilder.facts.titles import LEADERSHIP, is_chief_executive, title_in
 from kbbuilder.records import MIN_SCORE, Arc, Label, Vote, digest
 
-_RULES_VERSION = 1
+_RULES_VERSION = 2
 _SETTINGS = {"head", "tail", "symmetric", "permanent", "keep_title", "hypothetical", "patterns"}
-_VETOES = {OWNERSHIP: is_no_ownership} | dict.fromkeys(LIFE_EVENTS, is_no_lifespan)
+_VETOES = {OWNERSHIP: is_no_ownership, LEADERSHIP: is_chief_executive} | dict.fromkeys(LIFE_EVENTS, is_no_lifespan)
 
 
 class Labeller:
@@ -23,8 +25,9 @@ class Labeller:
         """`weights` is the folder of the trained weights of the votes, if there are any."""
         self._combiner = Combiner(config, weights)
         self._relations = config.relations
+        self._whereabouts = WHEREABOUTS if config.builtin_relations else ()
         settings = {name: relation.model_dump(include=_SETTINGS) for name, relation in config.relations.items()}
-        self.version = digest(_RULES_VERSION, settings, self._combiner.version)
+        self.version = digest(_RULES_VERSION, settings, self._whereabouts, self._combiner.version)
         """Changes with anything but the votes that the labels depend on."""
 
     def label(self, arc: Arc, votes: Mapping[str, Sequence[Vote]]) -> list[Label]:
@@ -41,6 +44,8 @@ class Labeller:
             if not stated or (name in _VETOES and _VETOES[name](statement)):
                 continue
             confidence, inferred = self._combiner.combine(name, cast)
+            if name in self._whereabouts and is_wider_place(statement, arc.arguments(inverse)[1]):
+                confidence *= WIDER_PLACE
             if confidence < MIN_SCORE:
                 continue
             if inferred:

@@ -3,6 +3,7 @@
 import re
 
 from kbbuilder.facts.statement import Statement
+from kbbuilder.records import DATE
 
 LIFE_EVENTS = ("born_on", "died_on")
 
@@ -15,7 +16,7 @@ _OFFICE = re.compile(r"\b(?:r\.|fl\.|reign|ruled|served|office|term|m\.|married)
 
 
 def is_no_lifespan(statement: Statement) -> bool:
-    date = statement.arguments[-1].start - statement.sentence.start
+    date = max(statement.arguments, key=lambda mention: mention.type == DATE).start - statement.sentence.start
     for bracket in _BRACKET.finditer(statement.sentence.text):
         if bracket.start() < date < bracket.end() and not _SAID_OUTRIGHT.search(bracket[0]):
             years = [int(year) for year in _YEAR.findall(bracket[0])]

@@ -26,14 +26,14 @@ _DOUBTING = _words(
     "claim allege believe think suspect rumor rumour speculate suggest hope wish expect predict doubt ask wonder"
     " assume imagine suppose fear demand propose recommend urge request pretend accuse consider explore mull weigh"
     " discuss contemplate avoid plan possible likely unlikely unclear probable interested interest close talk"
-    " allegation speculation gossip possibility chance idea theory suggestion belief prospect intention dream"
+    " allegation speculation gossip possibility chance idea theory suggestion belief prospect intention dream process"
 )
 _UNCONFIRMED_SOURCES = _words("rumor rumour gossip speculation legend source")
 _FACTIVE = _words("know realize realise deny mention disclose reveal tell notice forget regret surprise secret")
 _IMPLICATIVE = _words(
     "go manage begin start continue help come happen force choose decide return leave use serve appoint elect hire"
     " name live move resign retire quit proceed able first last second youngest pay spend team partner merge combine"
-    " join bear grow know prove opt inspire lead recruit select promote"
+    " join bear grow know prove opt inspire lead recruit select promote cease"
 )
 _HEDGES = _words(
     "reportedly allegedly supposedly purportedly apparently possibly probably perhaps maybe presumably reputedly"
@@ -48,6 +48,7 @@ _ATTEMPTS = _words("bid offer plan proposal talk negotiation attempt campaign ra
 _CONTENDERS = _words("candidate nominee contender favourite favorite run stand nominate tip vie")
 _DEALS = _words("acquisition purchase takeover buyout merger sale marriage appointment")
 _UNDECIDED = _words("announce approve review investigate oppose await challenge examine probe clear call seek")
+_OUTSTANDING = _words("subject conditional pending due likely unlikely uncertain imminent")
 _TAKING_TIME = _words("buy acquire purchase sell take marry join")
 _CONDITIONS = _words("if whether unless provided assuming")
 _HINDSIGHT = _words("later eventually subsequently ultimately then soon")
@@ -55,8 +56,10 @@ _MAX_DEPTH = 12
 
 
 def mood_of(statement: Statement) -> Mood:
-    moods = [Mood.STATED]
+    moods = [Mood.HYPOTHETICAL if _is_plain_question(statement) else Mood.STATED]
     for token in statement.core:
+        if statement.is_departure(token) and not _leaves_for_another(statement, token):
+            continue  # Whoever will resign from a post, or will not, holds it.
         if _is_negated(statement, token):
             return Mood.DENIED
         if statement.is_verb(token) and statement.is_common(token):
@@ -68,9 +71,21 @@ def mood_of(statement: Statement) -> Mood:
     return max(moods)
 
 
+def _is_plain_question(statement: Statement) -> bool:
+    """With no comma it takes nothing for granted, however the parser read it."""
+    words = statement.sentence.words
+    return statement.tags[0].startswith(("VB", "MD")) and "?" in words[-2:] and "," not in words
+
+
+def _leaves_for_another(statement: Statement, verb: int) -> bool:
+    return any(child in statement.path for child in statement.children(verb, "xcomp"))
+
+
 def _is_negated(statement: Statement, token: int) -> bool:
     for child in statement.children(token):
         dep, lemma = statement.deps[child], statement.lemmas[child]
+        if dep == "nsubj" and lemma in ("nobody", "nothing"):
+            return True
         if dep == "neg" or (lemma in ("neither", "no") and dep in ("preconj", "det", "advmod")):
             emphatic = statement.word_at(child + 1) in ("only", "just", "merely", "longer", "least", "long")
             contrasted = statement.word_at(child - 1) == "," and child > token
@@ -115,6 +130,10 @@ def _deal(statement: Statement, noun: int) -> Mood:
     lemma = statement.lemmas[governor]
     if lemma in _DENYING or lemma in ("collapse", "fall") or _is_negated(statement, governor):
         return Mood.DENIED
+    if statement.words_under(governor, "acomp") & _OUTSTANDING:
+        return Mood.HYPOTHETICAL
+    if lemma == "close" and statement.is_verb(governor):
+        return clause_mood(statement, governor)
     if lemma in _DOUBTING or lemma in _UNDECIDED or lemma in _ATTEMPTS or lemma == "agree":
         return Mood.HYPOTHETICAL
     return clause_mood(statement, governor) if statement.is_verb(governor) else Mood.STATED
@@ -136,17 +155,19 @@ def _is_unasserted(statement: Statement, verb: int) -> bool:
         return True
     if statement.tags[verb] == "VBG" and auxiliaries and statement.lemmas[verb] in _TAKING_TIME:
         return "be" in statement.words_under(verb, "aux")
+    if statement.lemmas[verb] in _TAKING_TIME and any(statement.word_at(each) == "being" for each in auxiliaries):
+        return len(auxiliaries) > 1
+    subjects = statement.children(verb, "nsubj", "nsubjpass")
+    if statement.deps[verb] in ("advcl", "ccomp") and auxiliaries and subjects and auxiliaries[0] < subjects[0]:
+        return True
     if statement.deps[verb] == "advcl":
-        subjects = statement.children(verb, "nsubj", "nsubjpass")
-        if auxiliaries and subjects and auxiliaries[0] < subjects[0]:
-            return True
         awaited = statement.words_under(verb, "mark", "advmod") & {"once", "when", "until", "after", "before"}
         if awaited and statement.tags[verb] in ("VBZ", "VBP"):
             return "will" in statement.words_under(statement.heads[verb], "aux")
     for preposition in statement.children(verb, "prep"):
         if statement.word_at(preposition) == "according":
             sources = statement.lemmas[preposition + 2 : preposition + 5]
-            return not _UNCONFIRMED_SOURCES.isdisjoint(sources) or "unconfirmed" in sources
+            return not (_UNCONFIRMED_SOURCES | {"unconfirmed", "familiar"}).isdisjoint(sources)
     return statement.heads[verb] == verb and "?" in statement.sentence.words[-2:]
 
 
@@ -158,6 +179,8 @@ def _inherited(statement: Statement, verb: int, depth: int) -> Mood:
         return _coordinated(statement, verb, depth) if not auxiliaries else Mood.STATED
     if dep == "pcomp":
         if statement.lemmas[governor] in ("without", "against") or statement.word_at(governor - 1) == "instead":
+            return Mood.DENIED
+        if statement.lemmas[governor] == "from" and statement.word_at(governor - 1) in ("away", "back"):
             return Mood.DENIED
         if statement.lemmas[governor] in ("after", "before", "since", "by", "upon"):
             return Mood.STATED
@@ -196,10 +219,14 @@ def _governed(statement: Statement, verb: int, governor: int, infinitive: bool, 
             achieved = (said | statement.words_under(governor, "amod")) & _IMPLICATIVE
             return Mood.STATED if achieved else Mood.HYPOTHETICAL
         above = statement.heads[governor]
+        if lemma == "report" and (statement.lemmas[above] != "confirm" or _is_negated(statement, above)):
+            return Mood.DENIED if statement.lemmas[above] in _DENYING else Mood.HYPOTHETICAL
         denied = statement.deps[governor] == "dobj" and statement.lemmas[above] in _DENYING
         return Mood.DENIED if denied or _is_negated(statement, governor) else Mood.STATED
     if infinitive and not said & _IMPLICATIVE:
         return max(Mood.HYPOTHETICAL, clause_mood(statement, governor, depth))
+    if infinitive and lemma in ("decide", "choose", "opt") and statement.children(governor, "aux"):
+        return Mood.HYPOTHETICAL
     if infinitive and statement.tags[governor] == "VBG" and statement.children(governor, "aux"):
         return Mood.HYPOTHETICAL
     return clause_mood(statement, governor, depth) if governor < verb else Mood.STATED

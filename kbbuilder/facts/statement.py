@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from kbbuilder.records import Arc, Mention, Sentence
 
+DISMISSALS = {"oust", "fire", "sack", "dismiss", "depose"}
+_DEPARTURES = DISMISSALS | {"resign", "retire", "quit"}
 _SEPARATE_CLAUSES = ("advcl", "conj", "parataxis")
 _MAX_COREFERENTS = 6
 
@@ -46,6 +48,7 @@ class Statement:
                 return True
             if self.deps[child] == "prep":
                 sets_the_scene = self.lemmas[child] in ("after", "before", "since", "prior", "while")
+                sets_the_scene &= len(on_path.intersection(self.children(token, "prep"))) == 1
                 if sets_the_scene or (self.lemmas[child] == "as" and child < token):
                     return True
         return False
@@ -64,6 +67,10 @@ class Statement:
 
     def is_verb(self, token: int) -> bool:
         return self.tags[token].startswith("VB")
+
+    def is_departure(self, verb: int) -> bool:
+        stepped_down = self.lemmas[verb] in ("step", "stand") and bool(self.words_under(verb) & {"down", "aside"})
+        return stepped_down or self.lemmas[verb] in _DEPARTURES
 
     def is_common(self, token: int) -> bool:
         """Whether a token is outside all names, where "Future" and "Bid" mean nothing."""

@@ -50,6 +50,35 @@ def test_one_phrase_covers_its_other_wordings(text, extractor, matches):
     assert set(matches(extractor(*SUPPLIES), text)) == {("Intel", "Boeing")}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Intel is one of the largest suppliers to Boeing.",
+        "Intel, the largest supplier of parts to Boeing, grew quickly.",
+        "Boeing supplier Intel grew quickly.",
+    ],
+)
+def test_a_description_covers_its_other_wordings(text, extractor, matches):
+    assert set(matches(extractor("{head}, a supplier to {tail}"), text)) == {("Intel", "Boeing")}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text"),
+    [
+        ("{head} sponsors {tail}", "Boeing is sponsored by Intel."),
+        ("{head} contracts with {tail}", "Intel has long contracted with Boeing."),
+    ],
+)
+def test_a_verb_that_looks_like_a_noun_is_read_as_a_verb(pattern, text, extractor, matches):
+    assert set(matches(extractor(pattern), text)) == {("Intel", "Boeing")}
+
+
+def test_a_vote_has_the_precision_of_the_surest_pattern_that_matches(extractor, matches):
+    patterns = extractor("{head} supplies {tail} @0.5", "{head} supplies {tail} with chips @0.8")
+    assert [vote.score for vote in matches(patterns, "Intel supplies Boeing.").values()] == [0.5]
+    assert [vote.score for vote in matches(patterns, "Intel supplies Boeing with chips.").values()] == [0.8]
+
+
 def test_coordinated_arguments_each_get_a_vote(extractor, matches):
     found = matches(extractor(*SUPPLIES), "Intel and Microsoft supplied Boeing and Airbus.")
     assert set(found) == {(head, tail) for head in ("Intel", "Microsoft") for tail in ("Boeing", "Airbus")}
@@ -118,6 +147,7 @@ def test_without_patterns_it_is_idle(extractor):
         ("{head} sells {thing} to {tail}", "no slot"),
         ("{head} <subj sell {tail}", "alternate"),
         ("{head} sells to {tail} ...", "gap"),
+        ("{head} sells to {tail} @80%", "above 0 and below 1"),
         ("{head}" + " [a b|c]" * 20 + " {tail}", "wordings"),
     ],
 )

@@ -1,4 +1,4 @@
-"""The default extractors and the labeller together, on the table in sentences.txt."""
+"""The default extractors and the labeller together, on the tables of sentences beside this file."""
 
 import re
 from pathlib import Path
@@ -12,10 +12,10 @@ from kbbuilder.extractors.starter import StarterExtractor
 from kbbuilder.facts import Labeller
 from kbbuilder.records import Neighbourhood, arcs_of
 
-TABLE = Path(__file__).with_name("sentences.txt").read_text("utf-8")
+TABLE = "".join(file.read_text("utf-8") for file in sorted(Path(__file__).parent.glob("*.txt")))
 CASES = {
     sentence: [line.strip() for line in lines.splitlines()]
-    for sentence, lines in re.findall(r"^(\w.*)\n((?:    .*\n)+)", TABLE, re.MULTILINE)
+    for sentence, lines in re.findall(r"^([^#\s].*)\n((?:    .*\n)+)", TABLE, re.MULTILINE)
 }
 
 
@@ -25,7 +25,7 @@ def default_facts(analyser, parse, tmp_path_factory):
     context = Context(load_config(folder), folder, analyser.analyse, "analysis")
     extractors, labeller = [PatternExtractor(context), StarterExtractor(context)], Labeller(context.config, folder)
 
-    def default_facts(text):
+    def default_facts(text, least=context.config.min_confidence):
         parsed = parse(text)
         names = {entity.kb_id: entity.name for entity in parsed.entities}
         for arc in arcs_of("document", parsed):
@@ -38,7 +38,7 @@ def default_facts(analyser, parse, tmp_path_factory):
                 notes = ["former"] * label.former + [f"title={label.title}"] * bool(label.title)
                 if context.config.relations[label.relation].symmetric:
                     head, tail = sorted([head, tail])
-                if label.confidence >= context.config.min_confidence:
+                if label.confidence >= least:
                     yield " | ".join([head, label.relation, tail, *notes])
 
     return default_facts
@@ -60,3 +60,17 @@ def test_every_relation_has_a_positive_and_a_negative_case():
     assert len(builtin_relations()) == 17
     assert {relation_of(line) for line in lines if line.startswith("- ")} == set(builtin_relations())
     assert {relation_of(line) for line in lines if not line.startswith("- ")} == set(builtin_relations())
+
+
+def test_a_containing_region_is_kept_below_the_default_threshold(default_facts):
+    sentence = "Jane Roe was born in Hanover, Germany."
+    assert set(default_facts(sentence)) == {"Jane Roe | born_in | Hanover"}
+    assert "Jane Roe | born_in | Germany" in set(default_facts(sentence, least=0.6))
+
+
+def test_a_long_list_of_founders_is_read_to_its_end(default_facts):
+    first = ["Anna", "Tom", "Maria", "David", "Sara", "Paul", "John", "Mary", "Peter", "Jane"]
+    last = ["Berg", "Lopez", "Chen", "Smith", "Jones", "Miller", "Davis", "Wilson", "Taylor", "Clark"]
+    names = [f"{given} {family}" for given in first for family in last]
+    found = set(default_facts(f"Norvik Group was founded by {', '.join(names[:-1])} and {names[-1]}."))
+    assert found == {f"Norvik Group | founded_by | {name}" for name in names}

@@ -50,6 +50,11 @@ def test_a_denial_never_counts(text, labels):
     assert not labels(text, SURE, hypothetical=True)
 
 
+@pytest.mark.parametrize("text", ["Intel used to supply Boeing.", "Intel stopped supplying Boeing."])
+def test_what_was_given_up_is_former(text, labels):
+    assert labels(text, SURE)[0].former
+
+
 def test_a_permanent_relation_is_never_former(labels):
     assert labels("Intel previously supplied Boeing.", SURE)[0].former
     assert not labels("Intel previously supplied Boeing.", SURE, permanent=True)[0].former

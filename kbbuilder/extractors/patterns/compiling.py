@@ -25,6 +25,8 @@ _PLACEHOLDERS = {
 }
 _SLOTS = ("head", "tail", "other")
 _FUNCTION_TAGS = {"DT", "PRP$", "POS", "TO", "WP", "WDT", "CC", "HYPH", "IN", "RP", ",", ".", ":", "-LRB-", "-RRB-"}
+_PREPOSITIONS = {"with", "to", "in", "on", "for", "at", "from", "against", "into"}
+_PRESENT_TENSE = re.compile(r"(?!was$)[a-z]+[^si]s")
 _ARTICLES = {"a", "an", "the"}
 
 
@@ -55,7 +57,9 @@ def compile_rules(
     lemmas = [_lemmas(example, parse) for (_, _, example), parse in zip(phrases, parses, strict=True)]
     _lemmatise_choices(relations, phrases, lemmas, analyse)
     for (name, wording, example), structure, known in zip(phrases, structures, lemmas, strict=True):
-        graph_rule = _graph_rule(name, wording, example, structure, known) if structure else None
+        graph_rule = _plain_clause(name, wording, known)
+        if structure and not graph_rule:
+            graph_rule = _graph_rule(name, wording, example, structure, known)
         rules += [graph_rule] if graph_rule else []
         rules.append(_word_rule(name, wording, known, backs_up=graph_rule is not None))
     return rules
@@ -116,6 +120,21 @@ def _node(term: Term, lemmas: set[str]) -> Node:
 def _explicit(relation: str, wording: Wording) -> GraphRule:
     links = [Link(place, frozenset(labels), down, place + 1) for place, (labels, down) in enumerate(wording.links)]
     return GraphRule.of(relation, wording, [_node(term, set()) for term in wording.terms], links)
+
+
+def _plain_clause(relation: str, wording: Wording, lemmas: Sequence[set[str]]) -> GraphRule | None:
+    """Reads "{head} funds {tail}" and "{head} partners with {tail}" itself, since the parser often sees no verb."""
+    subject, verb, *rest = wording.terms
+    if not (subject.slot and verb.spaced and rest and rest[-1].slot and len(rest) <= 2):
+        return None
+    labels = {word.lower() for word in rest[0].words} if len(rest) == 2 else {"obj"}
+    is_present = verb.words and all(_PRESENT_TENSE.fullmatch(word) for word in verb.words)
+    if not is_present or not labels or not labels <= {"obj", *_PREPOSITIONS}:
+        return None
+    nodes = [_node(subject, set()), _node(verb, lemmas[1]), _node(rest[-1], set())]
+    labels |= {"time"} if labels & {"in", "on"} else set()
+    links = [Link(1, frozenset(["subj"]), True, 0), Link(1, frozenset(labels), True, 2)]
+    return GraphRule.of(relation, wording, nodes, links)
 
 
 def _word_rule(relation: str, wording: Wording, lemmas: Sequence[set[str]], *, backs_up: bool) -> WordRule:

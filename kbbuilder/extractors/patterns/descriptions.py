@@ -14,11 +14,11 @@ Edge = tuple[int, str, int]
 IS = "is"
 PLACES = ("GPE", "LOC", "FAC")
 COPULAS = {"be", "become", "remain"}
-_NAMING = {"appoint", "name", "elect", "reelect", "make", "choose", "hire", "select", "confirm", "promote", "swear"}
+NAMING = {"appoint", "name", "elect", "reelect", "make", "choose", "hire", "select", "confirm", "promote", "swear"}
 _LIKENING = {"describe", "see", "view", "regard", "pose", "star", "appear", "cast", "portray", "refer", "disguise"}
 _LIKENING |= {"credit", "dress", "treat", "use", "run", "stand", "nominate", "characterize", "depict", "cite", "play"}
 _KIN = {"son", "daughter", "child"}
-_SUCCEEDING = {"succeed", "replace"}
+SUCCEEDING = {"succeed", "replace"}
 _RELATIVE_TAGS = ("WP", "WDT", "WP$")
 _OPENERS = ("nsubj", "nsubjpass", "npadvmod", "dep", "advcl", "intj")
 _TITLE_REACH = 12
@@ -103,8 +103,8 @@ def _predicates(tree: Tree, verb: int, subjects: list[int]) -> Iterator[Edge]:
             for subject in subjects if tree.dep[noun] != "acomp" or tree.type(noun) else ():
                 yield from _equate(tree, subject, noun)
         return
-    posts = tree.coordinated(verb, "oprd") if lemma in _NAMING else []
-    if lemma in _NAMING and tree.with_dep(verb, "auxpass"):
+    posts = tree.coordinated(verb, "oprd") if lemma in NAMING else []
+    if lemma in NAMING and tree.with_dep(verb, "auxpass"):
         posts, objects = posts + objects, []
     for preposition in tree.coordinated(verb, "prep"):
         word = tree.lemmas[preposition]
@@ -112,10 +112,10 @@ def _predicates(tree: Tree, verb: int, subjects: list[int]) -> Iterator[Edge]:
             posts += tree.coordinated(preposition, "pobj")
     for post in filter(tree.is_noun, posts):
         chosen = [each for each in objects if tree.type(each) == "PERSON"] if post > verb else []
-        holders = chosen if lemma in _NAMING and chosen else subjects + (chosen if lemma in _SUCCEEDING else [])
+        holders = chosen if lemma in NAMING and chosen else subjects + (chosen if lemma in SUCCEEDING else [])
         yield from ((post, IS, holder) for holder in holders if tree.type(holder) != "ORG" or not tree.is_role(post))
         if tree.is_role(post) and not any(tree.lemmas[each] == "of" for each in tree.children[post]):
-            employers = subjects if lemma in _NAMING else objects if lemma in ("join", "lead", "serve", "leave") else []
+            employers = subjects if lemma in NAMING else objects if lemma in ("join", "lead", "serve", "leave") else []
             yield from ((post, "of", each) for each in employers if tree.type(each) == "ORG")
 
 

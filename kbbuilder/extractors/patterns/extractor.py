@@ -8,20 +8,21 @@ from math import prod
 from kbbuilder.errors import IdleError
 from kbbuilder.extractors.patterns.compiling import compile_rules
 from kbbuilder.extractors.patterns.matcher import Matcher, phrase_of
-from kbbuilder.extractors.patterns.rules import Rule, WordRule
+from kbbuilder.extractors.patterns.rules import Rule, precision_of
 from kbbuilder.extractors.patterns.structure import structure_of
 from kbbuilder.extractors.patterns.syntax import wordings
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.records import UNKNOWN, Arc, Mention, Neighbourhood, Vote, digest
 
-MATCHING_VERSION = 2
+MATCHING_VERSION = 3
 """Goes up when the same patterns would match otherwise."""
-_SCORE = 0.92
-_AGAINST_THE_PARSE = 0.85
 _UNTYPED = 0.84
 _UNTYPED_PERSON = 0.7
 """The pipeline misses few people, so a name that it left untyped is seldom one."""
-_INDIRECT = 0.95
+_INDIRECT = 0.96
+_FAR_APART = 0.92
+_NEAR = 15
+"""Tokens between the arguments."""
 
 
 class PatternExtractor:
@@ -55,10 +56,10 @@ class PatternExtractor:
 
     def _score(self, rule: Rule, head: Mention, tail: Mention) -> float:
         relation = self._relations[rule.relation]
-        doubts = {_AGAINST_THE_PARSE} if isinstance(rule, WordRule) and rule.backs_up else set()
+        doubts = {_FAR_APART} if max(head.first - tail.stop, tail.first - head.stop) > _NEAR else set()
         for mention, types in ((head, relation.head), (tail, relation.tail)):
             if mention.kind in ("pronoun", "description"):
                 doubts.add(_INDIRECT)
             elif mention.type == UNKNOWN and types and UNKNOWN not in types:
                 doubts.add(_UNTYPED_PERSON if types == ("PERSON",) else _UNTYPED)
-        return round(_SCORE * prod(sorted(doubts)), 4)
+        return round(precision_of(rule) * prod(sorted(doubts)), 4)

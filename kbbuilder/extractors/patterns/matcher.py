@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from kbbuilder.config import Relation
-from kbbuilder.extractors.patterns.rules import GraphRule, Pair, Rule, WordRule
+from kbbuilder.extractors.patterns.mending import mended
+from kbbuilder.extractors.patterns.rules import GraphRule, Pair, Rule, WordRule, precision_of
 from kbbuilder.extractors.patterns.structure import Structure
 from kbbuilder.extractors.patterns.tree import spelling
 
@@ -28,13 +29,15 @@ class Matcher:
                     self._word_rules[key].append(rule)
 
     def matches(self, structure: Structure) -> dict[Pair, dict[str, Rule]]:
-        """For each head and tail, a rule for each relation that fits their types. Graph rules come first."""
+        """For each head and tail, the surest rule of each relation that fits their types."""
+        structure = mended(structure)
         found: dict[Pair, dict[str, Rule]] = defaultdict(dict)
         for rule, start in self._candidates(structure):
             relation = self._relations[rule.relation]
             for head, tail in rule.pairs(structure, start):
                 if relation.accepts(head.type, tail.type):
-                    found[head, tail].setdefault(rule.relation, rule)
+                    rules = found[head, tail]
+                    rules[rule.relation] = max(rules.get(rule.relation, rule), rule, key=precision_of)
         return dict(found)
 
     def _candidates(self, structure: Structure) -> Iterator[tuple[Rule, int]]:

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from kbbuilder.extractors.patterns.misreadings import is_idiom
 from kbbuilder.extractors.patterns.structure import Structure
 from kbbuilder.extractors.patterns.syntax import Wording
 from kbbuilder.extractors.patterns.tree import spelling
 from kbbuilder.records import Mention
 
 MAX_GAP = 14
+_AGAINST_THE_PARSE = 0.85
 _ARTICLES = ("a", "an", "the")
 
 Pair = tuple[Mention, Mention]
@@ -64,8 +66,16 @@ class GraphRule:
             return
         slots = [node.slot for node in self.nodes]
         for bound in self._bind(structure, {self.anchor: start}):
+            if self._plays_both_parts(structure, bound):
+                continue
             heads, tails = (self._mentions(structure, slots.index(slot), bound) for slot in ("head", "tail"))
             yield from ((head, tail) for head in heads for tail in tails)
+
+    def _plays_both_parts(self, structure: Structure, bound: dict[int, int]) -> bool:
+        """A participle's subjects may be read as doers or as done to, but not one as each."""
+        ends = [token for place, token in bound.items() if self.nodes[place].slot in ("head", "tail")]
+        both = [(label, True, end) for label in ("subj", "obj") for end in ends]
+        return any(all(step in structure.steps.get(token, ()) for step in both) for token in bound.values())
 
     def _mentions(self, structure: Structure, place: int, bound: dict[int, int]) -> list[Mention]:
         return [each for each in structure.mentions[bound[place]] if self.nodes[place].admits(structure, each)]
@@ -109,6 +119,9 @@ class WordRule:
         opener, closer = structure.node[first.root], structure.node[last.root]
         if self.nodes[0].slot and structure.dep[opener] in ("pobj", "conj", "appos"):
             return False
+        emphatic = structure.tags[first.root] == "PRP$" and structure.lemmas[first.stop] == "own"
+        if emphatic or is_idiom(structure, structure.parent[closer], closer):
+            return False
         modifies = structure.dep[closer] in ("poss", "compound", "nmod", "amod", "npadvmod", "nummod", "nsubj")
         return not (self.nodes[-1].slot and modifies and structure.parent[closer] > closer)
 
@@ -138,3 +151,8 @@ class WordRule:
 
 
 Rule = GraphRule | WordRule
+
+
+def precision_of(rule: Rule) -> float:
+    """How often the rule is right."""
+    return rule.wording.precision * (_AGAINST_THE_PARSE if isinstance(rule, WordRule) and rule.backs_up else 1)

@@ -75,6 +75,10 @@ class Structure(Tree):
             self.steps[governor][label, True, dependent] = None
             self.steps[dependent][label, False, governor] = None
 
+    def below(self, node: int, label: str) -> list[int]:
+        """The nodes that depend on this one by edges with the label."""
+        return [each for own, down, each in self.steps.get(node, ()) if down and own == label]
+
     def subjects(self, verb: int) -> list[int]:
         """The grammatical subjects of a verb, also where they are only understood."""
         if verb not in self._subjects:

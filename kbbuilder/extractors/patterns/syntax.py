@@ -1,14 +1,17 @@
 """Reads the text of a pattern. docs/relations.md describes the syntax; nothing here needs a parser."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
 
 from kbbuilder.errors import ConfigError
 
 MAX_WORDINGS = 200
+DEFAULT_PRECISION = 0.92
+"""About how often the built-in patterns are right, on labelled text."""
 
+_PRECISION = re.compile(r"\s@\s*(-?[\d.]+%?)\s*$")
 _PIECE = re.compile(r"\[[^\[\]]*\]|[^\[\]]+|[\[\]]")
 _WORD = r"\w+(?:[-.]\w+)*(?:\.(?!\.))?"
 _SINGLE_WORDS = re.compile(rf"\[{_WORD}(?:\|{_WORD})*\]")
@@ -40,6 +43,7 @@ class Wording:
     terms: tuple[Term, ...]
     links: tuple[tuple[tuple[str, ...], bool], ...] = ()
     """In an explicit path, the labels between each term and the next, and whether the first term governs."""
+    precision: float = DEFAULT_PRECISION
 
 
 def wordings(relation: str, pattern: str) -> list[Wording]:
@@ -48,12 +52,21 @@ def wordings(relation: str, pattern: str) -> list[Wording]:
     [5, 4]
     """
     try:
-        parts = pattern.split()
-        if len(parts) > 2 and _LINK.fullmatch(parts[1]):
-            return [_path(parts)]
-        return [_phrase(text) for text in _expand(pattern)]
+        body, precision = _split_precision(pattern)
+        parts = body.split()
+        is_path = len(parts) > 2 and _LINK.fullmatch(parts[1])
+        found = [_path(parts)] if is_path else [_phrase(text) for text in _expand(body)]
+        return [replace(wording, precision=precision) for wording in found]
     except ValueError as error:
         raise ConfigError(f"relations.{relation}.patterns: {pattern!r} {error}") from error
+
+
+def _split_precision(pattern: str) -> tuple[str, float]:
+    if not (found := _PRECISION.search(pattern)):
+        return pattern, DEFAULT_PRECISION
+    if not re.fullmatch(r"0?\.0*[1-9]\d*", found[1]):
+        raise ValueError("must end in how often it is right, above 0 and below 1, as in '@0.6'")
+    return pattern[: found.start()], float(found[1])
 
 
 def _expand(pattern: str) -> list[str]:

@@ -16,6 +16,8 @@ from kbbuilder.extractors.starter.cues import cue_features
 from kbbuilder.records import Arc, Mention
 
 _MAX_GAP = 14
+_SURE = 0.7
+"""A pattern that is right less often than this is only a hint."""
 _MAX_COREFERENTS = 6
 
 
@@ -23,7 +25,7 @@ _MAX_COREFERENTS = 6
 class Candidate:
     features: list[str]
     matched: frozenset[str]
-    """The relations whose built-in patterns match."""
+    """The relations that a sure built-in pattern matches."""
     arcs: list[tuple[Arc, bool, tuple[str, ...]]] = field(default_factory=list)
     """Each with whether it is read backwards, and the relations that its types allow."""
 
@@ -68,17 +70,20 @@ def _candidate(
     structure: Structure, heads: Sequence[Mention], tails: Sequence[Mention], matches: Mapping[Pair, Mapping[str, Rule]]
 ) -> Candidate | None:
     pairs = [(head, tail) for head in heads[:_MAX_COREFERENTS] for tail in tails[:_MAX_COREFERENTS]]
-    forwards = {name for pair in pairs for name in matches.get(pair, ())}
+    rules = [rule for pair in pairs for rule in matches.get(pair, {}).values()]
+    forwards = {rule.relation for rule in rules if rule.wording.precision >= _SURE}
+    hinted = {rule.relation for rule in rules} - forwards
     backwards = {name for head, tail in pairs for name in matches.get((tail, head), ())}
     _, steps, gap, place = min(
         (pair not in matches and pair[::-1] not in matches, *_distance(structure, *pair), place)
         for place, pair in enumerate(pairs)
     )
-    if steps > MAX_STEPS and gap > _MAX_GAP and not forwards:
+    if steps > MAX_STEPS and gap > _MAX_GAP and not rules:
         return None
     features = pair_features(structure, *pairs[place])
     features += dict.fromkeys(cue_features(structure, *pairs[place]))
     features += [f"a pattern of {name}" for name in sorted(forwards)] or ["no pattern"]
+    features += [f"a loose pattern of {name}" for name in sorted(hinted)]
     features += [f"a pattern of {name}, backwards" for name in sorted(backwards)]
     return Candidate(features, frozenset(forwards))
 
