@@ -8,12 +8,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from kbbuilder.config import TextSettings
 from kbbuilder.records import DATE, Document, Entity, Mention, Parse, Sentence
 from kbbuilder.records.material import GazetteerEntry
+from kbbuilder.text.casing import lowered, recased
 from kbbuilder.text.gazetteer import Gazetteer
 from kbbuilder.text.given import Given
 from kbbuilder.text.linking import link
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
 
 BATCH_CHARS = 12_000
 """Enough to spread the cost of a call to spaCy, and little enough for its arrays to stay in the processor's cache."""
+RECASED_PIECES = 16
 
 _WORD = re.compile(r"\w+")
 _INNER_CAPITAL = re.compile(r"[a-z,]\s([A-Z]\w+)")
@@ -96,7 +99,7 @@ class Analyser:
     def _batches(self, drafts: list[_Draft]) -> Iterator[list[_Job]]:
         batch, size = list[_Job](), 0
         for draft in drafts:
-            for piece in pieces(draft.document, self._gazetteer):
+            for piece in self._pieces(draft.document):
                 batch.append(_Job(draft, piece))
                 size += len(piece.text)
                 if size >= BATCH_CHARS:
@@ -104,6 +107,16 @@ class Analyser:
                     batch, size = [], 0
         if batch:
             yield batch
+
+    def _pieces(self, document: Document) -> Iterator[Piece]:
+        found = pieces(document, self._gazetteer)
+        if not (document.text.islower() or document.text.isupper()) or document.fully_tagged or self._settings.concepts:
+            yield from found
+            return
+        while batch := list(islice(found, RECASED_PIECES)):
+            parses = self._pipeline.parse([piece._replace(text=lowered(piece.text)) for piece in batch])
+            for piece, sentences in zip(batch, parses, strict=True):
+                yield piece._replace(text=recased(piece.text, sentences, self._pipeline.is_word))
 
     def _add(self, draft: _Draft, piece: Piece, tokens: Tokens) -> None:
         document = draft.document

@@ -16,6 +16,7 @@ from kbbuilder.text.view import Range, Ranges
 
 MAX_WRAP_WIDTH = 200
 MIN_WRAP_WIDTH = 20
+USUAL_WRAP_WIDTH = 45
 FULL_LINE = 0.75
 """The share of its neighbours' width that a wrapped line and the next word fill, whatever the typeface."""
 MAX_HEADING_WORDS = 16
@@ -38,7 +39,12 @@ _FULL_STOP = re.compile(r"""[.!?…。][\s"'”’»)\]]*(?:\[[^\[\]]{1,30}\]\s*
 _INNER_STOP = re.compile(r"[a-z]{3}[.!?] +[A-Z]")
 _VERB = re.compile(
     r"\b(?:is|are|was|were|has|have|had|works|lives|owns|belongs|employs)\b|\w (?!and\b)[a-z]{2,}ed [A-Za-z]"
+    r"|\b[A-Z]\w*\.? (?:bought|sold|led|ran|left|met|won|wrote|built|runs|leads|heads|chairs|joins|buys|sells) [A-Z]"
 )
+_STATEMENT = re.compile(
+    r"(?:The [a-z]+ |(?:[A-Z][\w.&-]* ){1,4})(?:[a-z]{2,}(?:s|ed)|is|had|bought|sold|led|ran|left|met|won|wrote) "
+)
+_COPULAS = ("is", "was")
 
 
 class _Line(NamedTuple):
@@ -65,12 +71,12 @@ def passages(document: Document, given: Ranges) -> list[Range]:
                 wanted = True
             elif _is_label(line.text, title if line is content[0] else []):
                 wanted = False
-            elif _is_prose(line) or BULLET.match(line.text):
+            elif _is_prose(line) or BULLET.match(line.text) or (line is not content[0] and _VERB.search(line.text)):
                 wanted = True
             elif _is_title_case(line.text):
                 wanted = not has_prose and (line is not content[0] or len(block) > 1)
             else:
-                wanted = not has_prose or in_list or (line is not content[0] and bool(_VERB.search(line.text)))
+                wanted = not has_prose or in_list
             if wanted:
                 kept.append((line.start, line.end))
     return kept
@@ -110,8 +116,13 @@ def _wraps(block: list[_Line], index: int, continued: bool) -> bool:
         return not following.startswith(("- ", "* ", "•"))
     if BULLET.match(following) and (not continued or following[0] not in "-–" or _ends_sentence(line)):
         return False
-    if line[-1] in ",-\xad\u2010\x02\ufffe(&" or (following[0].islower() and following.split(None, 1)[0].islower()):
+    if line[-1] in ",-\xad\u2010\x02\ufffe(&":
         return True
+    if following[0].islower() and following.split(None, 1)[0].islower():
+        # In notes typed with neither capitals nor full stops, a small letter shows nothing.
+        return not all(
+            each.text[:MAX_WRAP_WIDTH].islower() and not _ends_sentence(each.text) for each in (block[0], block[-1])
+        )
     nearby = [other.text for other in block[max(0, index - NEARBY) : index + NEARBY]]
     width = max(map(len, nearby))
     filled = len(line) + 1 + len(following.split(None, 1)[0])
@@ -121,10 +132,20 @@ def _wraps(block: list[_Line], index: int, continued: bool) -> bool:
         return False
     if continued:
         return True
+    if _are_statements(block, index, width):
+        return False
     if _is_title_case(line) and not _ends_sentence(line):
         # Either a heading or a long name. A name is followed by the rest of its sentence, not by a new one.
         return filled > width and following.split(None, 1)[0].lower() not in FUNCTION_WORDS and len(nearby) > 2
     return any(_ends_sentence(other.text) or _INNER_STOP.search(other.text) for other in block[index : index + NEARBY])
+
+
+def _are_statements(block: list[_Line], index: int, width: int) -> bool:
+    """Whether this line and the next each start a sentence, in lines too short or too many for that to be chance."""
+    if not _STATEMENT.match(block[index].text) or not _STATEMENT.match(block[index + 1].text):
+        return False
+    around = block[max(0, index - 1) : index + 3]
+    return width < USUAL_WRAP_WIDTH or sum(bool(_STATEMENT.match(line.text)) for line in around) > 2
 
 
 def _is_label(text: str, title: list[str]) -> bool:
@@ -148,4 +169,7 @@ def _is_prose(line: _Line) -> bool:
 
 
 def _is_title_case(text: str) -> bool:
-    return not any(word[0].islower() and len(word) > 3 and word not in FUNCTION_WORDS for word in text[:400].split())
+    words = text[:400].split()
+    return not any(
+        word in _COPULAS or (word[0].islower() and len(word) > 3 and word not in FUNCTION_WORDS) for word in words
+    )

@@ -43,6 +43,9 @@ _ORGANISATION_WORDS = INSTITUTIONS | LEGAL_FORMS
 _SEPARATORS = word_set('; | • — ( ) [ ] " / : - – ,')
 _POSSESSIVES = ("'s", "'")
 _ADDRESS = re.compile(r"https?:|www\.|\w@\w")
+_NUMBERED = re.compile(r"(?<![\w.,$£€])[1-9][KMB]\b")
+_CURRENCIES = word_set("$ £ € ¥ US$ USD EUR GBP")
+_BEFORE_FIRMS = POSTS | word_set("work join acquire own employ subsidiary division engineer scientist executive")
 _DEGREE_NAME = re.compile(r"(?:Bachelor|Master|Doctor)(?:'?s)?(?: [Dd]egree| of | in )")
 
 
@@ -64,6 +67,8 @@ def _candidates(tokens: Tokens, free: list[bool]) -> Iterator[Span]:
             owners[first:stop] = [(first, kind)] * (stop - first)
         elif kind != DATE:
             owners[first:stop] = [owner if stop - first == 1 else None for owner in owners[first:stop]]
+    for first, stop in _numbered_names(tokens):
+        owners[first:stop] = [(first, "ORG")] * (stop - first)
     start, current = 0, None
     for index, owner in enumerate([*owners, None]):
         owner = owner if owner and free[index] else None
@@ -71,6 +76,18 @@ def _candidates(tokens: Tokens, free: list[bool]) -> Iterator[Span]:
             if current:
                 yield Span(start, index, current[1])
             start, current = index, owner
+
+
+def _numbered_names(tokens: Tokens) -> Iterator[tuple[int, int]]:
+    """The 3M that is a company: no currency comes before it, and it counts nothing."""
+    for found in _NUMBERED.finditer(tokens.text, tokens.starts[0], tokens.ends[-1]):
+        first, stop = tokens.covering(*found.span())
+        before, after = tokens.word(first - 1), tokens.tag(stop)
+        is_singular = after in ("VBZ", "VBD", "MD", "POS") and tokens.word(stop) != "were"
+        is_subject = is_singular and tokens.tag(first - 1) not in ("IN", "RB")
+        is_object = tokens.lemmas[max(0, first - 1 - (before in ("of", "at", "for", "by")))] in _BEFORE_FIRMS
+        if before not in _CURRENCIES and (is_subject or (is_object and not after.startswith(("NN", "JJ")))):
+            yield first, stop
 
 
 def _is_proper(tokens: Tokens, index: int) -> bool:
@@ -91,6 +108,12 @@ def _is_proper(tokens: Tokens, index: int) -> bool:
     if index == 0 or tokens.tags[index - 1] in ("``", ":", ".", "''", "NFP", "-LRB-"):
         return False
     beside_name = "NNP" in (tokens.tag(index - 1), tokens.tag(index + 1))
+    if tag == "IN":  # "married Per Lund"
+        return (
+            tokens.keys[index] not in FUNCTION_WORDS
+            and tokens.word(index - 1).islower()
+            and tokens.is_capital(index + 1)
+        )
     return is_noun or (beside_name and tag.startswith(("JJ", "VB", "RB", "CD")))
 
 
@@ -99,6 +122,8 @@ def _parts(tokens: Tokens, span: Span) -> Iterator[Span]:
     first, stop, kind = span[:3]
     if kind == "PERSON" and tokens.word(first - 1) == "," and (land := _land_of_title(tokens, first, stop)):
         first, kind = land, "GPE"
+    if kind == "WORK_OF_ART" and _is_clause(tokens, first, stop):
+        kind = UNKNOWN
     if stop - first > 2 and kind not in _TITLES_OF_WORKS:
         for index in range(first + 1, stop - 1):
             if _is_post_before_name(tokens, index, span):
@@ -129,6 +154,12 @@ def _land_of_title(tokens: Tokens, first: int, stop: int) -> int | None:
 def _ends_in_post(tokens: Tokens, first: int, stop: int, kind: str) -> bool:
     """As "Acme CEO" does, but not the person "Michel Mayor"."""
     return stop - first > 1 and tokens.keys[stop - 1] in POSTS and (kind != "PERSON" or tokens.is_capital(stop))
+
+
+def _is_clause(tokens: Tokens, first: int, stop: int) -> bool:
+    """Whether a supposed title holds its sentence's own verb, in lower case: "In 2008 Nora founded Norvane"."""
+    verbs = (index for index in range(first, stop) if tokens.deps[index] == "ROOT" and tokens.tags[index] == "VBD")
+    return tokens.word(first - 1) != '"' and any(tokens.words[index].islower() for index in verbs)
 
 
 def _is_post_before_name(tokens: Tokens, index: int, span: Span) -> bool:
@@ -183,7 +214,7 @@ def _is_loose_start(tokens: Tokens, index: int, span: Span) -> bool:
         return True
     if word.islower():
         return key in FUNCTION_WORDS or key in ROLES or key in ("née", "born", "then", "late", "former")
-    if index == 0 and key in FUNCTION_WORDS:
+    if index == 0 and key in FUNCTION_WORDS and word != "WHO":
         return span.type != "WORK_OF_ART" and tokens.key(1) != "hague" and not tokens.tags[0].startswith("NN")
     return False
 
@@ -241,7 +272,9 @@ def _is_name(tokens: Tokens, span: Span) -> bool:
     if _is_role(keys):
         surname = len(keys) == 1 and keys[0] not in POSTS and keys[0] not in NOBLE_TITLES
         return (surname and span.type == "PERSON") or tokens.key(span.first - 1) in HONORIFICS
-    return not (text.islower() and span.type == "PERSON" and not tokens.tags[span.first].startswith("NNP"))
+    tag = tokens.tags[span.first]
+    is_leftover = span.type == "PERSON" or tokens.deps[span.first] == "ROOT" or tag.startswith("VB")
+    return not (text.islower() and is_leftover and not tag.startswith("NNP"))
 
 
 def _is_role(keys: list[str]) -> bool:

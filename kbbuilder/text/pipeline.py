@@ -25,7 +25,7 @@ MAX_LEXEMES = 200_000
 MAX_WORD_CHARS = 100
 
 _LONG_WORD = re.compile(rf"(?<!\S)(\S{{{MAX_WORD_CHARS},}})")
-_MISSED_CUTS = re.compile(r"(?<=\w)[–—](?=\w)|(?<=\w [IVX])\.$")
+_MISSED_CUTS = re.compile(r"(?<=\w)[–—](?=\w)|(?:(?<=\w [IVX])|(?<=[\da-z][A-Z]))\.$")
 _BASE_FORMS = ("NN", "NNP", "NNPS", "JJ", "CD")
 _PENN = {
     "PROPN": "NNP", "NOUN": "NN", "VERB": "VB", "AUX": "VB", "ADJ": "JJ", "ADV": "RB", "ADP": "IN", "SCONJ": "IN",
@@ -84,6 +84,7 @@ class Pipeline:
         # A rule lemmatizer's answer depends on the word and its tag alone, so it is asked once for each pair.
         rules = ["attribute_ruler", "lemmatizer"]
         self._lemmatisers: list[Any] = []
+        self._dictionary: set[str] = set()
         if self._is_penn and _has_plain_rules(nlp, rules):
             self._lemmatisers = [nlp.get_pipe(name) for name in rules]
             nlp.select_pipes(disable=rules)
@@ -105,6 +106,10 @@ class Pipeline:
             learned = ([chunk for chunk in chunks if types is None or chunk.type in types] for chunks in found)
         return [list(self._sentences(*each)) for each in zip(pieces, docs, learned, strict=True)]
 
+    def is_word(self, lemma: str) -> bool:
+        """Whether the pipeline's dictionary has this lemma. Without a dictionary, everything is a word."""
+        return not self._dictionary or lemma in self._dictionary or lemma in self._nlp.Defaults.stop_words
+
     def _prepare(self, piece: Piece) -> Doc:
         doc = tokenise(self._nlp, piece)
         starts = np.full(len(doc), -1, dtype=np.int64)
@@ -123,7 +128,7 @@ class Pipeline:
             tags = [_PENN.get(tag, "XX") for tag in tags]
         if self._lemmatisers:
             lemmas = list(map(self._lemma, words, tags))
-            if deps[0] in ("nsubj", "nsubjpass", "poss") and (
+            if (deps[0] in ("nsubj", "nsubjpass", "poss") or (deps[0], *tags[1:2]) == ("compound", "NNP")) and (
                 self._is_unknown(words[0], lemmas[0], tags[0])
                 or (tags[:2] == ["NNS", "VBZ"] and words[0].istitle())  # "Beats is" does not agree as a plural.
             ):

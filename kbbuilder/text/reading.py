@@ -83,7 +83,7 @@ _MARKER = re.compile(rf"^(?:#{{1,6}} |{BULLET.pattern})")
 
 _MISSING_SPACE = re.compile(
     r"""(?<=\S)(?=\(\ )
-    | (?<=[a-z]{2}[.!?]|\d\d\.|.[)"]\.|[A-Z]{2}\.|[a-z]\.")
+    | (?<=[a-z]{2}[.!?]|[a-z][A-Z]\.|\d\d\.|.[)"]\.|[A-Z]{2}\.|[a-z]\.")
       (?=[A-Z][a-z]{1,30}(?![\w/@]|\.\w)|[AI]\ )(?!(?:Com|Net|Org|Js|Io)\b)""",
     re.VERBOSE,
 )

@@ -2,11 +2,22 @@
 
 from collections.abc import Sequence
 
-from kbbuilder.records import Mention
+from kbbuilder.records import UNKNOWN, Mention
 from kbbuilder.text.linking.clues import type_of_noun
 from kbbuilder.text.linking.discourse import SUBJECTS, Line, Referent, Spot
-from kbbuilder.text.linking.lexicon import EITHER, GROUPS, HONORIFICS, KINDS, PEOPLE, PERSON, RELATIVES, SYNONYMS
-from kbbuilder.text.linking.pronouns import GENDERS, PLURAL, THING, antecedent, first_person
+from kbbuilder.text.linking.lexicon import (
+    EITHER,
+    GROUPS,
+    HONORIFICS,
+    KINDS,
+    ORG,
+    PEOPLE,
+    PERSON,
+    RELATIVES,
+    SYNONYMS,
+    realm,
+)
+from kbbuilder.text.linking.pronouns import GENDERS, PLURAL, THING, antecedent, first_person, may_be_firm
 from kbbuilder.text.linking.salience import Salience
 
 _GENERAL = frozenset({"company", "firm", "group", "organization", "organisation", "band", "club", "city", "film"})
@@ -15,7 +26,7 @@ _HARMLESS_ADJECTIVES = frozenset({"new", "young", "entire", "whole"})
 
 
 def resolve_anaphora(lines: Sequence[Line], topic: Referent | None) -> None:
-    salience = Salience(topic)
+    salience = Salience(topic, _opener(lines))
     for line in lines:
         for token, tag in enumerate(line.sentence.tags):
             if spot := line.covering.get(token):
@@ -28,6 +39,15 @@ def resolve_anaphora(lines: Sequence[Line], topic: Referent | None) -> None:
         for spot in line.spots:
             if spot.mention.kind == "pronoun" and not spot.referent:
                 spot.referent = first_person(spot)
+
+
+def _opener(lines: Sequence[Line]) -> Referent | None:
+    """The subject of the first sentence, if the document names nothing else of its sort."""
+    subjects = (spot.referent for line in lines[:1] for spot in line.names if spot.dep in SUBJECTS)
+    if (opener := next(subjects, None)) is None:
+        return None
+    others = (spot.referent for line in lines for spot in line.names if spot.referent is not opener)
+    return None if any(other and realm(other.type) == realm(opener.type) for other in others) else opener
 
 
 def _read_mention(spot: Spot, salience: Salience) -> None:
@@ -106,12 +126,16 @@ def _described(line: Line, token: int, salience: Salience) -> Referent | None:
             return 0
         if not synonyms.isdisjoint(referent.nouns) and (kind or referent is salience.topic or referent.vague):
             return 1 if (kind == PERSON) == (referent.type == PERSON) else 0
-        is_undescribed = referent.type == kind and not referent.vague and KINDS.keys().isdisjoint(referent.nouns)
-        return 0.6 if is_undescribed and noun in _GENERAL else 0
+        if referent.vague or noun not in _GENERAL or not KINDS.keys().isdisjoint(referent.nouns):
+            return 0
+        is_untyped = referent.type == UNKNOWN and (referent is salience.topic or referent is salience.opener)
+        return 0.6 if referent.type == kind else 0.3 if is_untyped or (kind == ORG and may_be_firm(referent)) else 0
 
     found = salience.best(line, token, fit, reach=4, floor=0.06)
     if found and noun in KINDS and KINDS.keys().isdisjoint(found.nouns):
         found.nouns.add(noun)
+        if not found.vague and found.type != kind and (found.type == UNKNOWN or may_be_firm(found)):
+            found.type, found.firm = KINDS[noun], True
     return found
 
 

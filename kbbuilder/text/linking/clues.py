@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from kbbuilder.records import UNKNOWN
 from kbbuilder.text.linking import known
 from kbbuilder.text.linking.discourse import MAX_CLIMB, SUBJECTS, Line, Spot
+from kbbuilder.text.linking.frames import fitting_types
+from kbbuilder.text.linking.guessing import could_be_person
 from kbbuilder.text.linking.lexicon import (
     EITHER,
     FIRST_NAMES,
@@ -44,7 +46,7 @@ def read_clues(spot: Spot) -> None:
         spot.clue = guess
     elif guess not in GROUPS or spot.dep not in ("amod", "compound", "nmod"):
         spot.clue = type_by_spelling(spot.mention.text, guess) or (PERSON if title else None)
-        spot.clue = spot.clue or _by_nouns(spot) or _by_verb(spot) or _by_preposition(spot)
+        spot.clue = spot.clue or _by_nouns(spot) or _by_verb(spot) or _by_frame(spot) or _by_preposition(spot)
     if (spot.clue or guess) in PLACES or known.look_up(spot.mention.text) or not spot.clue:
         _read_address(spot)
 
@@ -194,9 +196,19 @@ def _by_preposition(spot: Spot) -> str | None:
         return ORG
     is_other = mention.type == "EVENT" or (mention.type == ORG and len(spot.core) > 2)
     if word in ("in", "near") and (governor in _HAPPEN_IN_PLACES or mention.type in PLACES) and not is_other:
-        return mention.type if mention.type in PLACES else GPE
+        return mention.type if mention.type == "LOC" or (mention.type == "FAC" and len(spot.core) > 1) else GPE
     if word in ("to", "from", "at") and entry and mention.type in PLACES:
         return GPE
+    return None
+
+
+def _by_frame(spot: Spot) -> str | None:
+    """The other senses of a known place, as both are in "Jordan played for Leeds"."""
+    entry = known.look_up(spot.mention.text)
+    if entry and spot.dep == "nsubj" and could_be_person(spot.mention.text):
+        return PERSON if fitting_types(spot) == (PERSON,) else None
+    if entry and entry.rank == "city" and spot.before in ("for", "at", "from"):
+        return ORG if fitting_types(spot) == (ORG,) else None
     return None
 
 

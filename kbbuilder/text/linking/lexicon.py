@@ -32,6 +32,7 @@ PAPERWORK = _words("paperwork")
 SPEECH = _words("speech")
 RELATIVES = _words("relatives")
 SURNAMES = _words("surnames")
+FIRMS = _words("firms")
 
 EITHER = "either"
 HONORIFICS = _inverted("honorifics")

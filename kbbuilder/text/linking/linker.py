@@ -74,12 +74,12 @@ def _resolve_names(
     if not settings.coreference:
         return
     join_aliases(lines)
-    join_plurals(referents)
     topic = find_topic(document.title, lines)
     if topic and not topic.spots:
         referents.append(topic)
     join_acronyms(referents)
     join_short_forms(referents, topic)
+    join_plurals(referents)
     resolve_anaphora(lines, topic)
 
 

@@ -6,11 +6,10 @@ from collections.abc import Mapping, Sequence
 from kbbuilder.records import UNKNOWN, Entity
 from kbbuilder.text.linking import known
 from kbbuilder.text.linking.discourse import Referent, Spot, commonest
+from kbbuilder.text.linking.guessing import likeliest_type
 from kbbuilder.text.linking.keys import name_key
-from kbbuilder.text.linking.lexicon import EITHER, FIRST_NAMES, GROUPS, ORG, PERSON, SURNAMES, realm
+from kbbuilder.text.linking.lexicon import EITHER, FIRST_NAMES, GROUPS, PERSON, realm
 from kbbuilder.text.linking.spelling import core_of, head_of, words_of
-
-_ALSO_PEOPLE = frozenset({"Jordan", "Austin", "Washington", "Hamilton", "Houston", "Cleveland", "Georgia", "Columbus"})
 
 
 def group_names(spots: Sequence[Spot], given: Mapping[int, Entity]) -> list[Referent]:
@@ -44,14 +43,7 @@ def referent_of(spots: Sequence[Spot]) -> Referent:
     forms = [spot.form for spot in spots]
     name = max(forms, key=lambda form: (len(words_of(form)), not form.isupper(), not form.islower()))
     clue = commonest([spot.clue for spot in spots if spot.clue])
-    guesses = [spot.mention.type for spot in spots if spot.mention.type != UNKNOWN]
-    guess = commonest(sorted(guesses, key=lambda kind: kind == PERSON and len(core_of(name)) == 1)) or UNKNOWN
-    referent = Referent(name, clue or guess, firm=clue is not None, qualifier=spots[0].qualifier)
-    words, entry = core_of(name), known.look_up(name)
-    if not clue and entry and not (guess == PERSON and _could_be_person(entry)):
-        referent.type = entry.type
-    elif not clue and _looks_personal(words, guess):
-        referent.type = PERSON
+    referent = Referent(name, clue or likeliest_type(name, spots), firm=clue is not None, qualifier=spots[0].qualifier)
     for spot in spots:
         referent.take(spot)
     _describe(referent)
@@ -73,22 +65,12 @@ def _describe(referent: Referent) -> None:
         referent.nouns.add("club" if "fc" in words else head_of(words))
 
 
-def _could_be_person(entry: known.Known) -> bool:
-    return entry.name in _ALSO_PEOPLE or entry.name.lower() in FIRST_NAMES
-
-
-def _looks_personal(words: tuple[str, ...], guess: str) -> bool:
-    if len(words) == 1:
-        return guess in (UNKNOWN, ORG) and (words[0] in SURNAMES or words[0] in FIRST_NAMES)
-    return guess == UNKNOWN and len(words) <= 3 and words[0] in FIRST_NAMES
-
-
 def _senses(spots: list[Spot]) -> list[list[Spot]]:
     """Split one spelling into Jordan the person and the country, or Paris in France and in Texas."""
     realms = {realm(spot.clue): None for spot in spots if spot.clue}
     if len(spots[0].core) > 1 and not any(spot.core[-1] != words_of(spot.mention.text)[-1] for spot in spots):
         realms = {}
-    elif "person" in realms and (entry := known.look_up(spots[0].form)) and entry.rank == "country":
+    elif (entry := known.look_up(spots[0].form)) and {"country": "person", "city": "thing"}.get(entry.rank) in realms:
         realms["place"] = None
     elif list(realms) == ["thing"] and len(spots[0].core) > 1 and spots[0].core[0] in FIRST_NAMES:
         realms["person"] = None

@@ -15,7 +15,7 @@ DECAY = 0.55
 ECHO = 0.35
 """The share that counts of each mention but a referent's strongest."""
 TOPIC = 0.25
-"""The weight that a document's subject always has."""
+"""The weight that a document's subject always has. With no subject, it is the least that the `opener` has."""
 FAVOUR = 3
 """How many times its weight a subject counts for the pronouns that it governs."""
 MARGIN = 1.5
@@ -33,8 +33,8 @@ class Trace(NamedTuple):
 
 
 class Salience:
-    def __init__(self, topic: Referent | None) -> None:
-        self.topic = topic
+    def __init__(self, topic: Referent | None, opener: Referent | None) -> None:
+        self.topic, self.opener = topic, opener
         self._traces: deque[Trace] = deque(maxlen=_MEMORY)
 
     def note(self, referent: Referent, line: Line, token: int, least: float = 0) -> None:
@@ -64,6 +64,8 @@ class Salience:
         scores = {referent: max(each) + ECHO * (sum(each) - max(each)) for referent, each in weights.items()}
         if self.topic:
             scores[self.topic] = scores.get(self.topic, 0) + TOPIC
+        elif self.opener:
+            scores[self.opener] = max(scores.get(self.opener, 0), TOPIC)
         ranked = sorted(((score * fit(referent), referent) for referent, score in scores.items()), key=lambda x: -x[0])
         if not ranked or ranked[0][0] <= floor or (len(ranked) > 1 and ranked[0][0] < MARGIN * ranked[1][0]):
             return None

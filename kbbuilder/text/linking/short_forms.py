@@ -118,7 +118,8 @@ def _clips(short: Referent, words: tuple[str, ...], full: Referent, is_topic: bo
     core, first = core_of(short.name), short.spots[0]
     if len(core) >= len(words) or first.line.number == (full.spots[0].line.number if full.spots else -1):
         return False
-    has_article = first.before == "the" or first.mention.text.lower().startswith("the ")
+    spots = short.spots[:MAX_FORMS]
+    has_article = any(spot.before == "the" or spot.mention.text.lower().startswith("the ") for spot in spots)
     leads = is_topic and first.dep in SUBJECTS
     before, after = words[: -len(core)], words[len(core) :]
     if len(core) == 1 and core[0] in _NOUNS:

@@ -118,7 +118,20 @@ def _unnamed(name: str, qualifier: str | None, lines: Sequence[Line], names: Seq
         by_pronoun = opener in ("he", "she", "his", "her", "born") and len(words) <= 3
         if not is_headline and (by_surname or by_pronoun):
             kind = PERSON
-    return Referent(name, kind, firm=True, gender=gender_of(name) if kind == PERSON else None) if kind else None
+    if not kind and len(words) <= 3 and lowered.isdisjoint(words) and not any(spot.core[0] in words for spot in names):
+        kind = None if any(word.endswith(("s", "ed")) for word in words[1:-1]) else _unnamed_thing(lines[0])
+    if not kind:
+        return None
+    return Referent(name, kind, firm=kind != UNKNOWN, gender=gender_of(name) if kind == PERSON else None)
+
+
+def _unnamed_thing(line: Line) -> str | None:
+    """The type of what a text is about that opens with "The company" or "It was founded"."""
+    deps, tags = line.sentence.deps, line.sentence.tags
+    if line.word(0) == "the" and deps[1:2] in (("nsubj",), ("nsubjpass",)) and line.word(2) != "of":
+        return ORG if line.word(1) in ("company", "firm", "band", "club") else None
+    is_described = tags[2:3] == ("VBN",) or line.word(2) in ("a", "an")
+    return UNKNOWN if line.word(0) == "it" and line.word(1) in ("is", "was") and is_described else None
 
 
 def _qualify(topic: Referent, qualifier: str) -> None:
