@@ -47,7 +47,7 @@ def evaluate_held_out(database: Database, crew: Crew, min_confidence: float | No
         tally = _Tally(toolkit, min_confidence)
         for number, fold in enumerate(folds(labelled, FOLDS, ENOUGH_POSITIVES, toolkit.config.training.seed), 1):
             log.info("Training without part %d of the labels", number)
-            rest = Withheld(shelf, fold, ["labels", "examples", "seeds", "known"])
+            rest = Withheld(shelf, fold)
             with scratch_copy(toolkit) as scratch:
                 outcomes = [learn(scratch, rest, name, if_stale=True, quiet=True) for name in LEARNERS]
                 for outcome in (*outcomes, weigh(reloaded(scratch), rest, if_stale=True)):

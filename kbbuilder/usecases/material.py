@@ -64,8 +64,8 @@ class Shelf:
         distinct = {arc.kb_id: arc for arc in arcs}.values()
         return Material(
             arcs=sorted(distinct, key=lambda arc: (arc.document, arc.head.start, arc.tail.start, arc.kb_id)),
-            labelled=labelled.judged,
-            beside=labelled.beside,
+            labelled=list(labelled.judged),
+            beside=list(labelled.beside),
             examples=[example for example in examples.judged if example.holds],
             seeds=seeds,
             negative_seeds=negative_seeds,

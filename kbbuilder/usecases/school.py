@@ -103,8 +103,9 @@ def teach(toolkit: Toolkit, name: str, basis: Basis, learn: Callable[[Path], Les
         outcome = Outcome(name, "trained", model.version, relations, lines, lacking)
     except IdleError as reason:
         before = _last_attempt(models, name)
-        if before and before.basis.material == basis.material and current_model(models, name):
-            # What taught the model is still there, so it is the machine or the corpus that lacks something.
+        lost_torch = before and before.neural and not _has_neural()
+        if before and lost_torch and before.basis.material == basis.material and current_model(models, name):
+            # The model was trained where torch is installed, and it votes without.
             return msgspec.structs.replace(before.outcome, state="current", lines=(f"not trained again: {reason}",))
         outcome = dismiss(models, name, str(reason))
     except KbError as error:

@@ -25,9 +25,8 @@ Votes = dict[str, dict[str, list[Vote]]]
 class Withheld:
     """Material without the labels, examples, seeds and known facts that share a document or a pair with a fold."""
 
-    def __init__(self, source: Source, fold: Fold, kinds: Collection[Kind]) -> None:
-        """Only these `kinds` are withheld from."""
-        self._source, self._fold, self._kinds = source, fold, kinds
+    def __init__(self, source: Source, fold: Fold) -> None:
+        self._source, self._fold = source, fold
 
     @property
     def sketch(self) -> tuple[str, ...]:
@@ -35,22 +34,23 @@ class Withheld:
 
     def material(self, kinds: Collection[Kind]) -> Material:
         material, allows = self._source.material(kinds), self._fold.allows
-        if "labels" in self._kinds:
-            labelled = [example for example in material.labelled if allows(example.arc)]
-            material = replace(material, labelled=labelled, beside=list(filter(allows, material.beside)))
-        if "examples" in self._kinds:
-            material = replace(material, examples=[example for example in material.examples if allows(example.arc)])
-        if "seeds" in self._kinds:
-            seeds, negative_seeds = self._others(material.seeds), self._others(material.negative_seeds)
-            material = replace(material, seeds=seeds, negative_seeds=negative_seeds)
-        return replace(material, known=self._others(material.known)) if "known" in self._kinds else material
+        return replace(
+            material,
+            labelled=[example for example in material.labelled if allows(example.arc)],
+            beside=list(filter(allows, material.beside)),
+            examples=[example for example in material.examples if allows(example.arc)],
+            seeds=self._others(material.seeds),
+            negative_seeds=self._others(material.negative_seeds),
+            known=self._others(material.known),
+        )
+
+    def withholds(self, kind: Kind) -> bool:
+        return bool(self._source.fingerprint(kind)) and self.material([kind]) != self._source.material([kind])
 
     def fingerprint(self, kind: Kind) -> str | None:
         """As it was if nothing of this kind is withheld, so that a model which is up to date need not be trained."""
         whole = self._source.fingerprint(kind)
-        if whole is None or kind not in self._kinds or self.material([kind]) == self._source.material([kind]):
-            return whole
-        return digest(whole, sorted(self._fold.documents))
+        return digest(whole, sorted(self._fold.documents)) if self.withholds(kind) else whole
 
     def _others(self, pairs: Pairs) -> Pairs:
         kept = {name: {pair for pair in own if pair_of(*pair) not in self._fold.pairs} for name, own in pairs.items()}

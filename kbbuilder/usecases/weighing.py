@@ -1,4 +1,4 @@
-"""Trains the weights by which the extractors' votes are combined. No model is judged on labels that it learnt from."""
+"""Trains the weights by which the extractors' votes are combined. No model is judged on a pair that it learnt from."""
 
 import logging
 from collections import defaultdict
@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from kbbuilder.errors import ModelError
-from kbbuilder.extractors.folds import Fold, distinct_arcs, folds
+from kbbuilder.extractors.folds import distinct_arcs, folds
 from kbbuilder.extractors.learning import Lesson
 from kbbuilder.extractors.registry import LEARNERS
 from kbbuilder.facts import Labeller
@@ -73,18 +73,18 @@ def _learn_weights(toolkit: Toolkit, source: Source, covering: Voters, folder: P
 
 
 def _held_out_cases(toolkit: Toolkit, source: Source, covering: Voters) -> dict[str, list[Case]]:
-    material = source.material(["labels", "examples"])
-    configured = Fold.of(material.examples)
+    material = source.material(["labels"])
     cases: dict[str, list[Case]] = defaultdict(list)
     if not any(example.relation in covering for example in material.labelled):
         return cases
     for fold in folds(material.labelled, FOLDS, ENOUGH_POSITIVES, toolkit.config.training.seed):
-        judged = [each for each in fold.held_out if each.relation in covering and configured.allows(each.arc)]
+        judged = [each for each in fold.held_out if each.relation in covering]
         answers = {(each.arc.kb_id, each.relation, each.inverse): each.holds for each in judged}
+        rest = Withheld(source, fold)
         with scratch_copy(toolkit) as scratch:
             for name in toolkit.extractors:
-                if name in LEARNERS and "labels" in METHODS[name].reads:
-                    outcome = learn(scratch, Withheld(source, fold, ["labels"]), name, if_stale=False, quiet=True)
+                if name in LEARNERS and any(map(rest.withholds, METHODS[name].reads)):
+                    outcome = learn(scratch, rest, name, if_stale=False, quiet=True)
                     if outcome.state == "failed":
                         raise ModelError(outcome.lines[0])
             trial = reloaded(scratch)

@@ -21,6 +21,8 @@ NAME = "used_for"
 MASK = "XXXXX"
 PATTERNS = ["{head} is used for {tail}", "{head} is used to solve {tail}", "{head} is applied to {tail}"]
 SHOWN = 10
+LEAST = 0.3
+"""Facts that end below this confidence are not looked into."""
 
 
 class Row(NamedTuple):
@@ -77,7 +79,7 @@ def teach(kb: KnowledgeBase, data: Path) -> None:
 def finds(kb: KnowledgeBase) -> dict[str, list[str]]:
     """What each extractor is confident of, and what is believed in the end, apart from what was given."""
     found = defaultdict(list)
-    for fact in kb.facts(min_confidence=0.0):
+    for fact in kb.facts(min_confidence=LEAST):
         for ground in () if fact.imported else kb.explain(fact.kb_id)[0].grounds:
             scores = {vote.extractor: vote.score for vote in ground.votes} | {"combined": ground.confidence}
             for name, score in scores.items():

@@ -135,6 +135,22 @@ def test_if_stale_trains_only_for_its_own_material_or_a_notable_change_of_corpus
     assert states(kb.train(if_stale=True)) == {"supervised": "trained"}
 
 
+def test_weighing_judges_no_model_on_a_pair_that_it_was_seeded_with(kb, configure, add, label, monkeypatch):
+    configure(SUPPLIES + f"seeds = {json.dumps(PAIRS[:8])}")
+    add(extract=False, **{f"d{n}": f"{one} ships parts to {other}" for n, (one, other) in enumerate(PAIRS)})
+    label(pairs=PAIRS[:8])
+    seen, bootstrap = [], LEARNERS["bootstrap"]
+
+    def watched(context, material, folder):
+        seen.append(len(material.seeds.get("supplies", ())))
+        return bootstrap(context, material, folder)
+
+    monkeypatch.setitem(LEARNERS, "bootstrap", watched)
+    assert states(kb.train())["combined"] == "trained"
+    assert len(seen) > 1
+    assert max(seen[1:]) < seen[0]
+
+
 def test_two_runs_at_once_take_turns(kb, configure, label):
     configure(SUPPLIES)
     label()

@@ -15,7 +15,6 @@ def test_the_tutorials_commands_print_what_it_shows(kb, cli, triples, monkeypatc
         elif language == "sh":
             earlier += printed
             printed = "".join(cli(*shlex.split(line)[1:]).stdout for line in block.splitlines())
-            print(printed)
         else:
             for line in block.splitlines():
                 assert line in printed

@@ -3,8 +3,10 @@
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, hstack
@@ -99,10 +101,14 @@ def _held_out_odds(table: _Table, seed: int) -> Floats:
     """Each known cell's log-odds by a model that saw neither its document nor its pair, or NaN."""
     odds = np.full_like(table.targets, np.nan)
     positive = (table.targets == 1).any(axis=1).tolist()
-    rows = [Example(arc, "", False, holds) for arc, holds in zip(table.arcs, positive, strict=True)]
+    arcs = table.arcs
+    if len({arc.document for arc in compress(arcs, positive)}) < FOLDS:
+        # Labels from one long report would otherwise leave nothing to hold out.
+        arcs = [msgspec.structs.replace(arc, document=arc.sentence.key) for arc in arcs]
+    rows = [Example(arc, "", False, holds) for arc, holds in zip(arcs, positive, strict=True)]
     for fold in folds(rows, FOLDS, ENOUGH_POSITIVES, seed):
-        rest = [place for place, arc in enumerate(table.arcs) if fold.allows(arc)]
-        held = [place for place, arc in enumerate(table.arcs) if arc.document in fold.documents]
+        rest = [place for place, arc in enumerate(arcs) if fold.allows(arc)]
+        held = [place for place, arc in enumerate(arcs) if arc.document in fold.documents]
         learnable = (table.targets[rest] == 1).any(axis=0) & (table.targets[rest] == 0).any(axis=0)
         if learnable.any():
             scores = table.fit(rest).score([table.rows[place] for place in held])

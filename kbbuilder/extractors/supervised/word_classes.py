@@ -55,14 +55,14 @@ def word_classes(vocabulary: Path | None) -> WordClasses:
 
 
 def _rows(vocabulary: Path) -> dict[int, int]:
-    from spacy.strings import hash_string
+    from spacy.strings import get_string_id
     from srsly import read_msgpack
 
     by_key = read_msgpack(vocabulary / "key2row")
     words = (
         word for word in json.loads((vocabulary / "strings.json").read_bytes()) if word.isalpha() and word.islower()
     )
-    return {_hash(word): row for word in words if (row := by_key.get(hash_string(word), MAX_VECTORS)) < MAX_VECTORS}
+    return {_hash(word): row for word in words if (row := by_key.get(get_string_id(word), MAX_VECTORS)) < MAX_VECTORS}
 
 
 def _cluster(vectors: NDArray[np.float32]) -> NDArray[np.intp]:
