@@ -27,6 +27,11 @@ def _has_slots(phrase: str) -> str:
     return phrase
 
 
+def _name_or_folder(name: str, info: ValidationInfo) -> str:
+    folder = _from_folder(Path(name), info)
+    return str(folder) if name and info.context and folder.is_dir() else name
+
+
 def _has_typed_slots(pattern: str) -> str:
     _has_slots(re.sub(r"\{(head|tail):[\w|]+\}", r"{\1}", pattern))
     return pattern
@@ -39,6 +44,7 @@ def _has_marks(sentence: str) -> str:
 
 
 File = Annotated[Path, AfterValidator(_from_folder)]
+Model = Annotated[str, AfterValidator(_name_or_folder)]
 Mirror = Annotated[str, AfterValidator(_url_or_folder)]
 Phrase = Annotated[str, AfterValidator(_has_slots)]
 Types = Annotated[tuple[Annotated[str, AfterValidator(str.upper)], ...], Field(description='a list, as in ["ORG"]')]
@@ -81,7 +87,7 @@ def _fits(found: str, allowed: tuple[str, ...]) -> bool:
 
 
 class TextSettings(Section):
-    pipeline: str = "en_core_web_sm"
+    pipeline: Model = "en_core_web_sm"
     coreference: bool = True
     concepts: bool = False
     gazetteer: File | None = None
@@ -96,9 +102,9 @@ class ServerSettings(Section):
 
 class TrainingSettings(Section):
     seed: int = Field(0, ge=0, lt=2**32)
-    word_vectors: str = "en_core_web_md"
+    word_vectors: Model = "en_core_web_md"
     """The spaCy pipeline whose word vectors the supervised model generalises by. Empty for none."""
-    entailment_model: str = "cross-encoder/nli-deberta-v3-xsmall"
+    entailment_model: Model = "cross-encoder/nli-deberta-v3-xsmall"
 
 
 class Config(Section):

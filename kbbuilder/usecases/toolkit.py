@@ -57,7 +57,7 @@ class Toolkit:
         return vocabulary_folder(self._located(name)) if name else None
 
     def _located(self, name: str) -> str:
-        return spacy_pipeline(str(self.folder / name) if (self.folder / name).is_dir() else name, self.config.server)
+        return spacy_pipeline(name, self.config.server)
 
     @cached_property
     def _analysis(self) -> tuple[TextSettings, str, tuple[GazetteerEntry, ...], Path | None]:

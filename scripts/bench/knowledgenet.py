@@ -33,7 +33,7 @@ def by_document(predictions: Iterable[Any]) -> dict[str, list[Fact]]:
 def measure(folder: Path, passages: Sequence[Passage]) -> dict[str, float]:
     """The scores of the knowledge base in `folder`: at the best threshold, and at the shipped one."""
     documents = [passage.document for passage in passages]
-    predictions = list(kbbuilder.KnowledgeBase(folder).predict_documents(documents, min_confidence=0.0))
+    predictions = list(kbbuilder.KnowledgeBase(folder).predict_documents(documents, 0.0, on_refusal=print))
     results = curve(passages, by_document(predictions))
     resolved = curve(passages, by_document(each for each in predictions if each.head.entity and each.tail.entity))
     top, shipped = best(results), at(results, Config().min_confidence)

@@ -78,7 +78,7 @@ def predicted_facts(articles: Sequence[Article], coreference: bool) -> dict[str,
     facts: dict[str, dict[tuple, tuple[set, set]]] = defaultdict(dict)
     with TemporaryDirectory() as folder:
         Path(folder, "kbbuilder.toml").write_text(f"[text]\ncoreference = {str(coreference).lower()}\n")
-        for found in kbbuilder.KnowledgeBase(Path(folder)).predict_documents(documents):
+        for found in kbbuilder.KnowledgeBase(Path(folder)).predict_documents(documents, on_refusal=print):
             head, tail = found.head.entity_id, found.tail.entity_id
             if head and tail and found.relation in RELATIONS.values():
                 head, tail = sorted((head, tail)) if found.relation in SYMMETRIC else (head, tail)

@@ -2,6 +2,8 @@
 
 import pytest
 
+from kbbuilder.records import Tag
+
 
 @pytest.fixture(scope="module")
 def names(parse):
@@ -54,3 +56,9 @@ def test_offsets_survive_letters_that_change_length_with_their_case(parse, text)
 )
 def test_names_that_look_like_other_words(names, text, expected):
     assert names(text) == [expected]
+
+
+def test_a_tagged_concept_keeps_its_id(parse):
+    tags = (Tag(0, 14, "U-PERSON", "p1"), Tag(23, 37, "U-CONCEPT", "c1"))
+    found = parse("Ingrid Solberg studies marine biology.", tags=tags, fully_tagged=True)
+    assert {entity.external_id for entity in found.entities} == {"p1", "c1"}

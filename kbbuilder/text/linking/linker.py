@@ -6,7 +6,7 @@ from types import MappingProxyType
 from msgspec.structs import replace
 
 from kbbuilder.config import TextSettings
-from kbbuilder.records import Document, Entity, Parse, Sentence, entity_id
+from kbbuilder.records import Document, Entity, Mention, Parse, Sentence, entity_id
 from kbbuilder.text.linking import known
 from kbbuilder.text.linking.aliases import join_acronyms, join_aliases, join_plurals
 from kbbuilder.text.linking.anaphora import resolve_anaphora
@@ -49,8 +49,7 @@ def link(
             mention = spot.mention
             if _is_superseded(spot):
                 continue
-            fixed = given.get(mention.start) if mention.kind in ("pronoun", "date") else None
-            if entity := fixed or entities.get(spot):
+            if entity := _given_entity(mention, given) or entities.get(spot):
                 entity = distinct.setdefault(entity.kb_id, entity)
                 mention = replace(mention, entity=entity.kb_id, type=entity.type)
             elif spot.referent and mention.kind == "name":
@@ -81,6 +80,14 @@ def _resolve_names(
     join_short_forms(referents, topic)
     join_plurals(referents)
     resolve_anaphora(lines, topic)
+
+
+def _given_entity(mention: Mention, given: Mapping[int, Entity]) -> Entity | None:
+    """Names get theirs through their referent. A concept or a role may only start where a given name does."""
+    entity = given.get(mention.start)
+    if entity and mention.kind in ("concept", "role"):
+        return entity if entity.type == mention.type else None
+    return entity if mention.kind in ("pronoun", "date") else None
 
 
 def _is_superseded(spot: Spot) -> bool:

@@ -33,7 +33,7 @@ TEMPLATES = {
 
 def template(data: Path, passages: Sequence[Passage]) -> dict[str, object]:
     training = load(*(data / name for name in TRAINING_FOLDS))
-    relations = {name: _types(name) | {"templates": templates} for name, templates in TEMPLATES.items()}
+    relations = {name: types_of(name) | {"templates": templates} for name, templates in TEMPLATES.items()}
     with pupil_with([each.document for each in training]) as pupil:
         results = _curve(passages, pupil.learn_and_read(relations, [each.document for each in passages]))
     top = best(results)
@@ -49,8 +49,8 @@ def bootstrap(data: Path, passages: Sequence[Passage]) -> dict[str, object]:
     runs = []
     with pupil_with(unlabelled) as pupil:
         for draw in range(DRAWS):
-            examples = {name: _draw(training, name, draw) for name in declared}
-            relations = {name: _types(name) | {"examples": [*map(str, examples[name])]} for name in declared}
+            examples = {name: draw_examples(training, name, draw) for name in declared}
+            relations = {name: types_of(name) | {"examples": [*map(str, examples[name])]} for name in declared}
             ours = _curve(passages, pupil.learn_and_read(relations, measured))
             patterns = {name: exact.bootstrapped(declared[name], examples[name], corpus) for name in declared}
             theirs = _curve(passages, exact.matches(declared, patterns, texts))
@@ -59,11 +59,11 @@ def bootstrap(data: Path, passages: Sequence[Passage]) -> dict[str, object]:
     return means(runs)
 
 
-def _types(name: str) -> dict[str, object]:
+def types_of(name: str) -> dict[str, object]:
     return builtin_relations()[name].model_dump(include={"head", "tail", "symmetric", "single_value"})
 
 
-def _draw(training: Sequence[Passage], name: str, draw: int) -> list[Marked]:
+def draw_examples(training: Sequence[Passage], name: str, draw: int) -> list[Marked]:
     marked = [Marked(p.document, fact.head, fact.tail) for p in training for fact in p.facts if fact.relation == name]
     return random.Random(f"{name} {draw}").sample([each for each in marked if each.can_be_written], EXAMPLES)
 

@@ -29,7 +29,7 @@ def template(folder: Path, abstracts: Sequence[Abstract]) -> dict[str, object]:
         for each in TEMPLATES
     }
     baseline = exact.matches({NAME: Relation()}, {NAME: patterns}, exact.instances(measured, concepts=True))
-    return means([_figures(abstracts, found, baseline)])
+    return means([figures_of(abstracts, found, baseline)])
 
 
 def bootstrap(folder: Path, abstracts: Sequence[Abstract]) -> dict[str, object]:
@@ -43,11 +43,11 @@ def bootstrap(folder: Path, abstracts: Sequence[Abstract]) -> dict[str, object]:
             examples = random.Random(draw).sample([each for each in marked if each.can_be_written], EXAMPLES)
             found = pupil.learn_and_read({NAME: {**SETTINGS, "examples": [*map(str, examples)]}}, measured)
             patterns = exact.bootstrapped(Relation(), examples, corpus)
-            runs.append(_figures(abstracts, found, exact.matches({NAME: Relation()}, {NAME: patterns}, texts)))
+            runs.append(figures_of(abstracts, found, exact.matches({NAME: Relation()}, {NAME: patterns}, texts)))
     return means(runs)
 
 
-def _figures(abstracts: Sequence[Abstract], found: Found, baseline: Found) -> dict[str, float]:
+def figures_of(abstracts: Sequence[Abstract], found: Found, baseline: Found) -> dict[str, float]:
     def at(found: Found, threshold: float) -> dict[str, float]:
         pairs = {id: [(head, tail) for _, head, tail, score in own if score >= threshold] for id, own in found.items()}
         return score_pairs(abstracts, pairs)

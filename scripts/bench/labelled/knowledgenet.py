@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from datasets.knowledgenet import TRAINING_FOLDS, Fact, Passage, at, best, both_ways, curve, load
-from few_shot.knowledgenet import TEMPLATES, _draw, _types
+from few_shot.knowledgenet import TEMPLATES, draw_examples, types_of
 from few_shot.teaching import Pupil
 from labelled.labels import candidates, import_rows, row, spans
 
@@ -62,7 +62,7 @@ def calibration_error(passages: Sequence[Passage], predictions: Predictions) -> 
 
 
 def _declaration(training: Sequence[Passage], name: str) -> dict[str, object]:
-    return _types(name) | {"templates": TEMPLATES[name], "examples": [*map(str, _draw(training, name, 0))]}
+    return types_of(name) | {"templates": TEMPLATES[name], "examples": [*map(str, draw_examples(training, name, 0))]}
 
 
 def _rows(passage: Passage, arcs: Sequence[Arc]) -> Iterator[dict[str, object]]:
@@ -83,7 +83,7 @@ def _alone(folder: Path, name: str, passages: Sequence[Passage]) -> Predictions:
 
 def _predict(kb: KnowledgeBase, passages: Sequence[Passage]) -> Predictions:
     facts = defaultdict(list)
-    for each in kb.predict_documents([passage.document for passage in passages], min_confidence=0.0):
+    for each in kb.predict_documents([passage.document for passage in passages], 0.0, on_refusal=print):
         head, tail = (each.head.start, each.head.end), (each.tail.start, each.tail.end)
         facts[each.document].append(Fact(each.relation, head, tail, each.confidence))
     return facts

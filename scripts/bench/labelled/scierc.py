@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from datasets.scierc import Abstract, Pair, load, overlap
 from few_shot import exact
-from few_shot.scierc import NAME, SETTINGS, _figures
+from few_shot.scierc import NAME, SETTINGS, figures_of
 from few_shot.teaching import Pupil, means
 from labelled.labels import candidates, import_rows, row, spans
 
@@ -30,7 +30,7 @@ def supervised(folder: Path, abstracts: Sequence[Abstract]) -> dict[str, object]
         found = pupil.learn_and_read({NAME: SETTINGS}, measured)
     patterns = _exact_patterns(training)
     baseline = exact.matches({NAME: Relation()}, {NAME: patterns}, exact.instances(measured, concepts=True))
-    return means([_figures(abstracts, found, baseline)])
+    return means([figures_of(abstracts, found, baseline)])
 
 
 def _is_gold(abstract: Abstract, pair: Pair) -> bool:
