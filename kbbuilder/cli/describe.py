@@ -1,5 +1,7 @@
 """Results in words, for a person at a terminal."""
 
+from collections.abc import Iterable
+
 from kbbuilder.cli.output import one_line
 from kbbuilder.records.results import (
     BuildReport,
@@ -27,7 +29,7 @@ def _chance(confidence: float) -> str:
     return f"{confidence if confidence == 1 else min(confidence, 0.99):.2f}"
 
 
-def _triple(head: str, relation: str, tail: str, confidence: float, marks: list[str | bool | None]) -> str:
+def _triple(head: str, relation: str, tail: str, confidence: float, marks: Iterable[str | bool | None]) -> str:
     remarks = ", ".join(mark for mark in marks if isinstance(mark, str))
     return f"{_chance(confidence)}  {one_line(head)}  {relation}  {one_line(tail)}" + (
         f"  ({remarks})" if remarks else ""
@@ -49,7 +51,7 @@ def _headline(fact: Fact) -> str:
 def fact(fact: Fact) -> str:
     lines = [_headline(fact)]
     for best in fact.evidence[:1]:
-        where = ", ".join(filter(None, (best.document, best.page and f"page {best.page}", best.date)))
+        where = ", ".join(filter(None, (best.document, f"page {best.page}" if best.page else None, best.date)))
         lines += [f"      “{one_line(best.sentence)}”", f"      {one_line(where)}"]
     return "\n".join(lines)
 

@@ -94,21 +94,21 @@ class TextSettings(Section):
 
 
 class ServerSettings(Section):
-    heap: str = Field("2g", pattern=r"^\d+[mMgG]$", description='a size, as in "2g" or "512m"')
-    page_cache: str = Field("512m", pattern=r"^\d+[mMgG]$", description='a size, as in "2g" or "512m"')
+    heap: str = Field(default="2g", pattern=r"^\d+[mMgG]$", description='a size, as in "2g" or "512m"')
+    page_cache: str = Field(default="512m", pattern=r"^\d+[mMgG]$", description='a size, as in "2g" or "512m"')
     maven_mirror: Mirror | None = None
     conda_mirror: Mirror | None = None
 
 
 class TrainingSettings(Section):
-    seed: int = Field(0, ge=0, lt=2**32)
+    seed: int = Field(default=0, ge=0, lt=2**32)
     word_vectors: Model = "en_core_web_md"
     """The spaCy pipeline whose word vectors the supervised model generalises by. Empty for none."""
     entailment_model: Model = "cross-encoder/nli-deberta-v3-xsmall"
 
 
 class Config(Section):
-    min_confidence: float = Field(0.7, ge=0.1, le=1)
+    min_confidence: float = Field(default=0.7, ge=0.1, le=1)
     builtin_relations: bool = True
     text: TextSettings = TextSettings()
     server: ServerSettings = ServerSettings()

@@ -1,6 +1,6 @@
 """Reads facts, with the evidence and the votes behind them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
@@ -57,7 +57,7 @@ def explain(tx: Transaction, ids: list[str], max_grounds: int) -> list[Explanati
     return explanations
 
 
-def _ground(row: Mapping[str, Any], stored: list[str]) -> Ground:
+def _ground(row: Mapping[str, Any], stored: Iterable[str]) -> Ground:
     inverse = row.get("head", ()) > row.get("tail", ())
     ballots = [decode_ballot(row["arc"], vote) for vote in stored]
     votes = (

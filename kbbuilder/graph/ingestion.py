@@ -36,14 +36,17 @@ def store(tx: Transaction, batch: Sequence[Parsed], seen: Mapping[str, str]) -> 
     the newer one. Those are left alone.
     """
     current = states(tx, [parsed.document.kb_id for parsed in batch])
-    due, overtaken = [], []
+    due: list[Parsed] = []
+    overtaken: list[Parsed] = []
     for parsed in batch:
         document = parsed.document
         state = current.get(document.kb_id)
         if state and state.version == document.version:
             continue
-        stands = state and state.version not in (seen.get(document.kb_id), REMOVED)
-        (overtaken if state and stands and state.sources[-1] >= document.source else due).append(parsed)
+        if state and state.version not in (seen.get(document.kb_id), REMOVED) and state.sources[-1] >= document.source:
+            overtaken.append(parsed)
+        else:
+            due.append(parsed)
     return _write(tx, due, current), overtaken
 
 

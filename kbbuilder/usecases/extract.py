@@ -43,7 +43,7 @@ class Extraction:
         """The documents that failed, each with the version that did."""
         self._labelled = 0
         toolkit = crew.toolkit
-        if extractor in toolkit.idle:
+        if extractor is not None and extractor in toolkit.idle:
             log.warning("%s is idle: %s", extractor, toolkit.idle[extractor])
         elif extractor is not None and extractor not in toolkit.extractors:
             known = ", ".join(sorted([*toolkit.extractors, *toolkit.idle]))

@@ -9,7 +9,6 @@ from kbbuilder.records.stored import Parsed
 from kbbuilder.usecases.toolkit import Toolkit
 
 
-
 def parse_new(toolkit: Toolkit, documents: Sequence[Document]) -> list[Parsed | Refusal]:
     problems = {document.kb_id: language_problem(document, toolkit.pipeline) for document in documents}
     foreign = [refusal(document, problem) for document in documents if (problem := problems[document.kb_id])]

@@ -47,7 +47,7 @@ class Spool:
             "SELECT kb_id, version, (SELECT json_group_array(source) FROM holders h "
             "WHERE h.kb_id = s.kb_id AND h.version = s.version) FROM spool s WHERE kb_id > ? ORDER BY kb_id LIMIT ?"
         )
-        while page := [Entry(*row[:2], json.loads(row[2])) for row in self._db.execute(query, (after, size))]:
+        while page := [Entry(row[0], row[1], json.loads(row[2])) for row in self._db.execute(query, (after, size))]:
             yield page
             after = page[-1].kb_id
 
