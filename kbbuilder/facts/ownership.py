@@ -12,7 +12,7 @@ _PARTS |= {"investor", "investment", "invest", "portion", "half", "third", "quar
 _PARTLY = {"minority", "part", "partly", "partial", "partially"}
 _CONTROL = {"majority", "controlling", "entire", "all", "sole", "outstanding", "wholly"}
 _PERCENTAGE = re.compile(r"(?<![\d.])(\d{1,3}(?:\.\d{1,4})?) ?(?:%|per ?cent)")
-_NEW_PERCENTAGE = re.compile(rf"\bto (?:about |over |nearly )?{_PERCENTAGE.pattern}")
+_NEW_PERCENTAGE = re.compile(rf"(?:\bto|^\w+ of) (?:about |over |nearly )?{_PERCENTAGE.pattern}")
 _SELLING = {"sell", "sale", "divest", "spin"}
 _REACH = 4
 
@@ -23,7 +23,13 @@ def is_no_ownership(statement: Statement) -> bool:
     goods = any(
         statement.words_under(name, "det") & {"a", "an"} or statement.children(name, "nummod") for name in names
     )
-    return goods or _is_retail(statement) or _is_minority_stake(statement)
+    return goods or _is_political(statement) or _is_retail(statement) or _is_minority_stake(statement)
+
+
+def _is_political(statement: Statement) -> bool:
+    """A party that controls a council has won its seats."""
+    is_party = any(mention.text.endswith("Party") for mention in statement.arguments)
+    return is_party and any(statement.lemmas[token] == "control" for token in statement.core)
 
 
 def _is_retail(statement: Statement) -> bool:

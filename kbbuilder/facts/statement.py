@@ -20,6 +20,13 @@ def _children(sentence: Sentence) -> dict[int, list[int]]:
     return children
 
 
+@lru_cache(maxsize=64)
+def _in_names(sentence: Sentence) -> frozenset[int]:
+    return frozenset(
+        token for each in sentence.mentions if each.kind == "name" for token in range(each.first, each.stop)
+    )
+
+
 class Statement:
     """Read between the closest mentions of the two entities, so that arcs parallel in a sentence are read alike."""
 
@@ -27,6 +34,7 @@ class Statement:
         self.sentence = sentence = arc.sentence
         self.lemmas, self.tags, self.deps, self.heads = sentence.lemmas, sentence.tags, sentence.deps, sentence.heads
         self._children = _children(sentence)
+        self._in_names = _in_names(sentence)
         pairs = [(one, other) for one in self._coreferents(arc.head) for other in self._coreferents(arc.tail)]
         self.arguments = min(pairs, key=lambda pair: sum(map(len, sentence.path(pair[0].root, pair[1].root))))
         up, down = sentence.path(*(mention.root for mention in self.arguments))
@@ -74,7 +82,7 @@ class Statement:
 
     def is_common(self, token: int) -> bool:
         """Whether a token is outside all names, where "Future" and "Bid" mean nothing."""
-        return not any(each.first <= token < each.stop and each.kind == "name" for each in self.sentence.mentions)
+        return token not in self._in_names
 
     def roles(self) -> list[Mention]:
         """The posts that link the arguments: those on the path, or else the title of a name that is linked directly."""

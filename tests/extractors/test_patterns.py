@@ -2,13 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kbbuilder.config import Config, Relation
+from kbbuilder.config import Config, Relation, TextSettings
 from kbbuilder.errors import ConfigError, IdleError
 from kbbuilder.extractors.features import normalised_path
 from kbbuilder.extractors.patterns import PatternExtractor
 from kbbuilder.extractors.patterns.syntax import wordings
 from kbbuilder.extractors.protocol import Context
-from kbbuilder.records import Neighbourhood, arcs_of
+from kbbuilder.records import Document, Neighbourhood, arcs_of
+from kbbuilder.text import Analyser
 
 SUPPLIES = ("{head} [supplies|equips] {tail}", "{head} is a supplier [to|of] {tail}")
 
@@ -55,6 +56,7 @@ def test_one_phrase_covers_its_other_wordings(text, extractor, matches):
     [
         "Intel is one of the largest suppliers to Boeing.",
         "Intel, the largest supplier of parts to Boeing, grew quickly.",
+        "Intel is one of the suppliers to Boeing.",
         "Boeing supplier Intel grew quickly.",
     ],
 )
@@ -71,6 +73,22 @@ def test_a_description_covers_its_other_wordings(text, extractor, matches):
 )
 def test_a_verb_that_looks_like_a_noun_is_read_as_a_verb(pattern, text, extractor, matches):
     assert set(matches(extractor(pattern), text)) == {("Intel", "Boeing")}
+
+
+def test_a_pattern_links_concepts(pipeline, tmp_path):
+    analyse = Analyser(TextSettings(concepts=True), pipeline).analyse
+    relation = Relation(head=["CONCEPT"], tail=["CONCEPT"], patterns=["{head} is used for {tail}"])
+    patterns = PatternExtractor(Context(Config(relations={"mine": relation}), tmp_path, analyse, "analysis"))
+    texts = [
+        "Neural networks are widely used for speech recognition.",
+        "We use neural networks for speech recognition.",
+        "The use of neural networks for speech recognition is common.",
+    ]
+    for parsed in analyse([Document.of_text(text) for text in texts]):
+        arcs = {arc.kb_id: arc for arc in arcs_of("document", parsed)}
+        (vote,) = patterns.vote(list(arcs.values()), Neighbourhood())
+        found = [mention.text.lower() for mention in arcs[vote.arc].arguments(vote.inverse)]
+        assert found == ["neural networks", "speech recognition"]
 
 
 def test_a_vote_has_the_precision_of_the_surest_pattern_that_matches(extractor, matches):

@@ -10,7 +10,7 @@ from kbbuilder.extractors.patterns import PatternExtractor
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.starter import StarterExtractor
 from kbbuilder.facts import Labeller
-from kbbuilder.records import Neighbourhood, arcs_of
+from kbbuilder.records import Document, Neighbourhood, arcs_of
 
 TABLE = "".join(file.read_text("utf-8") for file in sorted(Path(__file__).parent.glob("*.txt")))
 CASES = {
@@ -25,11 +25,15 @@ def default_facts(analyser, parse, tmp_path_factory):
     context = Context(load_config(folder), folder, analyser.analyse, "analysis")
     extractors, labeller = [PatternExtractor(context), StarterExtractor(context)], Labeller(context.config, folder)
 
+    parses = dict(zip(CASES, analyser.analyse([Document.of_text(text) for text in CASES]), strict=True))
+
     def default_facts(text, least=context.config.min_confidence):
-        parsed = parse(text)
+        parsed = parses.get(text) or parse(text)
         names = {entity.kb_id: entity.name for entity in parsed.entities}
-        for arc in arcs_of("document", parsed):
-            votes = {each.name: list(each.vote([arc], Neighbourhood())) for each in extractors}
+        arcs = list(arcs_of("document", parsed))
+        cast = {each.name: list(each.vote(arcs, Neighbourhood())) for each in extractors}
+        for arc in arcs:
+            votes = {name: [vote for vote in own if vote.arc == arc.kb_id] for name, own in cast.items()}
             for label in labeller.label(arc, votes):
                 head, tail = (
                     names[each.entity] if each.kind in ("pronoun", "description") else each.text

@@ -103,7 +103,9 @@ def _is_lesser_chief(structure: Structure, role: int, name: Mention) -> bool:
 def is_post(structure: Structure, role: Mention) -> bool:
     """A film director has an occupation; a spokesman, Acme's director and a study's lead author have posts."""
     lemma, node = structure.lemmas[role.root], structure.node[role.root]
-    if lemma in _ALWAYS_POSTS:
+    if lemma in _ALWAYS_POSTS or structure.keys.get(node, ("",))[0] == "front-runner":
+        return True
+    if role.text.lower().startswith("co-"):
         return True
     if lemma not in _POSTS_OF_SOMETHING:
         return False

@@ -98,10 +98,16 @@ def _around_a_noun(structure: Structure, noun: int) -> Iterator[Edge]:
     described, complements = structure.below(noun, IS), structure.below(noun, "of")
     if not described:
         yield from _named_part(structure, noun)
+        if not structure.is_role(noun) and (structure.below(noun, "by") or structure.lemmas[noun] == "use"):
+            yield from ((noun, "obj", each) for each in complements if each > noun)  # The supply of Beta by Acme.
+            yield from ((noun, "subj", each) for each in structure.below(noun, "by"))
     elif structure.lemmas[noun] == "one":
         plurals = [each for each in complements if structure.tags[each] == "NNS" and structure.is_noun(each)]
         for plural, each in product(plurals, described):
             yield plural, IS, each
+            yield from (
+                (plural, label, other) for label in ("to", "for", "at") for other in structure.below(noun, label)
+            )
             yield from (edge for edge in _as_if(structure, plural, each) if edge[0] > plural)
     else:
         for other in complements:  # Acme's supplier, and a supplier of parts to Acme, are suppliers to Acme.
@@ -135,10 +141,10 @@ def _broken_lists(structure: Structure) -> Iterator[Edge]:
     first: dict[int, int] = {}
     for node in sorted(structure.names):
         parent, group = structure.parent[node], structure.conjuncts[node]
-        if parent not in structure.names or parent > node or structure.type(node) in (DATE, *PLACES):
+        if parent not in structure.names or parent > node:
             continue
         listed = structure.dep[node] == "appos" and (len(group) > 1 or len(structure.conjuncts[parent]) > 2)
-        alike = structure.type(node) == structure.type(parent)
+        alike = structure.type(node) == structure.type(parent) and structure.type(node) not in (DATE, *PLACES)
         if (listed and alike) or (parent in first and structure.dep[node] == "conj"):
             first[node] = first.get(parent, parent)
             yield from _as_if(structure, first[node], node)

@@ -8,7 +8,9 @@ Beta". The labels are `subj`, `obj`, `is`, `of` (also possessives and names used
 
 from collections import defaultdict
 from collections.abc import Iterator
+from copy import copy
 from functools import cached_property, lru_cache
+from typing import Self
 
 from kbbuilder.extractors.patterns.descriptions import COPULAS, IS, PLACES, Edge, descriptions
 from kbbuilder.extractors.patterns.kinds import kinds_of
@@ -60,20 +62,26 @@ class Structure(Tree):
                 stands_for[governor].append(dependent)
         stands_for = self._wider_places() | stands_for
         for edge in edges:
-            self._add(*edge)
+            self.add(*edge)
         for governor, label, dependent in edges:
             if dependent in stands_for and label != "mod":
                 reached = [dependent]
                 for _ in range(_MAX_CHAIN):
                     reached = [*dict.fromkeys(each for node in reached for each in stands_for.get(node, ()))]
                     for node in reached:
-                        self._add(governor, label, node)
+                        self.add(governor, label, node)
 
-    def _add(self, governor: int, label: str, dependent: int) -> None:
+    def add(self, governor: int, label: str, dependent: int) -> None:
         if governor != dependent:
             self.edges.append((governor, label, dependent))
             self.steps[governor][label, True, dependent] = None
             self.steps[dependent][label, False, governor] = None
+
+    def without_edges(self) -> Self:
+        """A copy to `add` other edges to."""
+        blank = copy(self)
+        blank.steps, blank.edges, blank._routes = defaultdict(dict), [], {}
+        return blank
 
     def below(self, node: int, label: str) -> list[int]:
         """The nodes that depend on this one by edges with the label."""

@@ -10,6 +10,7 @@ from itertools import groupby
 from kbbuilder.config import Relation
 from kbbuilder.extractors.features import pair_features
 from kbbuilder.extractors.patterns.matcher import Matcher
+from kbbuilder.extractors.patterns.mending import mended
 from kbbuilder.extractors.patterns.rules import Pair, Rule
 from kbbuilder.extractors.patterns.structure import MAX_STEPS, Structure, structure_of
 from kbbuilder.extractors.starter.cues import cue_features
@@ -46,8 +47,7 @@ class CandidateFinder:
             ]
             if not readings:
                 continue
-            structure = structure_of(sentence)
-            matches = self._matcher.matches(structure)
+            structure, matches = mended(structure_of(sentence)), self._matcher.matches(structure_of(sentence))
             asked: dict[Pair, Candidate | None] = {}
             for arc, inverse, allowed in readings:
                 heads, tails = (structure.coreferents[mention] for mention in arc.arguments(inverse))
