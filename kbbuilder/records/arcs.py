@@ -12,9 +12,10 @@ from kbbuilder.records.parses import DATE, Mention, Parse, Sentence
 
 MAX_CLIQUE = 32
 """Up to this many mentions in a sentence, every pair is an arc."""
-LEADERS = 4
-FOLLOWERS = 6
-"""Past that, a mention is paired with the sentence's first `LEADERS` mentions and its own next `FOLLOWERS`."""
+ENDS = 3
+FOLLOWERS = 4
+"""Past that, a mention is paired with its own next `FOLLOWERS`, and with the sentence's first and last `ENDS`: what is
+said of a list stands before it or after it."""
 MAX_EXCERPT = 700
 MAX_PATH_STEPS = 8
 INCIDENT_SAMPLE = 8
@@ -123,8 +124,8 @@ def _pairs(size: int) -> Iterator[tuple[int, int]]:
         yield from combinations(range(size), 2)
         return
     for first in range(size):
-        stop = size if first < LEADERS else min(size, first + 1 + FOLLOWERS)
-        yield from ((first, second) for second in range(first + 1, stop))
+        near = size if first < ENDS else min(size, first + 1 + FOLLOWERS)
+        yield from ((first, second) for second in (*range(first + 1, near), *range(max(near, size - ENDS), size)))
 
 
 def neighbourhood_of(arcs: Iterable[Arc]) -> Neighbourhood:

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kbbuilder.records import Mention, Parse, Sentence, arcs_of, pairs_left_out
-from kbbuilder.records.arcs import FOLLOWERS, LEADERS, MAX_CLIQUE, MAX_EXCERPT
+from kbbuilder.records.arcs import ENDS, FOLLOWERS, MAX_CLIQUE, MAX_EXCERPT
 
 
 def listing(entities, types=None, heads=None):
@@ -31,7 +31,8 @@ def test_every_pair_is_an_arc_or_is_counted_as_left_out(size):
     arcs = list(arcs_of("doc", parse))
     assert len({arc.kb_id for arc in arcs}) + pairs_left_out(parse) == size * (size - 1) // 2
     assert (pairs_left_out(parse) == 0) == (size <= MAX_CLIQUE)
-    assert size <= MAX_CLIQUE or len(arcs) <= (LEADERS + FOLLOWERS) * size
+    assert size <= MAX_CLIQUE or len(arcs) <= (2 * ENDS + FOLLOWERS) * size
+    assert {("e0", f"e{size // 2}"), (f"e{size // 2 - 1}", f"e{size - 1}")} <= {arc.pair for arc in arcs}
     for arc in arcs:
         assert len(arc.excerpt) <= MAX_EXCERPT + 7
         assert arc.excerpt.index(arc.head.text) < arc.excerpt.index(arc.tail.text)
