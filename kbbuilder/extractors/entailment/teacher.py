@@ -86,9 +86,11 @@ class Teacher:
         try:
             import torch
             from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
+            from transformers.utils.logging import disable_progress_bar
         except ImportError as error:
             raise IdleError("templates need torch and transformers; run `pip install 'kbbuilder[neural]'`") from error
-        log.info("loading %s", self._name)
+        log.info("Loading %s", self._name)
+        disable_progress_bar()
         try:
             config = AutoConfig.from_pretrained(self._name, trust_remote_code=False)
             entailment = self._entailment_among(config.id2label)

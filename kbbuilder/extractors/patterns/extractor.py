@@ -23,6 +23,8 @@ _INDIRECT = 0.96
 _FAR_APART = 0.92
 _NEAR = 15
 """Tokens between the arguments."""
+_LAST_COMPILED: dict[str, Matcher] = {}
+"""By version. Compiling parses every phrase, and most changes to a config or a model leave the patterns alone."""
 
 
 class PatternExtractor:
@@ -42,7 +44,11 @@ class PatternExtractor:
 
     @cached_property
     def matcher(self) -> Matcher:
-        return Matcher(self._relations, compile_rules(self._relations, self._context.analyse))
+        if (matcher := _LAST_COMPILED.get(self.version)) is None:
+            matcher = Matcher(self._relations, compile_rules(self._relations, self._context.analyse))
+            _LAST_COMPILED.clear()
+            _LAST_COMPILED[self.version] = matcher
+        return matcher
 
     def vote(self, arcs: Sequence[Arc], around: Neighbourhood) -> Iterator[Vote]:
         for sentence, own in groupby(arcs, key=lambda arc: arc.sentence):
