@@ -2,14 +2,17 @@
 
 import signal
 import threading
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import click
 
 from kbbuilder.cli import describe
 from kbbuilder.cli.options import confidence_option, finish, paths_argument, read_options, with_kb, workers_option
-from kbbuilder.cli.output import emit
+from kbbuilder.cli.output import emit, wants_json
 from kbbuilder.records import Refusal
+from kbbuilder.records.results import Prediction
 from kbbuilder.usecases.progress import plural
 
 if TYPE_CHECKING:
@@ -96,8 +99,16 @@ def predict(kb: "KnowledgeBase", paths: tuple[str, ...], options: "ReadOptions",
     """Show what the extractors find in a text, with no database."""
     refused: list[Refusal] = []
     found = kb.predict(paths, options, min_confidence=min_confidence, on_refusal=refused.append)
-    emit(found, describe.prediction, "Nothing found.")
+    emit(found if wants_json() else _once_a_sentence(found), describe.prediction, "Nothing found.")
     finish(refused)
+
+
+def _once_a_sentence(found: Iterable[Prediction]) -> Iterator[Prediction]:
+    """Mentions of one entity, such as "Roe" and "her", each make a prediction. A person needs only the best."""
+    for _, own in groupby(found, lambda each: (each.document, each.sentence)):
+        ranked = sorted(own, key=lambda each: each.confidence)
+        best = {(e.head.entity or e.head.text, e.relation, e.tail.entity or e.tail.text): e for e in ranked}
+        yield from reversed(best.values())
 
 
 COMMANDS = (build, ingest, remove, extract, worker, predict)

@@ -27,9 +27,13 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def wants_json() -> bool:
+    return bool(click.get_current_context().meta.get(JSON))
+
+
 def emit(results: Iterable[T], describe: Callable[[T], str], nothing: str | None = None) -> None:
     """Print each result as a line of JSON or, for a person, as `describe` words it."""
-    as_json = click.get_current_context().meta.get(JSON)
+    as_json = wants_json()
     empty = True
     for result in results:
         empty = False

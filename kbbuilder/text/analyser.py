@@ -20,7 +20,7 @@ from kbbuilder.text.gazetteer import Gazetteer
 from kbbuilder.text.given import Given
 from kbbuilder.text.linking import link
 from kbbuilder.text.mentions import find_mentions
-from kbbuilder.text.names import NUMBERS
+from kbbuilder.text.names import NUMBERS, opens_with_firm
 from kbbuilder.text.pieces import Piece, pieces
 from kbbuilder.text.relatives import with_relatives
 from kbbuilder.text.tokens import Span, Tokens
@@ -120,7 +120,7 @@ class Analyser:
 
     def _add(self, draft: _Draft, piece: Piece, tokens: Tokens) -> None:
         document = draft.document
-        if tokens.tags[0] in ("NN", "NNS") and tokens.words[0] in draft.always_capitalised:
+        if tokens.tags[0] in ("NN", "NNS") and (tokens.words[0] in draft.always_capitalised or opens_with_firm(tokens)):
             tokens.tags[0], tokens.lemmas[0] = "NNP", tokens.words[0].lower()
         given: dict[Span, Given] = {}
         for mention in piece.given:

@@ -66,6 +66,8 @@ def _is_year(tokens: Tokens, index: int, four_digits: bool, tagged: bool) -> boo
     before, after = tokens.key(index - 1), tokens.key(index + 1)
     if tokens.tag(index - 1) == "$" or before in ("#", "no", "room", "suite", "box") or after in _MEASURES:
         return False
+    if after in _DASHES and tokens.key(index + 3).replace(".", "") in ("bc", "bce"):
+        return False
     cued = before in _BEFORE_DATES
     counts = tokens.deps[index] == "nummod" and tokens.heads[index] > index
     if counts and tokens.tag(index + 1) == "NNS":

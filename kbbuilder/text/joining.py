@@ -25,6 +25,12 @@ _TAKES_OF = (INSTITUTIONS - word_set("company corporation group firm team band r
 )
 SECOND_HALVES = word_set("tobago herzegovina barbuda nevis labrador príncipe principe caicos miquelon futuna")
 """Places that after "and" complete one name."""
+_FIELDS = word_set(
+    """agriculture architecture art arts commerce culture dance design development diseases drama economics education
+    engineering health history humanities industry law letters management mathematics medicine music physics policy
+    prevention research science sciences sport statistics studies surgeons technology theatre trade"""
+)
+"""Words that after "and" complete an institution's name: the School of Speech and Drama."""
 _REGIONS_TOO = word_set("co nv sa ab se")
 _PLACES = ("GPE", "LOC")
 
@@ -48,7 +54,9 @@ def _completed(tokens: Tokens, span: Span, limit: int, free: list[bool]) -> Span
         word = tokens.words[stop]
         if word in ("plc", "inc", "inc.", "ltd", "ltd.", "llc") and span.type != "PERSON":
             return Span(span.first, stop + 1, "ORG")
-        numeral = _REGNAL.fullmatch(word) and span.type == "PERSON" and tokens.deps[stop] != "nsubj"
+        # "Tell Anna I left" has a pronoun, but in "Kamau I left" the verb has its subject already.
+        pronoun = tokens.deps[stop] == "nsubj" and tokens.deps[stop - 1] not in ("nsubj", "appos", "compound")
+        numeral = _REGNAL.fullmatch(word) and span.type == "PERSON" and not pronoun
         period = word == "." and stop + 1 < len(tokens) and tokens.keys[stop - 1] in LEGAL_FORMS | _GENERATIONS
         if numeral or period:
             return span._replace(stop=stop + 1)
@@ -79,6 +87,8 @@ def _joint_type(tokens: Tokens, left: Span, right: Span) -> str | None:
         return "ORG" if single and types <= {"ORG", "PERSON"} and last not in LEGAL_FORMS else None
     if gap == "and" and following[0] in SECOND_HALVES:
         return "GPE"
+    if gap == "and" and following[-1] in _FIELDS and INSTITUTIONS.isdisjoint(following):
+        return "ORG" if left.type == "ORG" and {"of", "for"} & {*tokens.keys[left.first : left.stop]} else None
     if gap == "." and len(last) == 1:
         return "PERSON" if personal else None
     if all(key in _PARTICLES or key == "-" for key in gap.split()) and gap != "-":
@@ -125,6 +135,9 @@ def _type_with_of(tokens: Tokens, left: Span, right: Span, gap: str) -> str | No
         bare = len(leading) == 1 and tokens.is_capital(left.first)
         if bare or (right.type == UNKNOWN and gap != "of the"):
             return "ORG" if leading[-1] in INSTITUTIONS else "EVENT" if leading[-1] in ("battle", "treaty") else "LOC"
+    is_title = tokens.word(left.first - 1) == "The" and len(leading) == 1 and leading[0] not in ROLES
+    if is_title and left.type == UNKNOWN and gap != "for" and not tokens.words[left.first].isupper():
+        return UNKNOWN
     if gap != "of" or not INSTITUTIONS.isdisjoint(tokens.keys[right.first : right.stop]):
         return None
     given = [key for key in leading if key not in NOBLE_TITLES]

@@ -47,6 +47,7 @@ _NUMBERED = re.compile(r"(?<![\w.,$£€])[1-9][KMB]\b")
 _CURRENCIES = word_set("$ £ € ¥ US$ USD EUR GBP")
 _BEFORE_FIRMS = POSTS | word_set("work join acquire own employ subsidiary division engineer scientist executive")
 _DEGREE_NAME = re.compile(r"(?:Bachelor|Master|Doctor)(?:'?s)?(?: [Dd]egree| of | in )")
+_FIRMS = word_set("brand subsidiary company startup manufacturer retailer marque imprint corporation")
 
 
 def names(tokens: Tokens, free: list[bool]) -> list[Span]:
@@ -282,3 +283,14 @@ def _is_role(keys: list[str]) -> bool:
     return any(roles) and all(
         is_role or key in _BEFORE_POSTS or key in ("and", "of", "in") for key, is_role in zip(keys, roles, strict=True)
     )
+
+
+def opens_with_firm(tokens: Tokens) -> bool:
+    """Whether a sentence's first word is a name although it is a common noun too, as in "Tide is a brand"."""
+    verb = tokens.heads[0]
+    if not tokens.is_capital(0) or tokens.deps[0] not in ("nsubj", "nsubjpass"):
+        return False
+    if tokens.lemmas[verb] == "be" and tokens.keys[verb] in ("is", "was"):
+        predicates = (index for index, head in enumerate(tokens.heads) if head == verb and tokens.deps[index] == "attr")
+        return any(tokens.keys[index] in _FIRMS for index in predicates)
+    return tokens.keys[verb] in ("founded", "headquartered") and tokens.tags[0] == "NN"

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from kbbuilder.text import language_problem
 from kbbuilder.errors import KbError
 from kbbuilder.records import Document, Refusal
 from kbbuilder.records.stored import Parsed
+from kbbuilder.text import language_problem
 from kbbuilder.usecases.toolkit import Toolkit
 
 

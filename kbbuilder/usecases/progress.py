@@ -23,8 +23,8 @@ class Progress:
             log.info("%s %s in %.0f s", self._verb, plural(self._done, "document"), elapsed)
         elif now - self._reported >= min(60, max(3, elapsed / 10)):
             self._reported = now
-            left = elapsed * (self._chars / max(1, self._done_chars) - 1)
-            log.info("%s %s of %s, about %.0f s to go", self._verb, f"{self._done:,}", f"{self._documents:,}", left)
+            share = self._done_chars / max(1, self._chars)
+            log.info("%s", f"{self._verb} {self._done:,} of {self._documents:,} documents, {share:.0%} of the text")
 
 
 def plural(count: int, noun: str) -> str:

@@ -62,3 +62,30 @@ def test_a_tagged_concept_keeps_its_id(parse):
     tags = (Tag(0, 14, "U-PERSON", "p1"), Tag(23, 37, "U-CONCEPT", "c1"))
     found = parse("Ingrid Solberg studies marine biology.", tags=tags, fully_tagged=True)
     assert {entity.external_id for entity in found.entities} == {"p1", "c1"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Dove is a brand of Unilever.", ["Dove", "Unilever"]),
+        (
+            "Tom Lee studied at the Central School of Speech and Drama.",
+            ["Tom Lee", "Central School of Speech and Drama"],
+        ),
+        ("Kakae's son Kahekili I succeeded his father.", ["Kakae", "Kahekili I"]),
+        ("The Rise of Norvik was released by Tom Lee.", ["Rise of Norvik", "Tom Lee"]),
+    ],
+)
+def test_names_are_whole(names, text, expected):
+    assert names(text) == [expected]
+
+
+def test_the_first_year_of_a_span_before_christ_is_no_date(parse):
+    found = parse("King Psammetichus I (664–610 BC) built a garrison.")
+    assert [entity for entity in found.entities if entity.type == "DATE"] == []
+
+
+def test_a_national_post_names_the_country(parse):
+    found = parse("Italian Prime Minister Giulia Ferri met an Italian painter in Italy.")
+    ids = {entity.kb_id: entity.name for entity in found.entities}
+    assert [ids[m.entity] for m in found.sentences[0].mentions if "Ital" in m.text] == ["Italy", "Italian", "Italy"]

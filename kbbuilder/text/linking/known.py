@@ -51,6 +51,15 @@ _ABBREVIATED = {
     for region in regions
     for form, known in _entries(region, "region", country)
 }
+_PEOPLES = dict(" ".join(entry.split()).split("=") for entry in _TABLE["peoples"].split(";"))
+
+
+def country_of(adjective: str) -> str | None:
+    """
+    >>> country_of("Dutch")
+    'Netherlands'
+    """
+    return _PEOPLES.get(adjective)
 
 
 def look_up(name: str) -> Known | None:

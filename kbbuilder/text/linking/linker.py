@@ -1,5 +1,6 @@
 """Resolves the mentions of one document. The result depends on that document and the settings alone."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 
@@ -13,7 +14,7 @@ from kbbuilder.text.linking.anaphora import resolve_anaphora
 from kbbuilder.text.linking.clues import read_clues
 from kbbuilder.text.linking.discourse import Line, Referent, Spot
 from kbbuilder.text.linking.keys import family, name_key
-from kbbuilder.text.linking.lexicon import PERSON, PLACES
+from kbbuilder.text.linking.lexicon import GPE, PERSON, PLACES
 from kbbuilder.text.linking.names import group_names
 from kbbuilder.text.linking.people import is_ambiguous
 from kbbuilder.text.linking.short_forms import join_short_forms
@@ -22,6 +23,8 @@ from kbbuilder.text.linking.terms import concept_entities, date_entities, role_e
 from kbbuilder.text.linking.topic import find_topic
 
 MAX_ALIASES = 20
+
+_NATIONAL_POST = re.compile(r"(?:prime minister|president|chancellor|premier|king|queen|emperor|empress|sultan)\b")
 
 
 def link(
@@ -49,7 +52,9 @@ def link(
             mention = spot.mention
             if _is_superseded(spot):
                 continue
-            if entity := _given_entity(mention, given) or entities.get(spot):
+            if country := _country_led(mention, line.sentence, document):
+                mention = replace(mention, entity=distinct.setdefault(country.kb_id, country).kb_id)
+            elif entity := _given_entity(mention, given) or entities.get(spot):
                 entity = distinct.setdefault(entity.kb_id, entity)
                 mention = replace(mention, entity=entity.kb_id, type=entity.type)
             elif spot.referent and mention.kind == "name":
@@ -80,6 +85,15 @@ def _resolve_names(
     join_short_forms(referents, topic)
     join_plurals(referents)
     resolve_anaphora(lines, topic)
+
+
+def _country_led(mention: Mention, sentence: Sentence, document: Document) -> Entity | None:
+    """In "the Italian prime minister" the adjective names a country, and in "an Italian painter" a people."""
+    post = " ".join(sentence.words[mention.stop : mention.stop + 2]).lower()
+    if mention.type != "NORP" or document.tags or not _NATIONAL_POST.match(post):
+        return None
+    name = known.country_of(mention.text)
+    return Entity(entity_id(key := name_key(name), family(key, GPE)), name, GPE) if name else None
 
 
 def _given_entity(mention: Mention, given: Mapping[int, Entity]) -> Entity | None:
