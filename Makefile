@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# The tests start many interpreters, and each would compile spaCy and torch again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint install constraints
 
 demo: install

@@ -12,7 +12,6 @@ from typing import Self
 
 import msgspec
 import numpy as np
-from scipy.optimize import brentq
 from scipy.special import expit
 
 from kbbuilder.extractors.bootstrap.corpus import Occurrence
@@ -55,6 +54,8 @@ class Resemblance(msgspec.Struct, frozen=True):
         unbiased = cls(first, each_piece, learnt, 0.0)
         odds = np.array([unbiased._odds(each) for each in corpus])
         wanted = min(max(expected, 1e-3), _MAX_SHARE * len(corpus))
+        from scipy.optimize import brentq
+
         return cls(first, each_piece, learnt, round(brentq(lambda bias: expit(odds + bias).sum() - wanted, -99, 99), 3))
 
     def judge(self, occurrence: Occurrence) -> tuple[float, str]:
