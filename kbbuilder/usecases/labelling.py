@@ -49,8 +49,13 @@ def _label(toolkit: Toolkit, job: Job) -> list[Labelled | Refusal]:
     verdicts: dict[str, list[Verdict]] = defaultdict(list)
     for verdict in job.verdicts:
         verdicts[verdict.sentence.strip()].append(verdict)
+    steps = toolkit.stamp(None).keys() - {LABELS}
+
+    def earned(stamp: Stamp) -> Stamp:
+        return {step: version for step, version in stamp.items() if step in steps} | dict(job.wanted)
+
     return [
-        _conclude(toolkit, stored, set(toolkit.extractors) - set(names), fresh, verdicts, job.wanted)
+        _conclude(toolkit, stored, set(toolkit.extractors) - set(names), fresh, verdicts, earned(stored.stamp))
         for stored, names in zip(job.documents, due, strict=True)
     ]
 
@@ -61,7 +66,7 @@ def _conclude(
     standing: set[str],
     fresh: Mapping[str, list[Ballot]],
     verdicts: Mapping[str, list[Verdict]],
-    wanted: Stamp,
+    stamp: Stamp,
 ) -> Labelled:
     """Join the new votes to those of the `standing` extractors, which did not read the document again."""
     relations = toolkit.config.relations
@@ -77,6 +82,4 @@ def _conclude(
         found = toolkit.label(arc, cast)
         rulings = verdicts.get(arc.sentence.text) if verdicts else None
         labels += overrule(arc, found, rulings, relations) if rulings else found
-    steps = toolkit.stamp(None).keys() - {LABELS}
-    stamp = {step: version for step, version in stored.stamp.items() if step in steps} | dict(wanted)
     return Labelled(stamp, ballots, labels)
