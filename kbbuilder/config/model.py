@@ -105,6 +105,8 @@ class TrainingSettings(Section):
     word_vectors: Model = "en_core_web_md"
     """The spaCy pipeline whose word vectors the supervised model generalises by. Empty for none."""
     entailment_model: Model = "cross-encoder/nli-deberta-v3-xsmall"
+    encoder_model: Model = "sentence-transformers/all-MiniLM-L6-v2"
+    """The transformer that the encoder is trained from, and that gives the GNN and discovery their vectors."""
 
 
 class Config(Section):
