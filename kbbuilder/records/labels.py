@@ -19,6 +19,13 @@ class Vote(msgspec.Struct, frozen=True):
     """The extractor believes the relation of the two entities, but does not claim that this sentence states it."""
 
 
+class Phrase(msgspec.Struct, frozen=True):
+    """The sentence's own words for what joins an arc's mentions. With `inverse`, the later mention is their subject."""
+
+    text: str
+    inverse: bool
+
+
 class Label(msgspec.Struct, frozen=True):
     """The one answer for an arc, a relation and a direction, from all the votes."""
 

@@ -72,6 +72,13 @@ class Analyser:
         return Analyser, (self._settings, self._pipeline_name, self._entries, self._ner)
 
     def analyse(self, documents: Sequence[Document]) -> list[Parse]:
+        return [self._linked(draft) for draft in self._read(documents)]
+
+    def sentences(self, documents: Sequence[Document]) -> list[list[Sentence]]:
+        """Every sentence of each document, however few its mentions, which are left unresolved."""
+        return [draft.sentences for draft in self._read(documents)]
+
+    def _read(self, documents: Sequence[Document]) -> list[_Draft]:
         drafts = [_Draft(document) for document in documents]
         for batch in self._batches(drafts):
             for (draft, piece), sentences in zip(
@@ -79,7 +86,7 @@ class Analyser:
             ):
                 for tokens in sentences:
                     self._add(draft, piece, tokens)
-        return [self._linked(draft) for draft in drafts]
+        return drafts
 
     @cached_property
     def _pipeline(self) -> "Pipeline":

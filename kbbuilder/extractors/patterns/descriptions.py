@@ -40,6 +40,17 @@ def descriptions(tree: Tree, subjects: Callable[[int], list[int]]) -> Iterator[E
             yield from _relatives(tree, node, clause)
 
 
+def renamings(tree: Tree) -> Iterator[Edge]:
+    """Those of the `descriptions` that no verb states, so that none can deny them."""
+    for node in tree.nodes:
+        if node in tree.names:
+            yield from _titles(tree, node)
+        if tree.children[node]:
+            yield from _opening_description(tree, node) if tree.is_verb(node) else _appositions(tree, node)
+            for clause in tree.coordinated(node, "relcl"):
+                yield from _relatives(tree, node, clause)
+
+
 def _equate(tree: Tree, first: int, second: int) -> Iterator[Edge]:
     """Of two equal things the noun describes the name, and failing that the second describes the first."""
     if tree.type(second) == "NORP":
