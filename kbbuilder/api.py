@@ -11,6 +11,8 @@ from kbbuilder.errors import InputError, UsageError
 from kbbuilder.graph import Login, decisions
 from kbbuilder.graph.facts import Filter
 from kbbuilder.records import Document, Refusal
+from kbbuilder.records.display import Table
+from kbbuilder.records.exports import ExportReport
 from kbbuilder.records.results import (
     BuildReport,
     EntitySummary,
@@ -23,27 +25,24 @@ from kbbuilder.records.results import (
     Status,
     Suggestion,
 )
+from kbbuilder.records.runs import Run
 from kbbuilder.records.stored import Decision
 from kbbuilder.records.teaching import Evaluation, TrainReport
 from kbbuilder.server import Address
-from kbbuilder.sources import ReadOptions, read, source_of, storable
-from kbbuilder.usecases import curation, importing, queries
+from kbbuilder.sources import ReadOptions, read
+from kbbuilder.usecases import curation, importing, jobs, queries
 from kbbuilder.usecases.browse import BrowserLink, browser_link
 from kbbuilder.usecases.crew import Crew
 from kbbuilder.usecases.evaluate import evaluate_file, evaluate_held_out
-from kbbuilder.usecases.extract import Extraction
-from kbbuilder.usecases.ingest import ingest
-from kbbuilder.usecases.known import link_known_facts
+from kbbuilder.usecases.export import export_facts
+from kbbuilder.usecases.history import Recording, last_runs
 from kbbuilder.usecases.predict import predict
-from kbbuilder.usecases.remove import remove
-from kbbuilder.usecases.site import Site, claim_graph
+from kbbuilder.usecases.site import Site
 from kbbuilder.usecases.toolkit import Toolkit
 from kbbuilder.usecases.train import train
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
-
-BEST_FACTS = 12
 
 
 class KnowledgeBase:
@@ -94,51 +93,34 @@ class KnowledgeBase:
 
     def build(self, paths: Paths, options: ReadOptions | None = None, *, sync: bool = False) -> BuildReport:
         """`ingest`, then `extract`, then the counts and the best facts."""
-        with self._crew() as crew:
-            ingested = self._ingest(crew, paths, options or ReadOptions(), sync)
-            extracted = Extraction(self._site.database(), crew).run()
-        status = self.status()
-        best = queries.best_facts(self._site.database(), list(status.relations), BEST_FACTS)
-        return BuildReport(ingested, extracted, status, tuple(best))
+        return jobs.build(self._site, self._crew(), _listed(paths), options or ReadOptions(), sync)
 
     def ingest(self, paths: Paths, options: ReadOptions | None = None, *, sync: bool = False) -> IngestReport:
         """Add or update the documents in these files and folders. An input that cannot be read is in `refused`.
 
         With `sync`, also remove the stored documents that these paths, or the feed in `options`, no longer hold.
         """
-        with self._crew() as crew:
-            return self._ingest(crew, paths, options or ReadOptions(), sync)
-
-    def _ingest(self, crew: Crew, paths: Paths, options: ReadOptions, sync: bool) -> IngestReport:
-        names = sorted(_listed(paths))
-        places = [storable(options.source)] if options.source else [source_of(name) for name in names if name != "-"]
-        return ingest(self._site, crew, read(names, options), places if sync else ())
+        return jobs.ingest_files(self._site, self._crew(), _listed(paths), options or ReadOptions(), sync)
 
     def ingest_documents(self, documents: Iterable[Document]) -> IngestReport:
         """Add or update documents that are not in files, such as those from `Document.of_record`."""
-        with self._crew() as crew:
-            return ingest(self._site, crew, documents)
+        return jobs.ingest_documents(self._site, self._crew(), documents)
 
     def remove(self, targets: Paths) -> int:
         """Take out documents by id, URL, file, folder or feed, or what an imported file gave. Returns how many went."""
-        claim_graph(self._site.database(), self._toolkit)
-        removed = remove(self._site.database(), _listed(targets))
-        link_known_facts(self._site.database(), self._toolkit)
-        return removed
+        return jobs.take_out(self._site, self._toolkit, _listed(targets))
 
     # Extraction
 
     def extract(self, extractor: str | None = None) -> ExtractReport:
         """Label the pending arcs and update the facts. With `extractor`, only that one votes."""
-        with self._crew() as crew:
-            return Extraction(self._site.database(), crew, extractor).run()
+        return jobs.extract(self._site, self._crew(), extractor)
 
     def worker(
         self, extractor: str | None = None, *, interval: float = 5, stop: threading.Event | None = None
     ) -> ExtractReport:
         """`extract` every `interval` seconds, until `stop` is set."""
-        with self._crew() as crew:
-            return Extraction(self._site.database(create=True), crew, extractor, stop).run_forever(interval)
+        return jobs.work(self._site, self._crew(), extractor, interval, stop)
 
     def predict(
         self,
@@ -188,28 +170,46 @@ class KnowledgeBase:
         conflicts: bool = False,
         limit: int | None = None,
         max_evidence: int | None = None,
-    ) -> list[Fact]:
+    ) -> Table[Fact]:
         """Facts, best first: by default those that are believed. `entity` is a name or an id, at either end."""
         database = self._site.database()
         entities = queries.entity_ids(database, entity)
         wanted = Filter(min_confidence, queries.declared(self.config, relation), entities, conflicts=conflicts)
-        return list(queries.list_facts(database, wanted, limit, max_evidence))
+        return Table(queries.list_facts(database, wanted, limit, max_evidence))
 
-    def explain(self, head: str, relation: str | None = None, tail: str | None = None) -> list[Explanation]:
+    def explain(self, head: str, relation: str | None = None, tail: str | None = None) -> Table[Explanation]:
         """The sentences and votes behind a fact, given by its id or its parts, or behind all those about an entity."""
-        return queries.explain(self._site.database(), self.config, head, relation, tail)
+        return Table(queries.explain(self._site.database(), self.config, head, relation, tail))
 
     def status(self) -> Status:
         return queries.status(self._site.database(), self._toolkit)
 
+    def runs(self, limit: int = 20) -> list[Run]:
+        """The last runs of the commands that change the graph, newest first, with the facts gained and lost."""
+        return last_runs(self._site.database(), limit, with_facts=True)
+
+    # Files and other tools
+
+    def export(
+        self,
+        path: PathLike,
+        *,
+        relation: str | Iterable[str] | None = None,
+        min_confidence: float | None = None,
+        max_evidence: int | None = None,
+    ) -> ExportReport:
+        """Write the facts, by default those that are believed, as .csv, .jsonl, .parquet, .graphml, .ttl or .nt."""
+        relations = None if relation is None else _listed(relation)
+        return export_facts(self._site, self._toolkit, Path(path), relations, min_confidence, max_evidence)
+
     # Entities. Each is given by its name or, where that is ambiguous, by its id.
 
-    def search_entities(self, text: str, limit: int = 20) -> list[EntitySummary]:
-        return self._site.database().read(curation.search, text, limit)
+    def search_entities(self, text: str, limit: int = 20) -> Table[EntitySummary]:
+        return Table(self._site.database().read(curation.search, text, limit))
 
-    def suggest_entities(self, limit: int = 50) -> list[Suggestion]:
+    def suggest_entities(self, limit: int = 50) -> Table[Suggestion]:
         """Likely duplicates, and people with clashing birth dates. Nothing is changed."""
-        return curation.suggest(self._site.database(), limit)
+        return Table(curation.suggest(self._site.database(), limit))
 
     def merge_entities(self, entity: str, into: str) -> Decision:
         return self._decide(self._site.database().write(curation.merge, entity, into))
@@ -221,8 +221,8 @@ class KnowledgeBase:
     def rename_entity(self, entity: str, name: str) -> Decision:
         return self._decide(self._site.database().write(curation.rename, entity, name))
 
-    def decisions(self) -> list[Decision]:
-        return self._site.database().read(decisions.every)
+    def decisions(self) -> Table[Decision]:
+        return Table(self._site.database().read(decisions.every))
 
     def undo(self, decision: str) -> Decision:
         """Take back the merge, split or rename with this `kb_id`."""
@@ -240,12 +240,14 @@ class KnowledgeBase:
 
     def import_file(self, path: PathLike) -> ImportReport:
         """Load known facts or labelled sentences, in place of what this file gave before."""
-        return importing.import_file(self._site, self._toolkit, Path(path))
+        with Recording(self._site, "import"):
+            return importing.import_file(self._site, self._toolkit, Path(path))
 
     def import_relationships(self, type: str, relation: str | None = None, name_property: str = "name") -> ImportReport:
         """Take the database's own relationships of this type as known facts, by default of the relation so named."""
         database = self._site.database()
-        return importing.import_relationships(database, self._toolkit, type, relation or type, name_property)
+        with Recording(self._site, "import"):
+            return importing.import_relationships(database, self._toolkit, type, relation or type, name_property)
 
     def train(self, *, if_stale: bool = False, extractors: Iterable[str] | None = None) -> TrainReport:
         """Train every extractor that the material allows, or only these. `extract` then applies the new models.
@@ -253,7 +255,7 @@ class KnowledgeBase:
         With `if_stale`, one is trained again only if its material changed, or a tenth of the documents did.
         """
         only = None if extractors is None else _listed(extractors)
-        with self._crew() as crew:
+        with Recording(self._site, "train"), self._crew() as crew:
             return train(self._site.database(), crew, if_stale, only)
 
     def evaluate(self, path: PathLike | None = None, *, min_confidence: float | None = None) -> Evaluation:

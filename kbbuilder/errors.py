@@ -17,12 +17,20 @@ class InputError(KbError):
     """An input cannot be read."""
 
 
+class OutputError(KbError):
+    """A file cannot be written."""
+
+
 class ServerError(KbError):
     """The local Neo4j server, or something that it needs, could not be fetched or started."""
 
 
 class DatabaseError(KbError):
     """Neo4j cannot be reached, refused a request, or holds a graph that this version cannot use."""
+
+
+class StoppedError(KbError):
+    """A job was asked to stop before it had finished."""
 
 
 class ModelError(KbError):

@@ -1,17 +1,20 @@
 """What `KnowledgeBase` returns. `msgspec.to_builtins` turns any of these into what `--json` prints."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
+from kbbuilder.records.display import Displayed
 from kbbuilder.records.documents import Refusal
+from kbbuilder.records.passages import Piece, pieces
+from kbbuilder.records.runs import Run
 from kbbuilder.records.stored import Span
 
 Origin = Literal["stated", "imported", "inferred"]
 
 
-class Evidence(msgspec.Struct, frozen=True):
+class Evidence(Displayed, msgspec.Struct, frozen=True):
     """A sentence that states a fact. `head`, `tail` and `sentence_start` are offsets in the document's text."""
 
     document: str
@@ -25,8 +28,15 @@ class Evidence(msgspec.Struct, frozen=True):
     url: str | None = None
     page: int | None = None
 
+    def pieces(self) -> list[Piece]:
+        """`sentence`, cut at the two mentions. Use this to highlight them: a long sentence is only an excerpt."""
+        return pieces(self.sentence, self.sentence_start, self.head, self.tail)
 
-class Fact(msgspec.Struct, frozen=True):
+    def _glance(self) -> Mapping[str, object]:
+        return {"sentence": self.pieces(), "confidence": self.confidence, "document": self.document, "date": self.date}
+
+
+class Fact(Displayed, msgspec.Struct, frozen=True):
     head: str
     relation: str
     tail: str
@@ -47,6 +57,37 @@ class Fact(msgspec.Struct, frozen=True):
     title: str | None = None
     first_reported: str | None = None
     last_reported: str | None = None
+    path: tuple[Evidence, ...] = ()
+    """For a fact that follows from two sentences together: those two."""
+    believed: bool = True
+    """Its confidence reaches the config's `min_confidence`."""
+
+    @property
+    def status(self) -> Literal["current", "former", "inferred", "doubtful"]:
+        """The first that applies of doubtful (not believed), former and inferred; else current."""
+        if not self.believed:
+            return "doubtful"
+        return "former" if self.former else "inferred" if self.inferred else "current"
+
+    def row(self) -> dict[str, Any]:
+        """The fact as a row of a table, with its best sentence."""
+        best = self.evidence[0] if self.evidence else None
+        own = {name: value for name, value in msgspec.structs.asdict(self).items() if not isinstance(value, tuple)}
+        return {
+            **{name: getattr(self, name) for name in ("head", "relation", "tail", "status", "confidence", "support")},
+            **{name: best and getattr(best, name) for name in ("sentence", "document", "url", "page")},
+            "inferred_from": " + ".join(f"{step.sentence} ({step.document})" for step in self.path) or None,
+            **own,
+        }
+
+    def _glance(self) -> Mapping[str, object]:
+        shown = {name: getattr(self, name) for name in ("head", "relation", "tail", "confidence", "support")}
+        sentence = self.evidence[0].pieces() if self.evidence else None
+        return shown | {"status": self.status + ", conflict" * self.conflict, "sentence": sentence}
+
+    def __repr__(self) -> str:
+        marks = ("" if self.status == "current" else f", {self.status}") + ", conflict" * self.conflict
+        return f"Fact({self.head!r}, {self.relation!r}, {self.tail!r}, {self.confidence}{marks})"
 
 
 class CastVote(msgspec.Struct, frozen=True):
@@ -68,7 +109,7 @@ class Ground(msgspec.Struct, frozen=True):
     """A person accepted it."""
 
 
-class Explanation(msgspec.Struct, frozen=True):
+class Explanation(Displayed, msgspec.Struct, frozen=True):
     fact: Fact
     believed: bool
     grounds: tuple[Ground, ...]
@@ -85,7 +126,7 @@ class Argument(msgspec.Struct, frozen=True):
     type: str
 
 
-class Prediction(msgspec.Struct, frozen=True):
+class Prediction(Displayed, msgspec.Struct, frozen=True):
     document: str
     relation: str
     confidence: float
@@ -96,8 +137,13 @@ class Prediction(msgspec.Struct, frozen=True):
     title: str | None = None
     inferred: bool = False
 
+    def _glance(self) -> Mapping[str, object]:
+        head, tail = (each.entity or each.text for each in (self.head, self.tail))
+        shown = {name: getattr(self, name) or None for name in ("confidence", "former", "inferred", "sentence")}
+        return {"head": head, "relation": self.relation, "tail": tail} | shown
 
-class EntitySummary(msgspec.Struct, frozen=True):
+
+class EntitySummary(Displayed, msgspec.Struct, frozen=True):
     kb_id: str
     name: str
     type: str
@@ -116,7 +162,7 @@ class Suggestion(msgspec.Struct, frozen=True):
     reason: str
 
 
-class Status(msgspec.Struct, frozen=True):
+class Status(Displayed, msgspec.Struct, frozen=True):
     documents: int
     entities: int
     arcs: int
@@ -128,9 +174,11 @@ class Status(msgspec.Struct, frozen=True):
     """The version of each extractor that votes."""
     idle: Mapping[str, str]
     """Why each of the others does not."""
+    runs: tuple[Run, ...] = ()
+    """The last few, newest first."""
 
 
-class IngestReport(msgspec.Struct):
+class IngestReport(Displayed, msgspec.Struct):
     added: int = 0
     updated: int = 0
     unchanged: int = 0
@@ -149,11 +197,14 @@ class ExtractReport(msgspec.Struct):
     refused: list[Refusal] = []
 
 
-class BuildReport(msgspec.Struct, frozen=True):
+class BuildReport(Displayed, msgspec.Struct, frozen=True):
     ingest: IngestReport
     extract: ExtractReport
     status: Status
     best: tuple[Fact, ...]
+    gained: int = 0
+    lost: int = 0
+    """Facts, as in `Run`."""
 
 
 class ImportReport(msgspec.Struct, frozen=True):

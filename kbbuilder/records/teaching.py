@@ -5,6 +5,8 @@ from typing import Literal
 
 import msgspec
 
+from kbbuilder.records.display import Displayed
+
 COMBINED = "combined"
 """Stands for an extractor's name where all their votes are taken together."""
 
@@ -24,7 +26,7 @@ class Outcome(msgspec.Struct, frozen=True):
     """For a relation with too little of this method's material: what to add."""
 
 
-class TrainReport(msgspec.Struct, frozen=True):
+class TrainReport(Displayed, msgspec.Struct, frozen=True):
     models: tuple[Outcome, ...]
     warnings: tuple[str, ...]
     """Material that could not be used, and argument types that match no arc."""
@@ -51,7 +53,7 @@ class Score(msgspec.Struct, frozen=True):
     right: int
 
 
-class Evaluation(msgspec.Struct, frozen=True):
+class Evaluation(Displayed, msgspec.Struct, frozen=True):
     scores: tuple[Score, ...]
     sentences: int
     """How many distinct labelled texts were measured on."""

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from kbbuilder.config import Config, relationship_type
 from kbbuilder.errors import InputError, UsageError
-from kbbuilder.graph import Database, facts, pending, verdicts
+from kbbuilder.graph import Database, facts, pending
 from kbbuilder.graph.facts import Filter
 from kbbuilder.records.results import Explanation, Fact, Status
 from kbbuilder.records.stamps import lacks
+from kbbuilder.usecases.history import last_runs
 from kbbuilder.usecases.known import known_facts_are_stale
 from kbbuilder.usecases.names import find
 from kbbuilder.usecases.toolkit import Toolkit
@@ -15,20 +16,26 @@ from kbbuilder.usecases.train import idle_reasons
 
 _PAGE = 500
 MAX_GROUNDS = 20
+LAST_RUNS = 5
 
 
 def status(database: Database, toolkit: Toolkit) -> Status:
-    wanted = toolkit.stamp(database.read(verdicts.version))
-    waiting = database.read(pending.count, lambda stamp: lacks(stamp, wanted))
     relations = database.read(facts.per_relation)
     return Status(
         *database.read(facts.sizes),
         facts=sum(relations.values()),
-        pending=waiting or int(known_facts_are_stale(database, toolkit)),
+        pending=count_pending(database, toolkit),
         relations=relations,
         extractors={name: extractor.version for name, extractor in toolkit.extractors.items()},
         idle=idle_reasons(database, toolkit),
+        runs=tuple(last_runs(database, LAST_RUNS)),
     )
+
+
+def count_pending(database: Database, toolkit: Toolkit) -> int:
+    wanted = toolkit.stamp()
+    waiting = database.read(pending.count, lambda stamp: lacks(stamp, wanted))
+    return waiting or int(known_facts_are_stale(database, toolkit))
 
 
 def list_facts(database: Database, wanted: Filter, limit: int | None, max_evidence: int | None) -> Iterator[Fact]:

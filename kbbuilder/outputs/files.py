@@ -1,0 +1,42 @@
+"""Writes a file whole or not at all, so that a failure leaves the old one and a reader never sees half."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from kbbuilder.errors import OutputError
+
+
+def check_target(path: str | os.PathLike[str]) -> Path:
+    """The file that would be written: a link is followed, not replaced."""
+    target = Path(path).expanduser().resolve()
+    if not target.parent.is_dir():
+        raise OutputError(f"cannot write {path}: there is no folder {target.parent}")
+    if target.exists() and not target.is_file():
+        raise OutputError(f"cannot write {path}: it is {'a folder' if target.is_dir() else 'not a regular file'}")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise OutputError(f"cannot write {path}: it is read-only")
+    return target
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path`, with its permissions, once the block ends without an error."""
+    target = check_target(path)
+    draft = target.with_name(f".kbbuilder-{secrets.token_hex(6)}.part")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise OutputError(f"cannot write {path}: {error.strerror or error}. It was left as it was") from error
+    finally:
+        draft.unlink(missing_ok=True)
