@@ -1,2 +1,5 @@
-MATCH (n:KbVerdict {source: $source})
+UNWIND $ids AS id
+MATCH (n:KbVerdict {kb_id: id}) USING INDEX SEEK n:KbVerdict(kb_id)
+WITH n, properties(n) AS verdict
 DELETE n
+RETURN verdict

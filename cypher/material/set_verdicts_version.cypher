@@ -1,2 +1,2 @@
 MATCH (root:KbRoot {kb_id: $root})
-SET root.verdicts = $version
+SET root.verdicts = CASE WHEN EXISTS { (:KbVerdict) } THEN $version END

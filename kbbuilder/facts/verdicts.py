@@ -1,32 +1,46 @@
-"""A person's verdict outranks every vote."""
+"""A person's verdict outranks every vote.
 
-from collections.abc import Collection, Mapping, Sequence
+A rejection says that the sentence does not state the relation between two entities, so it also covers their other
+mentions in that sentence, and whatever was inferred on those arcs. It says nothing of other sentences.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
 from kbbuilder.config import Relation
-from kbbuilder.records import Arc, Label, Mention
+from kbbuilder.records import Arc, Label, Mention, Sentence
 from kbbuilder.records.stored import Span, Verdict
+from kbbuilder.records.wording import in_letters
+
+Key = tuple[str, bool]
+"""A relation, and whether it reads backwards."""
 
 
 def overrule(
     arc: Arc, labels: Sequence[Label], verdicts: Collection[Verdict], relations: Mapping[str, Relation]
 ) -> list[Label]:
     """The arc's labels once the verdicts on its sentence apply. Where two people disagree, the rejection stands."""
-    accepted: set[tuple[str, bool]] = set()
-    rejected: set[tuple[str, bool]] = set()
-    doubted: set[tuple[str, bool]] = set()
-    for verdict in verdicts:
-        for inverse in (False, True):
-            if not _is_about(verdict, arc, inverse):
+    accepted: set[Key] = set()
+    rejected: set[Key] = set()
+    doubted: set[Key] = set()
+    for verdict, head, tail in placed(arc.sentence, tuple(verdicts)):
+        pair = head.entity or "", tail.entity or ""
+        if pair not in (arc.pair, arc.pair[::-1]):
+            continue
+        inverse = pair != arc.pair
+        exact = (head, tail) == arc.arguments(inverse)
+        if verdict.relation is None:
+            (rejected if exact else doubted).update((name, way) for name in verdict.among for way in (False, True))
+        elif verdict.relation in relations:
+            key = (verdict.relation, inverse and not relations[verdict.relation].symmetric)
+            if not verdict.holds:
+                (rejected if exact else doubted).add(key)
                 continue
-            if verdict.relation is None:
-                rejected.update((relation, direction) for relation in verdict.among for direction in (False, True))
-            elif verdict.relation in relations:
-                key = (verdict.relation, inverse and not relations[verdict.relation].symmetric)
-                (accepted if verdict.holds else rejected).add(key)
-                if verdict.holds:
-                    doubted.add((verdict.relation, not key[1]))
+            doubted.add((verdict.relation, not key[1]))
+            if exact:
+                accepted.add(key)
     by_key = {(label.relation, label.inverse): label for label in labels}
     kept = {key: label for key, label in by_key.items() if key not in doubted}
     for key in accepted:
@@ -34,18 +48,25 @@ def overrule(
     return [label for key, label in sorted(kept.items()) if key not in rejected]
 
 
-def _is_about(verdict: Verdict, arc: Arc, inverse: bool) -> bool:
-    head, tail = arc.arguments(inverse)
-    return _marked(verdict.head, verdict, arc) is head and _marked(verdict.tail, verdict, arc) is tail
+@lru_cache(maxsize=8)
+def placed(sentence: Sentence, verdicts: tuple[Verdict, ...]) -> list[tuple[Verdict, Mention, Mention]]:
+    """The verdicts on copies of this sentence, each with the mentions that are its head and tail here."""
+    origin = sentence.start
+    places = [(each, in_letters(sentence.text, (each.start - origin, each.end - origin))) for each in sentence.mentions]
+    found = []
+    for verdict in verdicts:
+        head, tail = (_marked(in_letters(verdict.sentence, span), places) for span in (verdict.head, verdict.tail))
+        if head and tail:
+            found.append((verdict, head, tail))
+    return found
 
 
-def _marked(span: Span, verdict: Verdict, arc: Arc) -> Mention | None:
+def _marked(span: Span, places: Iterable[tuple[Mention, Span]]) -> Mention | None:
     """The mention that a span marks: people draw boundaries their own way, so the one that it overlaps most."""
-    origin = arc.sentence.start - (len(verdict.sentence) - len(verdict.sentence.lstrip()))
-    start, end = span[0] + origin, span[1] + origin
-
-    def overlap(mention: Mention) -> float:
-        return (min(end, mention.end) - max(start, mention.start)) / (max(end, mention.end) - min(start, mention.start))
-
-    best = max(arc.sentence.mentions, key=overlap)
-    return best if overlap(best) > 0 else None
+    start, end = span
+    shares = {
+        mention: (min(end, last) - max(start, first)) / (max(end, last) - min(start, first))
+        for mention, (first, last) in places
+        if max(start, first) < min(end, last)
+    }
+    return max(shares, key=shares.__getitem__, default=None)

@@ -10,16 +10,16 @@ from kbbuilder.graph.ballots import encode_ballot
 from kbbuilder.graph.documents import states
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Neighbourhood, pair_of
-from kbbuilder.records.stored import Labelled, StoredDocument
+from kbbuilder.records.stored import Labelled, StoredDocument, Verdict
 
 Result = tuple[StoredDocument, Labelled]
 
 
-def store(tx: Transaction, batch: Sequence[Result], config: Config, verdicts_version: str | None) -> int:
+def store(tx: Transaction, batch: Sequence[Result], config: Config, rulings: Sequence[Verdict]) -> int:
     """Returns how many of the documents were written. The others stay pending."""
-    if verdicts.version(tx) != verdicts_version:
-        return 0
-    batch = _still_current(tx, batch)
+    overtaken = verdicts.overtaken(tx, [stored for stored, _ in batch], rulings)
+    batch = _still_current(tx, [result for result in batch if result[0].document.kb_id not in overtaken])
+    verdicts.index(tx, (stored for stored, _ in batch))
     rows = []
     for stored, labelled in batch:
         arcs = {arc.kb_id: arc for arc in stored.arcs}
@@ -59,13 +59,18 @@ def _changed_arcs(
     for label in labelled.labels:
         if not label.inferred and round(label.confidence, 4) >= config.min_confidence:
             believed[label.arc, label.inverse].append(label.relation)
+    worded = {(arc, phrase.inverse): phrase.text for arc, phrase in labelled.phrases.items()}
     return [
         {
             "kb_id": arc.kb_id,
             "votes": [encode_ballot(ballot) for ballot in labelled.ballots.get(arc.kb_id, ())] or None,
             "relations": sorted(believed[arc.kb_id, False]) or None,
             "inverse_relations": sorted(believed[arc.kb_id, True]) or None,
+            "phrase": worded.get((arc.kb_id, False)),
+            "inverse_phrase": worded.get((arc.kb_id, True)),
         }
         for arc in stored.arcs
-        if arc.kb_id in relabelled or stored.ballots.get(arc.kb_id) != labelled.ballots.get(arc.kb_id)
+        if arc.kb_id in relabelled
+        or stored.ballots.get(arc.kb_id) != labelled.ballots.get(arc.kb_id)
+        or stored.phrases.get(arc.kb_id) != labelled.phrases.get(arc.kb_id)
     ]

@@ -8,7 +8,7 @@ import msgspec
 from kbbuilder.records.arcs import Arc, Neighbourhood
 from kbbuilder.records.documents import Document
 from kbbuilder.records.ids import digest
-from kbbuilder.records.labels import Label, Vote
+from kbbuilder.records.labels import Label, Phrase, Vote
 from kbbuilder.records.parses import Parse
 from kbbuilder.records.stamps import Stamp
 
@@ -40,6 +40,7 @@ class StoredDocument(msgspec.Struct, frozen=True):
     arcs: Sequence[Arc]
     ballots: Mapping[str, Sequence[Ballot]]
     """By arc id."""
+    phrases: Mapping[str, Phrase] = {}
 
 
 class Labelled(msgspec.Struct, frozen=True):
@@ -50,6 +51,8 @@ class Labelled(msgspec.Struct, frozen=True):
     labels: Sequence[Label]
     around: Neighbourhood | None = None
     """The neighbourhood that the new votes depend on, if any does."""
+    phrases: Mapping[str, Phrase] = {}
+    """By arc id."""
 
 
 class Verdict(msgspec.Struct, frozen=True):
@@ -68,6 +71,11 @@ class Verdict(msgspec.Struct, frozen=True):
     tail_type: str | None = None
     document: str | None = None
     source: str = ""
+    question: str | None = None
+    """For an answer in review: what was asked. A newer answer to it replaces this."""
+    audited_fact: str | None = None
+    audited_models: str | None = None
+    """If the question was drawn at random: the fact, and the version of the models and settings that believed it."""
 
     @property
     def kb_id(self) -> str:

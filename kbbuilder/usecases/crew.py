@@ -98,7 +98,7 @@ def batched(items: Iterable[T], size: Callable[[T], int], chars: int = BATCH_CHA
 
 
 def _versions(toolkit: Toolkit) -> str:
-    return repr(toolkit.stamp(None))
+    return repr(toolkit.stamp())
 
 
 def _work(recipe: tuple[Path, str, str], task: Callable[[Toolkit, T], R], batch: T) -> R:

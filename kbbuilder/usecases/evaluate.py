@@ -15,6 +15,7 @@ from kbbuilder.extractors.registry import LEARNERS
 from kbbuilder.facts import Labeller
 from kbbuilder.graph import Database, verdicts
 from kbbuilder.records.teaching import COMBINED, Evaluation, Score
+from kbbuilder.records.wording import text_key
 from kbbuilder.usecases.crew import Crew
 from kbbuilder.usecases.examples import examples_from
 from kbbuilder.usecases.extract import Extraction
@@ -61,8 +62,8 @@ def evaluate_file(database: Database, crew: Crew, path: Path, min_confidence: fl
     """Measures the models in use. Sentences that they may have learnt from are left out."""
     given = read_verdicts(path, crew.toolkit.config)
     imported = database.read(verdicts.on_sentences, {verdict.sentence for verdict in given})
-    seen = {verdict.sentence.strip() for verdict in imported}
-    examples = examples_from(crew, [verdict for verdict in given if verdict.sentence.strip() not in seen])
+    seen = {text_key(verdict.sentence) for verdict in imported}
+    examples = examples_from(crew, [verdict for verdict in given if text_key(verdict.sentence) not in seen])
     if not examples.judged:
         hint = "; all are imported, so run `kbbuilder evaluate` without a file to hold some out" if seen else ""
         raise InputError(f"{path} has no labelled sentence to measure on{hint}")

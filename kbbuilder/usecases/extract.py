@@ -11,13 +11,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from kbbuilder.errors import ConfigError, InputError, UsageError
+from kbbuilder.errors import UsageError
 from kbbuilder.graph import Database, arcs, documents, ingestion, labelling, neighbours, pending, verdicts
 from kbbuilder.records import Document, Neighbourhood, Refusal
 from kbbuilder.records.results import ExtractReport
 from kbbuilder.records.stamps import ARCS, PARSE, Stamp, lacks
 from kbbuilder.records.stored import Labelled, Parsed, StoredDocument
-from kbbuilder.usecases.crew import BATCH_CHARS, Crew, ModelsChangedError, batched
+from kbbuilder.usecases.crew import BATCH_CHARS, BATCH_DOCUMENTS, Crew, ModelsChangedError, batched
+from kbbuilder.usecases.history import Recording
 from kbbuilder.usecases.known import link_known_facts
 from kbbuilder.usecases.labelling import Job, due_extractors, label
 from kbbuilder.usecases.parsing import parse
@@ -42,6 +43,7 @@ class Extraction:
         self._set_aside: dict[str, tuple[str, Refusal]] = {}
         """The documents that failed, each with the version that did."""
         self._labelled = 0
+        self._recording: Recording | None = None
         toolkit = crew.toolkit
         if extractor is not None and extractor in toolkit.idle:
             log.warning("%s is idle: %s", extractor, toolkit.idle[extractor])
@@ -49,14 +51,16 @@ class Extraction:
             known = ", ".join(sorted([*toolkit.extractors, *toolkit.idle]))
             raise UsageError(f"there is no extractor called {extractor!r}; the extractors are {known}")
 
-    def run(self) -> ExtractReport:
+    def run(self, recording: Recording) -> ExtractReport:
         """Work until nothing is pending."""
-        while not self._stop.is_set() and self._one_pass():
-            pass
-        if not self._stop.is_set():
-            link_known_facts(self._database, self._crew.toolkit)
-        tidy(self._database)
-        return self._report()
+        self._recording = recording
+        with recording.stage("extract"):
+            while not self._stop.is_set() and self._one_pass():
+                pass
+            if not self._stop.is_set():
+                link_known_facts(self._database, self._crew.toolkit)
+            tidy(self._database)
+        return self.report()
 
     def prepare(self) -> None:
         """Bring the parses and the arcs up to date, without voting."""
@@ -64,20 +68,7 @@ class Extraction:
         while self._prepare():
             pass
 
-    def run_forever(self, interval: float) -> ExtractReport:
-        """Poll until told to stop."""
-        complaint = ""
-        while True:
-            try:
-                self.run()
-                complaint = ""
-            except (ConfigError, InputError) as error:
-                if complaint != str(error):
-                    log.warning("Waiting for this to be mended: %s", complaint := str(error))
-            if self._stop.wait(interval):
-                return self._report()
-
-    def _report(self) -> ExtractReport:
+    def report(self) -> ExtractReport:
         return ExtractReport(self._labelled, [refusal for _, refusal in self._set_aside.values()])
 
     def _one_pass(self) -> bool:
@@ -104,6 +95,8 @@ class Extraction:
         """Shuffled, so that two workers seldom take up the same document."""
         found = self._database.read(pending.find, test, PASS_SIZE + len(self._set_aside))
         ids = [kb_id for kb_id in found if kb_id not in self._set_aside]
+        if ids and self._recording:
+            self._recording.begin()
         random.Random().shuffle(ids)
         return {kb_id: found[kb_id] for kb_id in ids}
 
@@ -138,10 +131,14 @@ class Extraction:
             self._database.write(ingestion.relink, ids)
         return bool(sizes)
 
-    def _label(self) -> bool:
+    def relabel(self, sizes: Mapping[str, int]) -> None:
+        """Label just these documents, given with their lengths, from the votes that they have and the verdicts."""
+        while sizes and self._label(sizes):
+            pass
+
+    def _label(self, chosen: Mapping[str, int] | None = None) -> bool:
         toolkit = self._crew.toolkit
-        verdicts_version = self._database.read(verdicts.version)
-        wanted = toolkit.stamp(verdicts_version, self._only)
+        wanted = toolkit.stamp(self._only if chosen is None else ())
         ready = {step: wanted[step] for step in (PARSE, ARCS)}
 
         def is_due(stamp: Stamp) -> bool:
@@ -153,15 +150,18 @@ class Extraction:
                 self._database.write(ingestion.mend, sorted({*ids} - {each.document.kb_id for each in stored}))
             stored = [each for each in stored if is_due(each.stamp)]
             pairs = [arc.pair for each in stored if self._reads_neighbours(each, wanted) for arc in each.arcs]
-            sentences = {arc.sentence.text for each in stored for arc in each.arcs} if verdicts_version else ()
             return Job(
                 stored,
                 wanted,
                 self._database.read(neighbours.sample, pairs) if pairs else Neighbourhood(),
-                self._database.read(verdicts.on_sentences, sentences) if sentences else (),
+                self._database.read(verdicts.on_documents, stored),
             )
 
-        sizes = self._pending(is_due)
+        if chosen is None:
+            sizes = self._pending(is_due)
+        else:
+            states = self._database.read(documents.states, [kb_id for kb_id in chosen if kb_id not in self._set_aside])
+            sizes = {kb_id: chosen[kb_id] for kb_id, state in states.items() if is_due(state.stamp)}
         progress = Progress("Labelled", len(sizes), sum(sizes.values()))
         jobs = map(job, self._batches(sizes, LABEL_BATCH_CHARS))
         for done, results in self._crew.map(label, jobs, sum(sizes.values())):
@@ -171,8 +171,12 @@ class Extraction:
                 for stored, result in zip(done.documents, results, strict=True)
                 if isinstance(result, Labelled)
             ]
-            self._labelled += self._database.write(labelling.store, batch, toolkit.config, verdicts_version)
-            progress.advance(len(results), sum(len(stored.document.text) for stored in done.documents))
+            written = self._database.write(labelling.store, batch, toolkit.config, done.verdicts)
+            self._labelled += written
+            if self._recording:
+                self._recording.extracted.labelled += written
+            if chosen is None or len(sizes) > BATCH_DOCUMENTS:
+                progress.advance(len(results), sum(len(stored.document.text) for stored in done.documents))
         return bool(sizes)
 
     def _reads_neighbours(self, stored: StoredDocument, wanted: Stamp) -> bool:
@@ -185,3 +189,5 @@ class Extraction:
             if isinstance(result, Refusal):
                 log.warning("Set aside %s", result)
                 self._set_aside[document.kb_id] = (document.version, result)
+                if self._recording:
+                    self._recording.extracted.refused.append(result)

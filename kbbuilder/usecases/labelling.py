@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 import msgspec
 
 from kbbuilder.errors import KbError
+from kbbuilder.extractors.openie import phrases_of
 from kbbuilder.facts.verdicts import overrule
 from kbbuilder.records import Neighbourhood, Refusal
 from kbbuilder.records.stamps import LABELS, Stamp, vote_step
 from kbbuilder.records.stored import Ballot, Labelled, StoredDocument, Verdict
+from kbbuilder.records.wording import text_key
 from kbbuilder.usecases.parsing import refusal
 from kbbuilder.usecases.toolkit import Toolkit
 
@@ -48,8 +50,8 @@ def _label(toolkit: Toolkit, job: Job) -> list[Labelled | Refusal]:
             fresh[ballot.vote.arc].append(ballot)
     verdicts: dict[str, list[Verdict]] = defaultdict(list)
     for verdict in job.verdicts:
-        verdicts[verdict.sentence.strip()].append(verdict)
-    steps = toolkit.stamp(None).keys() - {LABELS}
+        verdicts[text_key(verdict.sentence)].append(verdict)
+    steps = toolkit.stamp().keys() - {LABELS}
 
     def earned(stamp: Stamp) -> Stamp:
         return {step: version for step, version in stamp.items() if step in steps} | dict(job.wanted)
@@ -80,6 +82,6 @@ def _conclude(
             cast.sort(key=lambda each: (each.extractor, each.vote.relation, each.vote.inverse))
             ballots[arc.kb_id] = cast
         found = toolkit.label(arc, cast)
-        rulings = verdicts.get(arc.sentence.text) if verdicts else None
+        rulings = verdicts.get(text_key(arc.sentence.text)) if verdicts else None
         labels += overrule(arc, found, rulings, relations) if rulings else found
-    return Labelled(stamp, ballots, labels)
+    return Labelled(stamp, ballots, labels, phrases=phrases_of(stored.arcs))

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from kbbuilder.config import CONFIG_FILE, Config, TextSettings, builtin_relations, load_config
 from kbbuilder.errors import IdleError
+from kbbuilder.extractors.openie import PHRASES_VERSION
 from kbbuilder.extractors.protocol import Context, Extractor
 from kbbuilder.extractors.registry import EXTRACTORS
 from kbbuilder.extractors.store import current_model, pointers
@@ -110,9 +111,9 @@ class Toolkit:
         keys = {"head", "tail", "symmetric", "single_value"}
         return digest({name: relation.model_dump(include=keys) for name, relation in self.config.relations.items()})
 
-    def stamp(self, verdicts: str | None, extractors: Collection[str] | None = None) -> Stamp:
-        """The stamp of a document with nothing pending, given the version of the verdicts."""
-        labels = digest(self.labeller.version, self.meanings, self.config.min_confidence, [*self.extractors], verdicts)
+    def stamp(self, extractors: Collection[str] | None = None) -> Stamp:
+        """The stamp of a document with nothing pending."""
+        labels = digest(self.labeller.version, self.meanings, self.config.min_confidence, [*self.extractors], PHRASES_VERSION)
         votes = {
             vote_step(name, extractor.reads_neighbours): digest(extractor.version, length=12)
             for name, extractor in self.extractors.items()

@@ -1,0 +1,2 @@
+MATCH (n:KbVerdict {audited_models: $models})
+RETURN properties(n) AS verdict

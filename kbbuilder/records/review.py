@@ -1,0 +1,77 @@
+"""What a person is asked, and what comes of the answers."""
+
+from typing import Literal
+
+import msgspec
+
+from kbbuilder.records.arcs import Arc
+from kbbuilder.records.ids import digest
+from kbbuilder.records.stored import Span, Verdict
+from kbbuilder.records.wording import in_letters, text_key
+
+REVIEW = "kbbuilder:review"
+"""The source of every answer, whether it came from the terminal, a spreadsheet or a program."""
+
+
+class Question(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Does the sentence state this relation from `head` to `tail`, which are offsets in it?"""
+
+    sentence: str
+    head: Span
+    tail: Span
+    relation: str
+    head_type: str
+    tail_type: str
+    document: str
+    confidence: float | None = None
+    """That of the extractors. None if they say nothing, and in an audit, where it would sway the answer."""
+    audited_fact: str | None = None
+    audited_models: str | None = None
+    """In an audit: the fact that was drawn, and the version of the models and settings that believed it."""
+
+    @classmethod
+    def about(cls, arc: Arc, relation: str, inverse: bool, document: str) -> "Question":
+        origin, (head, tail) = arc.sentence.start, arc.arguments(inverse)
+        spans = [(mention.start - origin, mention.end - origin) for mention in (head, tail)]
+        return cls(arc.sentence.text, spans[0], spans[1], relation, head.type, tail.type, document)
+
+    @property
+    def head_text(self) -> str:
+        return self.sentence[slice(*self.head)]
+
+    @property
+    def tail_text(self) -> str:
+        return self.sentence[slice(*self.tail)]
+
+
+class Answer(msgspec.Struct, frozen=True):
+    """To relabel is to reject the question's relation and accept `relation`, with `reverse` from tail to head.
+
+    The choice "none" rejects every relation that the two mentions could have.
+    """
+
+    choice: Literal["accept", "reject", "reverse", "relabel", "none"]
+    relation: str | None = None
+    reverse: bool = False
+
+
+class Precision(msgspec.Struct, frozen=True):
+    """What an audit says of the facts of one relation that nobody has checked."""
+
+    relation: str
+    precision: float | None
+    low: float
+    high: float
+    """Wilson's 95% interval."""
+    right: int
+    answered: int
+    passed_over: int
+    """Facts that fall in the sample and have no answer, because they were skipped or came later. They are asked next."""
+    unchecked: int
+    """Facts that are left to draw."""
+
+
+def subject_of(said: Question | Verdict) -> str:
+    """The same for all that is asked or said about one relation and direction of two spans, in any copy."""
+    spans = (in_letters(said.sentence, span) for span in (said.head, said.tail))
+    return digest(text_key(said.sentence), *spans, said.relation)
