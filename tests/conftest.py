@@ -102,10 +102,10 @@ def cli(kb):
 
 @pytest.fixture
 def snapshot(cypher):
-    """The whole graph: every node and relationship with all its properties, by `kb_id`."""
+    """The whole graph, run history aside: every node and relationship with all its properties, by `kb_id`."""
 
     def snapshot():
-        nodes = cypher("MATCH (n) RETURN n.kb_id AS id, labels(n) AS kind, properties(n) AS properties")
+        nodes = cypher("MATCH (n:!KbRun) RETURN n.kb_id AS id, labels(n) AS kind, properties(n) AS properties")
         edges = cypher(
             "MATCH (a)-[r]->(b) RETURN r.kb_id AS id, [a.kb_id, type(r), b.kb_id] AS kind, r {.*} AS properties"
         )

@@ -1,6 +1,7 @@
 """Results in words, for a person at a terminal."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from kbbuilder.cli.output import one_line
 from kbbuilder.records.results import (
@@ -16,6 +17,7 @@ from kbbuilder.records.results import (
     Status,
     Suggestion,
 )
+from kbbuilder.records.runs import Run
 from kbbuilder.records.stored import Decision
 from kbbuilder.usecases.progress import plural
 
@@ -101,7 +103,21 @@ def _counts(status: Status) -> str:
 def status(status: Status) -> str:
     lines = [_counts(status), *(f"{count:>10,}  {relation}" for relation, count in status.relations.items()), ""]
     lines += [f"{name}: voting, version {version}" for name, version in status.extractors.items()]
-    return "\n".join(lines + [f"{name}: idle: {reason}" for name, reason in status.idle.items()])
+    lines += [f"{name}: idle: {reason}" for name, reason in status.idle.items()]
+    return "\n".join(lines + ["", "Last runs:"] * bool(status.runs) + [*map(run, status.runs)])
+
+
+def run(run: Run) -> str:
+    counts = {name: getattr(run, name) for name in ("added", "updated", "unchanged", "removed", "labelled", "refused")}
+    parts = [", ".join(f"{count:,} {name}" for name, count in counts.items() if count), _turnover(run)]
+    started = datetime.fromisoformat(run.started).astimezone()
+    line = f"{started:%Y-%m-%d %H:%M}  {run.command:<7} {run.outcome:<7} {run.seconds:>7,.1f} s  "
+    lines = [line + "; ".join(filter(None, parts)), *filter(None, [run.error]), *run.refusals[:3]]
+    return "\n      ".join([lines[0].rstrip(), *map(one_line, lines[1:])])
+
+
+def _turnover(run: Run | BuildReport) -> str:
+    return f"{plural(run.gained, 'fact')} gained, {run.lost:,} lost" if run.gained or run.lost else ""
 
 
 def ingested(report: IngestReport) -> str:
@@ -120,7 +136,8 @@ def extracted(report: ExtractReport) -> str:
 
 
 def built(report: BuildReport) -> str:
-    lines = [ingested(report.ingest), f"The knowledge base has {_counts(report.status)}"]
+    lines = [ingested(report.ingest), _turnover(report), f"The knowledge base has {_counts(report.status)}"]
+    lines = [line for line in lines if line]
     if report.best:
         lines += [
             "",

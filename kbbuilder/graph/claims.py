@@ -106,6 +106,9 @@ def _claim_of(evidence: Row) -> str:
 
 def _publish(tx: Transaction, before: Collection[Row], after: Collection[Row]) -> None:
     """Go from the facts of one set of believed claims to those of another."""
+    for own, others, change in ((after, before, 1), (before, after, -1)):
+        kept = {claim["kb_id"] for claim in others}
+        tx.turnover += [(claim, change) for claim in own if claim["kb_id"] not in kept]
     published: dict[str, set[str]] = defaultdict(set)
     retracted: dict[str, list[Row]] = defaultdict(list)
     for kb_id, relation in [*((c["kb_id"], c["relation"]) for c in after), *mark_conflicts(tx, [*before, *after])]:

@@ -15,6 +15,7 @@ from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavaila
 
 from kbbuilder.errors import DatabaseError, InputError
 from kbbuilder.graph import migrations
+from kbbuilder.graph.runs import Journal
 from kbbuilder.graph.transaction import ROOT, Transaction
 
 P = ParamSpec("P")
@@ -38,6 +39,8 @@ class Database:
         if "@" in login.uri:
             raise DatabaseError("NEO4J_URI must not hold a user or password; set NEO4J_USERNAME and NEO4J_PASSWORD")
         self._login = login
+        self.journal: Journal | None = None
+        """Of the run that the facts gained and lost are counted for."""
         with self._errors():
             self._driver = neo4j.GraphDatabase.driver(
                 login.uri,
@@ -68,9 +71,21 @@ class Database:
             if not root:
                 raise DatabaseError("the database was emptied while this command ran; run it again")
             migrations.check_format(root[0]["format"])
-            return work(tx, *args, **kwargs)
+            result = work(tx, *args, **kwargs)
+            if self.journal:
+                self.journal.count(tx)
+            return result
 
-        return self._execute(locked, writes=True)
+        result = self._execute(locked, writes=True)
+        if self.journal:
+            self.journal.committed()
+        return result
+
+    def note(self, work: Callable[Concatenate[Transaction, P], None], *args: P.args, **kwargs: P.kwargs) -> None:
+        """Write history, which waits neither for the lock nor for a server that is down."""
+        with self._errors():
+            self._driver.verify_connectivity()
+        self._execute(lambda tx: work(tx, *args, **kwargs), writes=True)
 
     def _migrate(self) -> None:
         while (number := self.read(migrations.stored_format) + 1) <= migrations.FORMAT:

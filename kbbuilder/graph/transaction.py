@@ -24,6 +24,8 @@ def query(name: str) -> str:
 class Transaction:
     def __init__(self, managed: neo4j.ManagedTransaction) -> None:
         self._managed = managed
+        self.turnover: list[tuple[dict[str, Any], int]] = []
+        """The claim of each fact that this published, with 1, or retracted, with -1."""
 
     def run(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
         return self.run_text(query(name), **parameters)

@@ -12,6 +12,7 @@ from kbbuilder.records.results import IngestReport
 from kbbuilder.records.stored import Parsed
 from kbbuilder.sources import Listing
 from kbbuilder.usecases.crew import Crew, batched
+from kbbuilder.usecases.history import Recording
 from kbbuilder.usecases.holdings import Holdings
 from kbbuilder.usecases.intake import Intake
 from kbbuilder.usecases.parsing import parse_new, refusal
@@ -26,13 +27,14 @@ _OVERTAKEN = "another job stored a different version while this one ran. If this
 
 
 def ingest(
-    site: Site, crew: Crew, inputs: Iterable[Document | Refusal | Listing], mirrored: Sequence[str] = ()
-) -> IngestReport:
+    site: Site, crew: Crew, run: Recording, inputs: Iterable[Document | Refusal | Listing], mirrored: Sequence[str] = ()
+) -> None:
     """Add and update documents. Those of the `mirrored` sources or folders that are not among the inputs go."""
     site.warm_up()
-    with closing(Spool()) as spool:
+    with run.stage("ingest"), closing(Spool()) as spool:
         intake = Intake(inputs, spool)
-        report = IngestReport(refused=list(intake.refused))
+        report = run.ingested
+        report.refused += intake.refused
         database = site.database(create=True)
         claim_graph(database, crew.toolkit)
         holdings = Holdings(database)
@@ -49,8 +51,7 @@ def ingest(
         report.removed = holdings.withdraw(filter(intake.lacks, (each for at in mirrored for each in holdings.at(at))))
         for table in intake.tables:
             report.missing += sum(map(intake.lacks, database.read(documents.of_source, table)))
-    tidy(database)
-    return report
+        tidy(database)
 
 
 def _settle_unchanged(database: Database, spool: Spool, report: IngestReport) -> dict[str, str]:

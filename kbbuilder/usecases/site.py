@@ -1,10 +1,11 @@
 """Where a knowledge base's graph lives: in the server that NEO4J_URI names, or else in its own."""
 
 import os
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
-from kbbuilder.config import load_config
+from kbbuilder.config import ServerSettings, load_config
 from kbbuilder.errors import DatabaseError, UsageError
 from kbbuilder.graph import Database, Login, root
 from kbbuilder.server import LocalServer
@@ -17,6 +18,16 @@ class Site:
         self.remote = login or _login_from_environment()
         self._leased = False
         self._database: Database | None = None
+        self.on_use: Callable[[Database], None] | None = None
+
+    @property
+    def exists(self) -> bool:
+        """Whether there is a server to ask, without making one."""
+        return bool(self.remote) or LocalServer(self._folder / "neo4j", ServerSettings()).exists
+
+    @property
+    def is_connected(self) -> bool:
+        return self._database is not None
 
     @cached_property
     def server(self) -> LocalServer:
@@ -38,6 +49,8 @@ class Site:
                     "Make one with `kbbuilder build PATH`, or name another folder with --kb"
                 )
             self._database = Database(self.remote or self._local_login())
+        if self.on_use:
+            self.on_use(self._database)
         return self._database
 
     def _local_login(self) -> Login:

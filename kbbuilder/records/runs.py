@@ -1,0 +1,47 @@
+"""The history of a knowledge base: what each command that changed it did."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+import msgspec
+
+Outcome = Literal["running", "done", "failed", "stopped", "killed"]
+
+
+class Change(msgspec.Struct, frozen=True):
+    """A fact that a run gained or lost. An end is None once no document mentions that entity."""
+
+    head: str | None
+    relation: str
+    tail: str | None
+
+
+class Run(msgspec.Struct, frozen=True):
+    kb_id: str
+    command: str
+    started: str
+    """ISO 8601, in UTC."""
+    seconds: float
+    outcome: Outcome
+    """`stopped` was asked to stop. `killed` ended, or lost its connection, without a word."""
+    host: str
+    error: str | None = None
+    places: tuple[str, ...] = ()
+    """The first few of the folders and feeds that it read from."""
+    timings: Mapping[str, float] = {}
+    """Seconds by stage."""
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    arcs: int = 0
+    labelled: int = 0
+    refused: int = 0
+    refusals: tuple[str, ...] = ()
+    """The first hundred, each with its reason."""
+    gained: int = 0
+    lost: int = 0
+    """Facts, net: one that it retracted and published again is in neither count."""
+    gained_facts: tuple[Change, ...] = ()
+    lost_facts: tuple[Change, ...] = ()
+    """The hundred most confident of each. `status` leaves them out."""
