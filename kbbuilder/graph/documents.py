@@ -10,6 +10,7 @@ from kbbuilder.graph import packing
 from kbbuilder.graph.ballots import decode_ballot
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Arc
+from kbbuilder.records.labels import Phrase
 from kbbuilder.records.stamps import Stamp, decode_stamp
 from kbbuilder.records.stored import Parsed, StoredDocument
 
@@ -93,13 +94,16 @@ def _join(node: Mapping[str, Any], rows: Sequence[Sequence[Any]]) -> StoredDocum
     places = {(m.start, m.end): (sentence, m) for sentence in parse.sentences for m in sentence.mentions if m.entity}
     arcs = []
     ballots = {}
-    for kb_id, head_start, head_end, tail_start, tail_end, votes in rows:
+    phrases = {}
+    for kb_id, head_start, head_end, tail_start, tail_end, votes, phrase, inverse_phrase in rows:
         head, tail = places.get((head_start, head_end)), places.get((tail_start, tail_end))
         if head and tail and kb_id and head[0] is tail[0]:
             arcs.append(Arc(kb_id, node["kb_id"], head[0], head[1], tail[1]))
             if votes:
                 ballots[kb_id] = [decode_ballot(kb_id, vote) for vote in votes]
+            if phrase or inverse_phrase:
+                phrases[kb_id] = Phrase(phrase or inverse_phrase, not phrase)
     if len(arcs) != node["arcs"]:
         return None
     arcs.sort(key=lambda arc: (arc.head.start, arc.tail.start, arc.kb_id))
-    return StoredDocument(parsed.document, node["revision"], decode_stamp(node["stamp"]), arcs, ballots)
+    return StoredDocument(parsed.document, node["revision"], decode_stamp(node["stamp"]), arcs, ballots, phrases)

@@ -113,7 +113,8 @@ class Toolkit:
 
     def stamp(self, extractors: Collection[str] | None = None) -> Stamp:
         """The stamp of a document with nothing pending."""
-        labels = digest(self.labeller.version, self.meanings, self.config.min_confidence, [*self.extractors], PHRASES_VERSION)
+        versions = self.labeller.version, PHRASES_VERSION
+        labels = digest(*versions, self.meanings, self.config.min_confidence, [*self.extractors])
         votes = {
             vote_step(name, extractor.reads_neighbours): digest(extractor.version, length=12)
             for name, extractor in self.extractors.items()

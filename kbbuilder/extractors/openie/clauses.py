@@ -24,6 +24,8 @@ _COMPLEMENTS = {*OBJECTS, *PREPOSITIONS, "ccomp", "xcomp", "advcl", "npadvmod", 
 _NOT_PREDICATES = {"aux", "auxpass", "amod", "compound", "prep"}
 _FINITE = {"VBD", "VBZ", "VBP", "MD"}
 _KINDS: dict[str, Kind] = {"ROOT": "main", "relcl": "relative", "ccomp": "reported"}
+_HONORIFICS = {f"{word}{stop}" for word in ("mr", "mrs", "ms", "miss", "dr", "sir", "messrs") for stop in ("", ".")}
+_STATES = {"base", "headquarter", "locate", "situate", "know", "call", "own", "lead", "run", "use", "marry"}
 _CONDITIONS = {"if", "unless", "whether", "lest"}
 _DOUBTS = {
     *("deny", "doubt", "dispute", "wonder", "ask", "hope", "wish", "fear", "imagine", "pretend", "suppose", "assume"),
@@ -77,6 +79,13 @@ class Clauses(Tree):
         group = self.conjuncts[node]
         return group if group[0] == node else [node]
 
+    def antecedent(self, node: int) -> int:
+        """What a relative pronoun stands for. Any other node stands for itself."""
+        return self.stands_for[node][0] if self.tags[node].startswith("W") and node in self.stands_for else node
+
+    def is_preposition(self, node: int) -> bool:
+        return self.dep[node] in PREPOSITIONS or (self.dep[node] == "dative" and self.tags[node] in ("IN", "TO"))
+
     def be(self, subject: int, *, past: bool = False) -> str:
         plural = self.tags[subject] == "NNS" and subject not in self.names
         return ("were" if plural else "was") if past else ("are" if plural else "is")
@@ -84,13 +93,16 @@ class Clauses(Tree):
     def _read_descriptions(self) -> list[Clause]:
         found = []
         for noun, label, other in dict.fromkeys(renamings(self)):
-            if label == IS and noun != other:
-                self.stands_for[noun].append(other)
-                if not self.tags[noun].startswith("W"):
-                    is_title = noun < other and other in self.names and self.dep[other] != "appos"
-                    found.append(Clause("title" if is_title else "apposition", other, [], [noun], self.be(noun)))
-            elif label == "of":
+            if label == "of":
                 self.owners[noun] = other
+            is_plural = self.tags[noun] == "NNS"
+            if label != IS or noun == other or (noun in self.stands_for and not is_plural):
+                continue
+            self.stands_for[noun].append(other)
+            is_title = noun < other and other in self.names and self.dep[other] != "appos"
+            is_example = is_plural and self.dep[self.conjuncts[other][0]] in ("dobj", "pobj") and noun < other - 1
+            if not (is_example or self.tags[noun].startswith("W") or self.keys.get(noun, ("",))[0] in _HONORIFICS):
+                found.append(Clause("title" if is_title else "apposition", other, [], [noun], self.be(noun)))
         return found
 
     def _clause(self, verb: int) -> Clause | None:
@@ -104,6 +116,8 @@ class Clauses(Tree):
                 (lead if child < verb else after).extend(sorted([*words, child]))
             elif dep in _COMPLEMENTS:
                 complements.append(child)
+            elif dep == "expl":
+                return None
             elif dep == "mark" and self.lemmas[child] in _CONDITIONS:
                 self._doubted.add(verb)
         if self.dep[verb] in ("ccomp", "acl") and self._casts_doubt(self.parent[verb]):
@@ -125,7 +139,7 @@ class Clauses(Tree):
     def _casts_doubt(self, governor: int) -> bool:
         if self.lemmas[governor] in _DOUBTS:
             return True
-        group = self.by_verb[governor] if governor in self.by_verb else None
+        group = self.by_verb.get(governor)
         return group is not None and (
             any(self.dep[token] == "neg" for token in group.verb)
             or any(self.lemmas[each] in _DOUBTS for each in group.complements if self.dep[each] == "acomp")
@@ -160,7 +174,7 @@ class Clauses(Tree):
         if dep in ("acl", "relcl") or (parent in self.names and dep != "pcomp"):
             if not is_bare or tag in ("VBZ", "VBP") or (tag == "VBD" and self._has_object(verb)):
                 return Clause("relative", parent, [], [], lead=lead)
-            return Clause("participle", parent, [], [], self.be(parent, past=self.lemmas[verb] == "bear"), lead=lead)
+            return Clause("participle", parent, [], [], self.be(parent, past=self._is_over(verb)), lead=lead)
         if dep == "pcomp":
             above = self.by_verb.get(self.parent[parent]) if self.lemmas[parent] in ("after", "before", "by") else None
         if not above or dep not in ("advcl", "pcomp", "dep"):
@@ -168,12 +182,13 @@ class Clauses(Tree):
         if tag == "VBG" or (lead and self.tags[lead[0]] == "VBG"):
             return Clause("gerund", above.subject, [], [], lead=lead)
         if is_bare and tag == "VBN":
-            past = self.lemmas[verb] != "base"
-            return Clause("participle", above.subject, [], [], self.be(above.subject, past=past), lead=lead)
+            return Clause(
+                "participle", above.subject, [], [], self.be(above.subject, past=self._is_over(verb)), lead=lead
+            )
         return Clause("subordinate", above.subject, [], [], lead=lead)
 
     def _continuation(self, verb: int, lead: list[int]) -> Clause | None:
-        """ "Tried to buy" and "was able to buy" are one verb group, which takes the place of the first verb's."""
+        """Makes one verb group of "tried to buy" or "was able to buy", which takes the place of the first verb's."""
         governor, adjective = self.parent[verb], []
         if self.dep[governor] == "acomp":
             governor, adjective = self.parent[governor], [governor]
@@ -181,10 +196,13 @@ class Clauses(Tree):
         if not above or verb < governor or governor in self._continued:
             return None
         rest = [each for each in above.complements if each != verb and each not in adjective]
-        if any(self.dep[each] in OBJECTS for each in rest):
+        if any(self.dep[each] in OBJECTS or (governor < each < verb and self.is_preposition(each)) for each in rest):
             return None
         self._continued.add(governor)
         return Clause(above.kind, above.subject, [], rest, above.supplied, lead=above.verb + adjective + lead)
+
+    def _is_over(self, participle: int) -> bool:
+        return self.tags[participle] != "VBG" and self.lemmas[participle] not in _STATES
 
     def _has_object(self, verb: int) -> bool:
         return bool(self.with_dep(verb, "dobj"))

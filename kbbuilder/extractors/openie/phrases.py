@@ -1,6 +1,6 @@
 """The phrase that joins an arc's two mentions, in the shape that ReVerb allows (Fader et al., 2011).
 
-That is a verb group, then perhaps a short noun phrase or two, and a preposition after each. Whatever would make the rest
+That is a verb group, then perhaps a short noun phrase or two, and a preposition after each. Whatever would make it
 read differently, such as a name as the verb's object, rules the phrase out.
 """
 
@@ -61,26 +61,25 @@ class _Reading:
         for node, name in tree.names.items():
             word = name.stop + 1
             is_compound = word < len(sentence.words) and tree.hyphen_before(word) and tree.dep.get(word) == "amod"
-            if is_compound and (text := _COMPOUNDS.get(sentence.words[word].lower())):
+            if is_compound and name.type != "NORP" and (text := _COMPOUNDS.get(sentence.words[word].lower())):
                 noun = tree.parent[word]
                 subjects = self._meaning(self._predicated.get(noun, noun))
                 self._by_object[node].append((subjects, CONFIDENCE["participle"], text))
 
     def between(self, subject: Mention, other: Mention) -> list[tuple[float, str]]:
         node = self.tree.node
-        if node[subject.root] == node[other.root] or subject.kind in ("role", "date"):
+        one, two = node[subject.root], node[other.root]
+        if two not in self._by_object or subject.kind in ("role", "date"):
             return []
-        options = self._by_object.get(node[other.root], ())
-        return [(score, text) for subjects, score, text in options if node[subject.root] in subjects]
+        return [
+            (score, text) for subjects, score, text in self._by_object[two] if one in subjects and two not in subjects
+        ]
 
     def _add(self, clause: Clause) -> None:
         tree, subject = self.tree, clause.subject
         words = verb_words(tree, clause)
         if clause.kind in ("relative", "participle"):
-            noun = (
-                tree.stands_for[subject][0] if tree.tags[subject][0] == "W" and subject in tree.stands_for else subject
-            )
-            subject = self._predicated.get(noun, subject)
+            subject = self._predicated.get(tree.antecedent(subject), subject)
         elif words in (["is"], ["was"]) and clause.verb:
             self._predicated.update((each, subject) for each in clause.complements if tree.dep[each] == "attr")
         subjects = self._meaning(subject) if clause.verb else {subject}
@@ -109,34 +108,38 @@ def _reaches(tree: Clauses, clause: Clause, words: list[str]) -> Iterator[Reach]
     if not clause.verb:
         yield from _through(tree, clause.complements[0], words, _MAX_NOUNS, is_post=True)
         return
-    is_copula = tree.lemmas[clause.verb[len(clause.lead)]] in COPULAS
-    prepositions = [each for each in clause.complements if _is_preposition(tree, each)]
+    verb = clause.verb[len(clause.lead)]
+    prepositions = [each for each in clause.complements if tree.is_preposition(each)]
     objects = [each for each in clause.complements if tree.dep[each] in OBJECTS and each not in prepositions]
-    if any(tree.dep[each] in ("ccomp", "xcomp") and each > clause.verb[-1] for each in clause.complements):
+    if len(objects) > 1 or any(tree.dep[each] in ("ccomp", "xcomp") and each > verb for each in clause.complements):
         return
-    if objects:
-        for each in tree.listed(objects[0]):
-            yield from _through(tree, each, words, _MAX_NOUNS, is_post=is_copula or tree.dep[objects[0]] == "oprd")
-        noun = noun_words(tree, objects[0])
-        if len(objects) > 1 or not noun or noun.owner is not None or tree.with_dep(objects[0], "prep", "conj", "acl"):
-            return
-        words = words + noun.words
-        prepositions = [each for each in prepositions if each > objects[0]]
-    settings_only = not objects and all(tree.lemmas[each] in _SETTINGS for each in prepositions)
-    for first in prepositions:
-        for preposition in (*tree.listed(first), *_misplaced(tree, first)):
-            for node, phrase in _after(tree, preposition, words, _MAX_NOUNS - bool(objects)):
-                if tree.type(node) != DATE or settings_only or (len(prepositions) == 1 and preposition == first):
-                    yield node, phrase
+    if not objects:
+        yield from _adverbials(tree, clause, prepositions, words)
+        return
+    is_post = tree.lemmas[verb] in COPULAS or tree.dep[objects[0]] == "oprd"
+    for each in tree.listed(objects[0]):
+        yield from _through(tree, each, words, _MAX_NOUNS, is_post=is_post)
+    following = [each for each in prepositions if each > objects[0]]
+    noun = noun_words(tree, objects[0]) if following else None
+    if noun and not noun.is_named and not tree.with_dep(objects[0], "prep", "conj", "acl"):
+        yield from _after(tree, following[0], words + noun.words, _MAX_NOUNS - 1)
+
+
+def _adverbials(tree: Clauses, clause: Clause, prepositions: list[int], words: list[str]) -> Iterator[Reach]:
+    """What a verb with no object leads to. It may skip a setting, but "moved to Leeds in 1990" is not "moved in"."""
+    times = [each for each in prepositions if DATE in map(tree.type, tree.with_dep(each, "pobj"))]
+    later = (each for each in prepositions if each > clause.verb[-1] and each not in times)
+    needed = [each for each in later if tree.lemmas[each] not in _SETTINGS]
+    for each in prepositions:
+        skipped = [tree.lemmas[other] for other in needed if other < each or each in times]
+        if not skipped or (skipped, tree.lemmas[each]) == (["from"], "to") or tree.dep[each] == "agent":
+            for preposition in (*tree.listed(each), *(() if each in needed else _misplaced(tree, each))):
+                yield from _after(tree, preposition, words, _MAX_NOUNS)
     for each in clause.complements:
-        if tree.lemmas[each] == "where" and settings_only:
+        if tree.lemmas[each] == "where" and not needed:
             yield each, [*words, "in"]
         elif tree.dep[each] == "npadvmod" and tree.type(each) == DATE and words[-1] in ("born", "died"):
             yield each, [*words, "on"]
-
-
-def _is_preposition(tree: Clauses, node: int) -> bool:
-    return tree.dep[node] in PREPOSITIONS or (tree.dep[node] == "dative" and tree.tags[node] in ("IN", "TO"))
 
 
 def _misplaced(tree: Clauses, preposition: int) -> Iterator[int]:
@@ -170,11 +173,12 @@ def _through(tree: Clauses, node: int, words: list[str], nouns: int, *, is_post:
     yield node, words
     if not nouns or not (noun := noun_words(tree, node)):
         return
-    words = words + noun.words
-    prepositions = tree.with_dep(node, *PREPOSITIONS)
-    owner = tree.owners.get(node, noun.owner)
-    if owner is not None:
-        if is_post and not tree.has_complement(node, after=owner):
-            yield owner, [*words, "of"]
-    elif prepositions:
-        yield from _after(tree, prepositions[0], words, nouns - 1)
+    owner = noun.owner if noun.owner is not None else tree.owners.get(node)
+    if is_post and owner is not None and not tree.has_complement(node, after=owner):
+        yield (
+            owner,
+            [*words, *("the" if word == tree.sentence.words[owner].lower() else word for word in noun.words), "of"],
+        )
+    if not noun.is_named and (prepositions := tree.with_dep(node, *PREPOSITIONS)):
+        reached = _after(tree, prepositions[0], words + noun.words, nouns - 1 if is_post else 0)
+        yield from (each for each in reached if tree.type(each[0]) != DATE)

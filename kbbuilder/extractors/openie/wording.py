@@ -6,7 +6,7 @@ from kbbuilder.extractors.openie.clauses import Clause, Clauses
 from kbbuilder.records import DATE
 
 _REACH = 8
-_MODIFIERS = ("NN", "JJ", "HYPH", "CD", "VBN", "VBG", "$")
+_MODIFIERS = ("amod", "compound", "nummod", "nmod", "quantmod")
 _IDLE_ADVERBS = {
     *("also", "then", "later", "now", "currently", "still", "already", "recently", "subsequently", "eventually"),
     *("finally", "soon", "just", "again", "first", "since", "however", "thus", "therefore", "even", "both", "each"),
@@ -19,7 +19,9 @@ _IN_FULL |= {"'re": "are", "'m": "am", "'s": "is"}
 class Noun(NamedTuple):
     words: list[str]
     owner: int | None
-    """The node of a name or pronoun that modifies it, which `words` leave out."""
+    """The node of a name or a possessive that modifies it."""
+    is_named: bool
+    """Whether `words` leave out that owner, and so say less than the sentence."""
 
 
 def word_of(tree: Clauses, node: int) -> str:
@@ -54,8 +56,8 @@ def noun_words(tree: Clauses, noun: int) -> Noun | None:
         previous = node
         if tag in ("POS", "PRP$") and node not in tree.names:
             if tag == "PRP$":
-                return Noun([word_of(tree, node), *words], None)
-            return Noun(["the", *words], tree.node[token - 1]) if token else None
+                return Noun([word_of(tree, node), *words], node if owner is None else owner, owner is not None)
+            return Noun(["the", *words], tree.node[token - 1] if owner is None else owner, True) if token else None
         if tree.parent[noun] == node and not tree.tags[node].startswith(("NN", "JJ")):
             break
         if node in tree.names:
@@ -68,11 +70,11 @@ def noun_words(tree: Clauses, noun: int) -> Noun | None:
             break
         elif tag == "HYPH" or (token > 1 and tree.hyphen_before(token) and tree.node[token - 2] in tree.names):
             continue
-        elif tag.startswith(_MODIFIERS) and tree.dep[node] in ("amod", "compound", "nummod", "nmod", "quantmod"):
+        elif tree.dep[node] in _MODIFIERS or (tree.dep[node] == "advmod" and tree.tags[tree.parent[node]][0] in "JR"):
             words.insert(0, word_of(tree, node))
         else:
             break
-    return Noun(words, owner)
+    return Noun(words, owner, owner is not None)
 
 
 def _determiner(tree: Clauses, token: int, following: str) -> str:
