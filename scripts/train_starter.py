@@ -60,7 +60,7 @@ Analyse = Callable[[Sequence[Document]], list[Parse]]
 
 @dataclass(frozen=True)
 class Example:
-    features: Sequence[str]
+    candidate: Candidate
     answers: dict[str, tuple[bool, str]]
     """By relation: whether it holds, and the key in `IMPORTANCE` of who says so."""
 
@@ -95,7 +95,7 @@ def from_knowledgenet(
             for name in passage.annotated & allowed(candidate):
                 claims = [knowledgenet.Fact(name, (h.start, h.end), (t.start, t.end)) for h, t in spans(candidate)]
                 answers[name] = any(claim.matches(gold) for claim in claims for gold in passage.facts), "checked"
-            yield Example(candidate.features, answers)
+            yield Example(candidate, answers)
 
 
 def from_redocred(articles: Sequence[redocred.Article], analyse: Analyse, finder: CandidateFinder) -> Iterator[Example]:
@@ -119,7 +119,7 @@ def from_redocred(articles: Sequence[redocred.Article], analyse: Analyse, finder
                 answers.pop(name, None)
                 if name in candidate.matched:
                     answers[name] = True, "redocred"
-            yield Example(candidate.features, answers)
+            yield Example(candidate, answers)
 
 
 def from_unlabelled(
@@ -127,7 +127,7 @@ def from_unlabelled(
 ) -> Iterator[Example]:
     for document, parse in zip(documents, analyse(documents), strict=True):
         for candidate in candidates(document, parse, finder):
-            yield Example(candidate.features, unmatched(candidate, source))
+            yield Example(candidate, unmatched(candidate, source))
 
 
 def fit(examples: Iterable[Example]) -> LinearModel:
@@ -137,7 +137,7 @@ def fit(examples: Iterable[Example]) -> LinearModel:
     for row, example in enumerate(examples):
         for name, (holds, source) in example.answers.items():
             targets[row, LABELS.index(name)], importance[row, LABELS.index(name)] = holds, IMPORTANCE[source]
-    rows = [example.features for example in examples]
+    rows = [example.candidate.features for example in examples]
     model = LinearModel.fit(rows, LABELS, targets, importance, inverse_penalty=INVERSE_PENALTY, min_count=MIN_COUNT)
     return model.pruned(MIN_WEIGHT)
 

@@ -1,6 +1,13 @@
-MATCH (c:KbClaim)
-WHERE CASE WHEN $min_confidence IS NULL THEN c.believed ELSE c.confidence >= $min_confidence END
-  AND ($relation IS NULL OR c.relation = $relation) AND (c.conflict OR NOT $conflicts)
-RETURN c.kb_id AS kb_id
-ORDER BY CASE WHEN $by_support THEN floor(c.confidence * 10) ELSE c.confidence END DESC,
-         c.support DESC, c.confidence DESC, c.kb_id LIMIT $limit
+// Merges the first $each claims of each relation. The null tests and the long sort keys let the index give the order.
+UNWIND $relations AS relation
+UNWIND $believed AS believed
+CALL (relation, believed) {
+  MATCH (c:KbClaim {relation: relation, believed: believed})
+  USING INDEX SEEK c:KbClaim(relation, believed, confidence, support, kb_id)
+  WHERE c.confidence >= $least AND c.support IS NOT NULL AND c.kb_id IS NOT NULL AND (NOT $conflicts OR c.conflict)
+  RETURN c.confidence AS confidence, c.support AS support, c.kb_id AS kb_id
+  ORDER BY c.relation DESC, c.believed DESC, c.confidence DESC, c.support DESC, c.kb_id DESC LIMIT $each
+}
+RETURN kb_id
+ORDER BY CASE WHEN $by_support THEN floor(confidence * 10) ELSE confidence END DESC,
+         support DESC, confidence DESC, kb_id DESC LIMIT $limit

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from itertools import groupby
 
 from kbbuilder.cli.output import one_line
+from kbbuilder.records.display import chance
 from kbbuilder.records.results import (
     BuildReport,
     EntitySummary,
@@ -17,23 +19,14 @@ from kbbuilder.records.results import (
     Status,
     Suggestion,
 )
-from kbbuilder.records.runs import Run
+from kbbuilder.records.runs import Plan, Run
 from kbbuilder.records.stored import Decision
 from kbbuilder.usecases.progress import plural
 
 
-def _chance(confidence: float) -> str:
-    """Only certainty is shown as 1.00.
-
-    >>> _chance(0.998), _chance(1)
-    ('0.99', '1.00')
-    """
-    return f"{confidence if confidence == 1 else min(confidence, 0.99):.2f}"
-
-
 def _triple(head: str, relation: str, tail: str, confidence: float, marks: Iterable[str | bool | None]) -> str:
     remarks = ", ".join(mark for mark in marks if isinstance(mark, str))
-    return f"{_chance(confidence)}  {one_line(head)}  {relation}  {one_line(tail)}" + (
+    return f"{chance(confidence)}  {one_line(head)}  {relation}  {one_line(tail)}" + (
         f"  ({remarks})" if remarks else ""
     )
 
@@ -52,7 +45,7 @@ def _headline(fact: Fact) -> str:
 
 def fact(fact: Fact) -> str:
     lines = [_headline(fact)]
-    for best in fact.evidence[:1]:
+    for best in fact.evidence[:1] or fact.path:
         where = ", ".join(filter(None, (best.document, f"page {best.page}" if best.page else None, best.date)))
         lines += [f"      “{one_line(best.sentence)}”", f"      {one_line(where)}"]
     return "\n".join(lines)
@@ -65,7 +58,7 @@ def explanation(explanation: Explanation) -> str:
         lines.append(f"      first reported {fact.first_reported}, last {fact.last_reported}")
     lines += [line for ground in explanation.grounds for line in _ground(ground)]
     lines += [
-        f"      conflicts with {one_line(rival.tail)} ({_chance(rival.confidence)})" for rival in explanation.rivals
+        f"      conflicts with {one_line(rival.tail)} ({chance(rival.confidence)})" for rival in explanation.rivals
     ]
     return "\n".join(lines) + "\n"
 
@@ -75,11 +68,14 @@ def _ground(ground: Ground) -> list[str]:
         return [f"      imported from {ground.document}"]
     how = "inferred from, but not stated by," if ground.origin == "inferred" else "stated in"
     lines = [
-        f"      {_chance(ground.confidence)} {how} {one_line(ground.document)}",
+        f"      {chance(ground.confidence)} {how} {one_line(ground.document)}",
         f"        “{one_line(ground.sentence)}”",
     ]
+    if len(ground.path) > 1:
+        lines[0] = f"      {chance(ground.confidence)} inferred along this path"
+        lines[1:] = [f"        “{one_line(step.sentence)}” ({one_line(step.document)})" for step in ground.path]
     lines += ["        accepted by a person"] * ground.verdict
-    votes = (f"{_chance(vote.score)} {vote.extractor} {vote.version}: {vote.reason}" for vote in ground.votes)
+    votes = (f"{chance(vote.score)} {vote.extractor} {vote.version}: {vote.reason}" for vote in ground.votes)
     return lines + [f"        {one_line(vote)}" for vote in votes]
 
 
@@ -129,6 +125,19 @@ def ingested(report: IngestReport) -> str:
     if report.pairs_left_out:
         line += f"\nLeft out {plural(report.pairs_left_out, 'pair')} of distant mentions in very long lists"
     return line
+
+
+def planned(plan: Plan, listed: int = 20) -> str:
+    lines = []
+    for action, own in groupby(plan.steps, lambda step: step.action):
+        names = [each.document if each.source in each.document else f"{each.document} ({each.source})" for each in own]
+        lines += [f"{action:<8} {one_line(name)}" for name in names[:listed]]
+        lines += [f"{action:<8} and {len(names) - listed:,} more, which --json lists"] * (len(names) > listed)
+    counts = f"add {plan.added:,}, update {plan.updated:,} and remove {plan.removed:,}"
+    lines.append(f"Dry run: would {counts} documents" + f"; {plan.unchanged:,} unchanged" * bool(plan.unchanged))
+    if plan.missing:
+        lines.append(f"Would keep {plural(plan.missing, 'stored record')} missing from the input")
+    return "\n".join(lines)
 
 
 def extracted(report: ExtractReport) -> str:

@@ -109,12 +109,20 @@ class TrainingSettings(Section):
     """The transformer that the encoder is trained from, and that gives the GNN and discovery their vectors."""
 
 
+class GnnSettings(Section):
+    starter: bool = False
+    """Infer built-in relations by the shipped weights."""
+    rounds: int = Field(default=2, ge=0, le=4)
+    """Of messages between arcs, in a GNN that `train` makes."""
+
+
 class Config(Section):
     min_confidence: float = Field(default=0.7, ge=0.1, le=1)
     builtin_relations: bool = True
     text: TextSettings = TextSettings()
     server: ServerSettings = ServerSettings()
     training: TrainingSettings = TrainingSettings()
+    gnn: GnnSettings = GnnSettings()
     relations: dict[str, Relation] = {}
 
     @model_validator(mode="after")

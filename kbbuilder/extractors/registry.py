@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from kbbuilder.extractors import bootstrap, distant, entailment, supervised, universal
+from kbbuilder.extractors import bootstrap, distant, encoder, entailment, gnn, supervised, universal
 from kbbuilder.extractors.learning import Learner
 from kbbuilder.extractors.patterns import PatternExtractor
 from kbbuilder.extractors.protocol import Context, Extractor
@@ -16,6 +16,8 @@ EXTRACTORS: Mapping[str, Callable[[Context], Extractor]] = {
     "entailment": entailment.EntailmentExtractor,
     "distant": distant.DistantExtractor,
     "universal": universal.UniversalExtractor,
+    "encoder": encoder.EncoderExtractor,
+    "gnn": gnn.GnnExtractor,
 }
 LEARNERS: Mapping[str, Learner] = {
     "supervised": supervised.learn,
@@ -23,4 +25,6 @@ LEARNERS: Mapping[str, Learner] = {
     "entailment": entailment.learn,
     "distant": distant.learn,
     "universal": universal.learn,
+    "encoder": encoder.learn,
+    "gnn": gnn.learn,
 }

@@ -1,11 +1,11 @@
 """Labels an arc from its votes. The rules here hold whichever extractor voted."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from kbbuilder.config import Config
-from kbbuilder.facts.combine import Combiner
+from kbbuilder.facts.combine import Combiner, pooled
 from kbbuilder.facts.lifespan import LIFE_EVENTS, is_no_lifespan
 from kbbuilder.facts.mood import Mood, mood_of
 from kbbuilder.facts.ownership import OWNERSHIP, is_no_ownership, is_sale
@@ -13,7 +13,7 @@ from kbbuilder.facts.places import WHEREABOUTS, WIDER_PLACE, is_wider_place
 from kbbuilder.facts.statement import Statement
 from kbbuilder.facts.tenure import has_ended
 from kbbuilder.facts.titles import LEADERSHIP, is_chief_executive, title_in
-from kbbuilder.records import MIN_SCORE, Arc, Label, Vote, digest
+from kbbuilder.records import MIN_SCORE, Arc, Label, Via, Vote, digest
 
 _RULES_VERSION = 2
 _SETTINGS = {"head", "tail", "symmetric", "permanent", "keep_title", "hypothetical", "patterns"}
@@ -56,6 +56,16 @@ class Labeller:
             labels.append(Label(arc.kb_id, name, inverse, confidence, former, title))
         return labels
 
+    def infer(self, arc: Arc, votes: Iterable[Vote]) -> list[Label]:
+        """The labels of the paths that start with this arc. A denial or a plan starts none."""
+        scores: dict[tuple[str, Via], list[float]] = defaultdict(list)
+        for vote in votes:
+            if vote.via and vote.relation in self._relations:
+                scores[vote.relation, vote.via].append(vote.score)
+        if not scores or mood_of(Statement(arc)) is not Mood.STATED:
+            return []
+        return [Label(arc.kb_id, name, False, pooled(own), inferred=True, via=via) for (name, via), own in scores.items()]
+
     def ballots(self, arc: Arc, votes: Mapping[str, Sequence[Vote]]) -> dict[tuple[str, bool], dict[str, Vote]]:
         """Each extractor's strongest vote for each relation and direction that the arc's types allow."""
         ballots: dict[tuple[str, bool], dict[str, Vote]] = defaultdict(dict)
@@ -63,6 +73,6 @@ class Labeller:
             for vote in sorted(votes[extractor], key=lambda vote: (vote.score, not vote.inferred)):
                 relation = self._relations.get(vote.relation)
                 head, tail = arc.arguments(vote.inverse)
-                if relation and relation.accepts(head.type, tail.type):
+                if relation and not vote.via and relation.accepts(head.type, tail.type):
                     ballots[vote.relation, vote.inverse and not relation.symmetric][extractor] = vote
         return ballots

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from kbbuilder.graph import neighbours, packing, pending
 from kbbuilder.graph.database import Database
 from kbbuilder.graph.documents import REMOVED, states
-from kbbuilder.graph.neighbours import key_prefix
+from kbbuilder.graph.neighbours import encode_mentions, key_prefix
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Arc, arcs_of
 from kbbuilder.records.stamps import ARCS, PARTIAL, WHOLE, encode_stamp
@@ -71,20 +71,21 @@ def _create(tx: Transaction, arcs: Sequence[Named]) -> None:
     strings: dict[str, int] = {}
     rows = []
     for document, arc in arcs:
-        head, tail = arc.pair
+        (head, tail), (excerpt, places) = arc.pair, arc.quoted()
         rows.append(
             [
                 ends.setdefault(head, len(ends)),
                 ends.setdefault(tail, len(ends)),
                 arc.kb_id,
                 strings.setdefault(document, len(strings)),
-                strings.setdefault(arc.excerpt, len(strings)),
+                strings.setdefault(excerpt, len(strings)),
                 [arc.head.start, arc.head.end],
                 [arc.tail.start, arc.tail.end],
                 arc.path,
                 key_prefix(head) + arc.rank,
                 key_prefix(tail) + arc.rank,
                 key_prefix(head, tail) + arc.rank,
+                encode_mentions(places, arc.head.type, arc.tail.type),
             ]
         )
     tx.run("arcs/create", entities=list(ends), strings=list(strings), arcs=rows)

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from kbbuilder.records import Vote
+from kbbuilder.records import Via, Vote
 from kbbuilder.records.stored import Ballot
 
 
@@ -14,17 +14,18 @@ class _Stored(msgspec.Struct, omit_defaults=True):
     inverse: bool = False
     inferred: bool = False
     reason: str = ""
+    via: Via | None = None
 
 
 def encode_ballot(ballot: Ballot) -> str:
     vote = ballot.vote
     stored = _Stored(
-        ballot.extractor, vote.relation, vote.score, ballot.version, vote.inverse, vote.inferred, vote.reason
+        ballot.extractor, vote.relation, vote.score, ballot.version, vote.inverse, vote.inferred, vote.reason, vote.via
     )
     return msgspec.json.encode(stored).decode()
 
 
 def decode_ballot(arc: str, text: str) -> Ballot:
     stored = msgspec.json.decode(text, type=_Stored)
-    vote = Vote(arc, stored.relation, stored.inverse, stored.score, stored.reason, stored.inferred)
+    vote = Vote(arc, stored.relation, stored.inverse, stored.score, stored.reason, stored.inferred, stored.via)
     return Ballot(stored.extractor, stored.version, vote)

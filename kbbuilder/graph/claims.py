@@ -51,6 +51,7 @@ def fold(evidence: Iterable[Row]) -> Row:
         "former": bool(ended) and ended.get("date", _UNDATED) >= current.get("date", ""),
         "imported": imported,
         "inferred": not (imported or stated),
+        **{key: None if imported or stated else best.get(key) for key in ("path", "steps")},
         "witnesses": sorted(witnesses),
     }
 

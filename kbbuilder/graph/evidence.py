@@ -10,17 +10,22 @@ from kbbuilder.graph import claims
 from kbbuilder.graph.claims import Row
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Arc, Document, Label, digest
+from kbbuilder.records.ids import claim_id
 
 
 def from_label(label: Label, arc: Arc, document: Document, config: Config) -> Row:
     head, tail = arc.arguments(label.inverse)
     head_entity, tail_entity = arc.pair[::-1] if label.inverse else arc.pair
+    if label.via:
+        head_entity, tail_entity = label.via.head, label.via.tail
     row = _row(arc.kb_id, head_entity, label.relation, tail_entity, config)
     if row["head_entity"] != head_entity:
         head, tail = tail, head
     confidence = round(label.confidence, 4)
+    if label.via:
+        row["via"] = label.via.arc
     return row | {
-        "kb_id": arc.kb_id + digest(label.relation, label.inverse, length=10),
+        "kb_id": arc.kb_id + digest(label.relation, row["claim"] if label.via else label.inverse, length=10),
         "origin": "inferred" if label.inferred else "stated",
         "confidence": confidence,
         "believed": confidence >= config.min_confidence,
@@ -50,7 +55,7 @@ def _row(arc: str, head: str, relation: str, tail: str, config: Config) -> Row:
         head, tail = sorted((head, tail))
     return {
         "arc": arc,
-        "claim": digest("fact", head, relation, tail),
+        "claim": claim_id(head, relation, tail),
         "head_entity": head,
         "relation": relation,
         "tail_entity": tail,

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from kbbuilder.graph import arcs, entities, evidence, known, packing, pending
+from kbbuilder.graph import arcs, entities, evidence, known, packing, paths, pending
 from kbbuilder.graph.decisions import Resolver
 from kbbuilder.graph.documents import REMOVED, State, parses, set_sources, states, with_arcs
 from kbbuilder.graph.transaction import Transaction
@@ -127,6 +127,7 @@ def _replace(tx: Transaction, old: Mapping[str, State], new: Sequence[_Linked]) 
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     if old:
         evidence.replace(tx, list(old))
+        paths.drop_through(tx, list(old))
         for entity, forms in tx.run("documents/delete_mentions", ids=list(old)):
             tallies[entity].subtract(forms)
     for document in new:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kbbuilder.config import Config
-from kbbuilder.graph import evidence, neighbours, pending, verdicts
+from kbbuilder.graph import evidence, neighbours, paths, pending, verdicts
 from kbbuilder.graph.ballots import encode_ballot
 from kbbuilder.graph.documents import states
 from kbbuilder.graph.transaction import Transaction
@@ -24,7 +24,7 @@ def store(tx: Transaction, batch: Sequence[Result], config: Config, rulings: Seq
     for stored, labelled in batch:
         arcs = {arc.kb_id: arc for arc in stored.arcs}
         rows += [evidence.from_label(label, arcs[label.arc], stored.document, config) for label in labelled.labels]
-    gone, come = evidence.replace(tx, [stored.document.kb_id for stored, _ in batch], rows)
+    gone, come = evidence.replace(tx, [stored.document.kb_id for stored, _ in batch], paths.with_steps(tx, rows))
     relabelled = {row["arc"] for row in gone + come}
     tx.run("arcs/label", arcs=[row for result in batch for row in _changed_arcs(*result, relabelled, config)])
     pending.restamp(tx, {stored.document.kb_id: labelled.stamp for stored, labelled in batch})

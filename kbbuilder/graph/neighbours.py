@@ -7,7 +7,7 @@ from functools import lru_cache
 from kbbuilder.graph import pending
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Link, Neighbourhood, digest, pair_of
-from kbbuilder.records.arcs import INCIDENT_SAMPLE, PARALLEL_SAMPLE
+from kbbuilder.records.arcs import INCIDENT_SAMPLE, PARALLEL_SAMPLE, Places
 from kbbuilder.records.ids import ID_LENGTH
 from kbbuilder.records.stamps import decode_stamp, without_neighbours
 
@@ -20,6 +20,25 @@ def key_prefix(*entities: str) -> str:
     return digest(*sorted(entities), length=16)
 
 
+def encode_mentions(places: Places, head_type: str, tail_type: str) -> str:
+    """One short string, since each property of an arc slows its writing.
+
+    >>> decode_mentions(encode_mentions((0, 4, 12, 16), "ORG", "WORK OF ART"))
+    ((0, 4, 12, 16), ('ORG', 'WORK OF ART'))
+    """
+    return f"{places[0]} {places[1]} {places[2]} {places[3]} {head_type}/{tail_type}"
+
+
+def decode_mentions(text: str) -> tuple[Places, tuple[str, str]]:
+    start, end, second_start, second_end, types = text.split(" ", 4)
+    head_type, _, tail_type = types.partition("/")
+    return (int(start), int(end), int(second_start), int(second_end)), (head_type, tail_type)
+
+
+def _link(kb_id: str, head: str, tail: str, sentence: str, path: str, mentions: str) -> Link:
+    return Link(kb_id, head, tail, sentence, path, *decode_mentions(mentions))
+
+
 def sample(tx: Transaction, pairs: Iterable[Pair]) -> Neighbourhood:
     """The neighbourhood of the arcs that join these pairs of entity ids."""
     by_key = {key_prefix(*pair): pair_of(*pair) for pair in pairs}
@@ -27,8 +46,8 @@ def sample(tx: Transaction, pairs: Iterable[Pair]) -> Neighbourhood:
     incident = tx.run("arcs/sample_incident", keys=list(entities), limit=INCIDENT_SAMPLE)
     parallel = tx.run("arcs/sample_parallel", keys=list(by_key), limit=PARALLEL_SAMPLE)
     return Neighbourhood(
-        {entities[key]: [Link(*link) for link in links] for key, links in incident},
-        {by_key[key]: [Link(*link) for link in links] for key, links in parallel},
+        {entities[key]: [_link(*link) for link in links] for key, links in incident},
+        {by_key[key]: [_link(*link) for link in links] for key, links in parallel},
     )
 
 

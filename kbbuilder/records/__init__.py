@@ -3,7 +3,7 @@
 from kbbuilder.records.arcs import Arc, Link, Neighbourhood, arc_between, arcs_of, pair_of, pairs_left_out
 from kbbuilder.records.documents import MAX_DOCUMENT_CHARS, Document, Refusal, Tag
 from kbbuilder.records.ids import digest, entity_id, name_id
-from kbbuilder.records.labels import MIN_SCORE, Label, Vote
+from kbbuilder.records.labels import MIN_SCORE, Label, Via, Vote
 from kbbuilder.records.material import GazetteerEntry, KnownFact, LabelledSentence
 from kbbuilder.records.parses import CONCEPT, DATE, ROLE, UNKNOWN, Entity, Mention, MentionKind, Parse, Sentence
 
@@ -29,6 +29,7 @@ __all__ = [
     "Refusal",
     "Sentence",
     "Tag",
+    "Via",
     "Vote",
     "arc_between",
     "arcs_of",

@@ -22,6 +22,8 @@ INCIDENT_SAMPLE = 8
 """A neighbourhood holds this many of the arcs that leave each entity, and as many of those that reach it."""
 PARALLEL_SAMPLE = 16
 
+Places = tuple[int, int, int, int]
+
 
 class Arc(msgspec.Struct, frozen=True, dict=True):
     """Two mentions in reading order. Its `kb_id` starts with its document's."""
@@ -61,17 +63,31 @@ class Arc(msgspec.Struct, frozen=True, dict=True):
     @property
     def excerpt(self) -> str:
         """The sentence or, of a very long one, the text around both mentions with "…" for the rest."""
+        return self.quoted()[0]
+
+    def quoted(self) -> tuple[str, Places]:
+        """The excerpt, and where the mentions start and end in it."""
         text, origin = self.sentence.text, self.sentence.start
+        places = self.head.start - origin, self.head.end - origin, self.tail.start - origin, self.tail.end - origin
         if len(text) <= MAX_EXCERPT:
-            return text
+            return text, places
         reach = MAX_EXCERPT // 4
-        head, tail = ((mention.start + mention.end) // 2 - origin for mention in (self.head, self.tail))
+        head, tail = (places[0] + places[1]) // 2, (places[2] + places[3]) // 2
         start, end = max(0, head - reach), tail + reach
+        opening, cut = "… " if start else "", 0
         if end - start <= MAX_EXCERPT:
             kept = text[start:end]
         else:
-            kept = f"{text[start : head + reach]} … {text[tail - reach : end]}"
-        return ("… " if start else "") + kept + (" …" if end < len(text) else "")
+            kept, cut = f"{text[start : head + reach]} … {text[tail - reach : end]}", tail - head - 2 * reach - 3
+        shift = len(opening) - start
+        first = max(places[0], start) + shift, min(places[1], head + reach) + shift
+        second = max(places[2], tail - reach) + shift - cut, min(places[3], end) + shift - cut
+        return opening + kept + (" …" if end < len(text) else ""), (*first, *second)
+
+    @property
+    def link(self) -> "Link":
+        sentence, places = self.quoted()
+        return Link(self.kb_id, *self.pair, sentence, self.path, places, (self.head.type, self.tail.type))
 
 
 class Link(msgspec.Struct, frozen=True):
@@ -82,6 +98,9 @@ class Link(msgspec.Struct, frozen=True):
     tail: str
     sentence: str
     path: str
+    places: Places
+    """Where the two mentions start and end in `sentence`."""
+    types: tuple[str, str]
 
 
 class Neighbourhood(msgspec.Struct, frozen=True):
@@ -134,7 +153,7 @@ def neighbourhood_of(arcs: Iterable[Arc]) -> Neighbourhood:
     reaching: dict[str, list[Link]] = defaultdict(list)
     parallel: dict[tuple[str, str], list[Link]] = defaultdict(list)
     for arc in sorted((arc for arc in arcs if all(arc.pair)), key=lambda arc: arc.rank):
-        link = Link(arc.kb_id, *arc.pair, arc.excerpt, arc.path)
+        link = arc.link
         leaving[link.head].append(link)
         reaching[link.tail].append(link)
         parallel[pair_of(*arc.pair)].append(link)

@@ -6,6 +6,14 @@ MIN_SCORE = 0.05
 """Votes and labels below this are not kept: they count as abstentions."""
 
 
+class Via(msgspec.Struct, frozen=True):
+    """Makes a vote or a label one about two entities that its arc joins only together with a second arc."""
+
+    arc: str
+    head: str
+    tail: str
+
+
 class Vote(msgspec.Struct, frozen=True):
     """One extractor's belief that an arc, or with `inverse` its mirror image, carries a relation."""
 
@@ -17,6 +25,7 @@ class Vote(msgspec.Struct, frozen=True):
     """A few words for `explain`: the pattern that matched, or the features that weighed most."""
     inferred: bool = False
     """The extractor believes the relation of the two entities, but does not claim that this sentence states it."""
+    via: Via | None = None
 
 
 class Phrase(msgspec.Struct, frozen=True):
@@ -40,3 +49,4 @@ class Label(msgspec.Struct, frozen=True):
     inferred: bool = False
     verdict: bool = False
     """A person said so."""
+    via: Via | None = None

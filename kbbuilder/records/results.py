@@ -107,6 +107,7 @@ class Ground(msgspec.Struct, frozen=True):
     votes: tuple[CastVote, ...]
     verdict: bool
     """A person accepted it."""
+    path: tuple[Evidence, ...] = ()
 
 
 class Explanation(Displayed, msgspec.Struct, frozen=True):

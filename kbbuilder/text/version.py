@@ -12,7 +12,7 @@ from kbbuilder.config import TextSettings
 from kbbuilder.records import digest
 from kbbuilder.records.material import GazetteerEntry
 
-REVISION = 6
+REVISION = 7
 """Raised whenever this package makes something else of the same text."""
 
 

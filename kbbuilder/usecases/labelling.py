@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
-from kbbuilder.errors import KbError
+from kbbuilder.errors import KbError, VoteError
 from kbbuilder.extractors.openie import phrases_of
 from kbbuilder.facts.verdicts import overrule
 from kbbuilder.records import Neighbourhood, Refusal
@@ -32,11 +32,12 @@ def label(toolkit: Toolkit, job: Job) -> list[Labelled | Refusal]:
     """One result for each of the job's documents."""
     try:
         return _label(toolkit, job)
-    except KbError:
-        raise
     except Exception as error:
+        if isinstance(error, KbError) and not isinstance(error, VoteError):
+            raise
         if len(job.documents) == 1:
-            return [refusal(job.documents[0].document, f"an extractor failed on it: {error!r}")]
+            reason = str(error) if isinstance(error, VoteError) else f"an extractor failed on it: {error!r}"
+            return [refusal(job.documents[0].document, reason)]
         singles = (msgspec.structs.replace(job, documents=[document]) for document in job.documents)
         return [result for single in singles for result in label(toolkit, single)]
 
@@ -79,9 +80,10 @@ def _conclude(
         cast = [each for each in old if each.extractor in standing and each.vote.relation in relations]
         cast += fresh.get(arc.kb_id, ())
         if cast:
-            cast.sort(key=lambda each: (each.extractor, each.vote.relation, each.vote.inverse))
+            cast.sort(key=lambda each: (each.extractor, each.vote.relation, each.vote.inverse, repr(each.vote.via)))
             ballots[arc.kb_id] = cast
         found = toolkit.label(arc, cast)
         rulings = verdicts.get(text_key(arc.sentence.text)) if verdicts else None
         labels += overrule(arc, found, rulings, relations) if rulings else found
+        labels += toolkit.labeller.infer(arc, (each.vote for each in cast)) if cast else ()
     return Labelled(stamp, ballots, labels, phrases=phrases_of(stored.arcs))

@@ -12,6 +12,8 @@ class Method:
     """Any one of these lets it try."""
     also_reads: tuple[Kind, ...]
     advice: str
+    slow: bool = False
+    """Training it takes minutes, so it is judged on one fold of the labels rather than on each."""
 
     @property
     def reads(self) -> tuple[Kind, ...]:
@@ -37,4 +39,17 @@ METHODS = {
     ),
     "distant": Method(("known",), ("corpus",), _KNOWN),
     "universal": Method(("known",), ("corpus",), _KNOWN),
+    "encoder": Method(
+        ("labels",),
+        ("examples", "corpus"),
+        "there are no labelled sentences; load 200 or more with `kbbuilder import FILE`",
+        slow=True,
+    ),
+    "gnn": Method(
+        ("labels", "known"),
+        ("corpus",),
+        "load 200 or more known facts or labelled sentences with `kbbuilder import FILE`,"
+        " or set starter = true under [gnn]",
+        slow=True,
+    ),
 }

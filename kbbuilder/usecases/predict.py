@@ -8,7 +8,7 @@ from kbbuilder.records import Arc, Document, Entity, Label, Mention, Neighbourho
 from kbbuilder.records.arcs import neighbourhood_of
 from kbbuilder.records.results import Argument, Prediction
 from kbbuilder.records.stored import Ballot, Parsed
-from kbbuilder.usecases.crew import WORTH_PROCESSES, Crew, batched
+from kbbuilder.usecases.crew import WORTH_PROCESSES, Crew, batched, one_by_one
 from kbbuilder.usecases.parsing import parse_new
 from kbbuilder.usecases.toolkit import Toolkit
 
@@ -21,7 +21,7 @@ def predict(crew: Crew, documents: Iterable[Document], min_confidence: float | N
     while chars < WORTH_PROCESSES and (batch := next(batches, None)):
         ahead.append(batch)
         chars += sum(len(document.text) for document in batch)
-    for _, results in crew.map(_predict, chain(ahead, batches), chars):
+    for _, results in crew.map(_predict, chain(ahead, batches), chars, one_by_one):
         yield from (result for result in results if isinstance(result, Refusal) or result.confidence >= threshold)
 
 
@@ -39,20 +39,28 @@ def _predict(toolkit: Toolkit, documents: Sequence[Document]) -> list[Prediction
     found: list[Prediction | Refusal] = [result for result in results if isinstance(result, Refusal)]
     for each, own in zip(parsed.values(), arcs, strict=True):
         entities = {entity.kb_id: entity for entity in each.parse.entities}
+        by_id = {arc.kb_id: arc for arc in own}
         for arc in own:
-            labels = toolkit.label(arc, ballots.get(arc.kb_id, ()))
-            found += [_prediction(each.document, arc, label, entities) for label in labels]
+            cast = ballots.get(arc.kb_id, ())
+            labels = toolkit.label(arc, cast) + toolkit.labeller.infer(arc, (ballot.vote for ballot in cast))
+            found += [_prediction(each.document, by_id, label, entities) for label in labels]
     return found
 
 
-def _prediction(document: Document, arc: Arc, label: Label, entities: Mapping[str, Entity]) -> Prediction:
+def _prediction(document: Document, arcs: Mapping[str, Arc], label: Label, entities: Mapping[str, Entity]) -> Prediction:
     def argument(mention: Mention) -> Argument:
         name = entities[mention.entity].name if mention.entity else None
         text = document.text[mention.start : mention.end]
         return Argument(text, mention.start, mention.end, name, mention.entity, mention.type)
 
-    head, tail = map(argument, arc.arguments(label.inverse))
+    arc = arcs[label.arc]
+    mentions, sentence = arc.arguments(label.inverse), arc.excerpt
+    if label.via:
+        path = sorted((arc, arcs[label.via.arc]), key=lambda step: step.head.start)
+        named = {mention.entity: mention for step in path for mention in (step.head, step.tail)}
+        mentions, sentence = (named[label.via.head], named[label.via.tail]), " … ".join(step.excerpt for step in path)
+    head, tail = map(argument, mentions)
     confidence = round(label.confidence, 4)
     return Prediction(
-        document.id, label.relation, confidence, head, tail, arc.excerpt, label.former, label.title, label.inferred
+        document.id, label.relation, confidence, head, tail, sentence, label.former, label.title, label.inferred
     )

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from importlib.metadata import version
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from filelock import FileLock
 from kbbuilder.errors import IdleError, KbError
 from kbbuilder.extractors.features import FEATURES_VERSION
 from kbbuilder.extractors.learning import Lesson
+from kbbuilder.extractors.pretrained import has_neural
 from kbbuilder.extractors.registry import LEARNERS
 from kbbuilder.extractors.store import current_model, publish_model, retire_model
 from kbbuilder.records import digest
@@ -72,6 +72,7 @@ def basis_of(toolkit: Toolkit, source: Source, name: str) -> Basis | None:
         [source.fingerprint(kind) for kind in method.reads],
         {name: meaning_of(relation) for name, relation in config.relations.items()},
         config.training.model_dump(),
+        config.gnn.rounds if name == "gnn" else None,
         [toolkit.analysis_version, FEATURES_VERSION, version("kbbuilder")],
     )
     return Basis(material, source.sketch if "corpus" in method.reads else ())
@@ -84,7 +85,7 @@ def last_outcome(models: Path, name: str, basis: Basis) -> Outcome | None:
         return None
     if model:
         return msgspec.structs.replace(attempt.outcome, state="current", lines=())
-    return msgspec.structs.replace(attempt.outcome, state="idle") if attempt.neural == _has_neural() else None
+    return msgspec.structs.replace(attempt.outcome, state="idle") if attempt.neural == has_neural() else None
 
 
 def teach(toolkit: Toolkit, name: str, basis: Basis, learn: Callable[[Path], Lesson]) -> Outcome:
@@ -103,7 +104,7 @@ def teach(toolkit: Toolkit, name: str, basis: Basis, learn: Callable[[Path], Les
         outcome = Outcome(name, "trained", model.version, relations, lines, lacking)
     except IdleError as reason:
         before = _last_attempt(models, name)
-        lost_torch = before and before.neural and not _has_neural()
+        lost_torch = before and before.neural and not has_neural()
         if before and lost_torch and before.basis.material == basis.material and current_model(models, name):
             # The model was trained where torch is installed, and it votes without.
             return msgspec.structs.replace(before.outcome, state="current", lines=(f"not trained again: {reason}",))
@@ -111,7 +112,7 @@ def teach(toolkit: Toolkit, name: str, basis: Basis, learn: Callable[[Path], Les
     except KbError as error:
         return Outcome(name, "failed", lines=(str(error),))
     draft = models / name / f".{_ATTEMPT}"
-    draft.write_bytes(msgspec.json.encode(_Attempt(basis, outcome, _has_neural())))
+    draft.write_bytes(msgspec.json.encode(_Attempt(basis, outcome, has_neural())))
     draft.replace(models / name / _ATTEMPT)
     return outcome
 
@@ -127,10 +128,6 @@ def _last_attempt(models: Path, name: str) -> _Attempt | None:
         return msgspec.json.decode((models / name / _ATTEMPT).read_bytes(), type=_Attempt)
     except (FileNotFoundError, msgspec.DecodeError):
         return None
-
-
-def _has_neural() -> bool:
-    return all(map(find_spec, ("torch", "transformers")))
 
 
 def _unlikeness(one: Collection[str], other: Sequence[str]) -> float:

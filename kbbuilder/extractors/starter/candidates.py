@@ -14,7 +14,7 @@ from kbbuilder.extractors.patterns.mending import mended
 from kbbuilder.extractors.patterns.rules import Pair, Rule
 from kbbuilder.extractors.patterns.structure import MAX_STEPS, Structure, structure_of
 from kbbuilder.extractors.starter.cues import cue_features
-from kbbuilder.records import Arc, Mention
+from kbbuilder.records import Arc, Mention, Sentence
 
 _MAX_GAP = 14
 _SURE = 0.7
@@ -24,6 +24,9 @@ _MAX_COREFERENTS = 6
 
 @dataclass
 class Candidate:
+    sentence: Sentence
+    pair: Pair
+    """The closest mentions of the head and the tail."""
     features: list[str]
     matched: frozenset[str]
     """The relations that a sure built-in pattern matches."""
@@ -85,7 +88,7 @@ def _candidate(
     features += [f"a pattern of {name}" for name in sorted(forwards)] or ["no pattern"]
     features += [f"a loose pattern of {name}" for name in sorted(hinted)]
     features += [f"a pattern of {name}, backwards" for name in sorted(backwards)]
-    return Candidate(features, frozenset(forwards))
+    return Candidate(structure.sentence, pairs[place], features, frozenset(forwards))
 
 
 def _distance(structure: Structure, head: Mention, tail: Mention) -> tuple[int, int]:

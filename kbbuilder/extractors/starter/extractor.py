@@ -16,7 +16,9 @@ from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.starter.candidates import CandidateFinder
 from kbbuilder.records import MIN_SCORE, Arc, Document, Neighbourhood, Parse, Vote, digest
 
-WEIGHTS = files(__package__).joinpath("weights.npz")
+SHIPPED = files(__package__)
+WEIGHTS = SHIPPED / "weights.npz"
+GATE = 0.02
 
 
 def candidate_finder(labels: Sequence[str], analyse: Callable[[Sequence[Document]], list[Parse]]) -> CandidateFinder:

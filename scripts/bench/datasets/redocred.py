@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from kbbuilder.records import Document, Tag, digest
+from kbbuilder.records import Document, Tag, digest, entity_id
 
 RELATIONS = {
     "P19": "born_in",
@@ -54,17 +54,33 @@ class Article:
 
     def tagged(self) -> Document:
         """The text with its gold mentions but not their grouping. Of overlapping mentions, the first and longest."""
+        return self._with_tags(grouped=False)
+
+    def with_entities(self) -> Document:
+        """As `tagged`, with the gold grouping too. No other article shares its entities."""
+        return self._with_tags(grouped=True)
+
+    def entity_id(self, number: int) -> str:
+        """The `kb_id` that an entity gets in `with_entities`."""
+        return entity_id(f"id:{self._name(number)}", "given")
+
+    def _name(self, number: int) -> str:
+        return digest(self.title, number)
+
+    def _with_tags(self, *, grouped: bool) -> Document:
         tags: list[Tag] = []
-        for mention in sorted((m for entity in self.entities for m in entity), key=lambda m: (m.start, -m.end, m.type)):
+        numbered = ((mention, number) for number, entity in enumerate(self.entities) for mention in entity)
+        for mention, number in sorted(numbered, key=lambda each: (each[0].start, -each[0].end, each[0].type)):
             if not tags or tags[-1].end <= mention.start:
-                tags.append(Tag(mention.start, mention.end, f"U-{TYPES[mention.type]}"))
+                name = self._name(number) if grouped else None
+                tags.append(Tag(mention.start, mention.end, f"U-{TYPES[mention.type]}", name))
         return Document(self.raw().kb_id, self.title, "redocred", self.text, tags=tuple(tags), fully_tagged=True)
 
 
 def load(path: Path) -> list[Article]:
     articles = []
     for record in json.loads(path.read_text(encoding="utf-8")):
-        text, spans = _join(record["sents"])
+        text, spans = join_tokens(record["sents"])
         entities = tuple(
             tuple(
                 GoldMention(
@@ -79,7 +95,7 @@ def load(path: Path) -> list[Article]:
     return articles
 
 
-def _join(sentences: list[list[str]]) -> tuple[str, list[list[tuple[int, int]]]]:
+def join_tokens(sentences: list[list[str]]) -> tuple[str, list[list[tuple[int, int]]]]:
     """The text, and each token's offsets in it."""
     text, spans = "", []
     for sentence in sentences:

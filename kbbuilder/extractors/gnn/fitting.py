@@ -1,0 +1,152 @@
+"""Trains the network, on a GPU where there is one.
+
+Some documents are held out at first. The network is calibrated and judged on them, and then learns from them too.
+"""
+
+import logging
+import math
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+from torch_geometric.data import Batch
+
+from kbbuilder.extractors import pretrained
+from kbbuilder.extractors.gnn.inputs import Inputs, inputs_of
+from kbbuilder.extractors.gnn.network import Network
+from kbbuilder.extractors.gnn.subgraph import Subgraph
+from kbbuilder.extractors.gnn.targets import Syllabus, Targets
+from kbbuilder.extractors.gnn.vectors import Reader
+from kbbuilder.records import pair_of
+
+log = logging.getLogger(__name__)
+
+EPOCHS = 14
+LAST_EPOCHS = 3
+"""These include the held-out documents."""
+RATE = 3e-3
+POSITIVE_WEIGHT = 4.0
+"""Rare relations are learnt sooner so. Calibration takes it out again."""
+BATCH_ROWS = 1200
+BATCH_GRAPHS = 16
+MIN_BATCHES = 12
+_UNLIKELY = -9.0
+
+Item = tuple[Inputs, Targets]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The calibrated scores of the held-out cells of one head."""
+
+    columns: NDArray[np.int64]
+    scores: NDArray[np.float64]
+    answers: NDArray[np.bool_]
+    weights: NDArray[np.float64]
+
+
+def fit(
+    taught: Sequence[Subgraph], held_out: Sequence[Subgraph], syllabus: Syllabus, reader: Reader, rounds: int, seed: int
+) -> tuple[Network, Trial, Trial]:
+    """The network, and how it did on the held-out pairs and readings."""
+    first, later = [inputs_of(graph, reader) for graph in taught], [inputs_of(graph, reader) for graph in held_out]
+    tests = [syllabus.targets(graph) for graph in held_out]
+    hidden = {pair_of(*graph.ends(pair)) for graph in held_out for pair in graph.asked()}
+    with torch.random.fork_rng():
+        torch.manual_seed(seed)
+        network = Network(reader.width, len(syllabus.relations), rounds)
+        network.centre += torch.stack([each.vectors.float().mean(0) for each in first]).mean(0)
+        trainer = _Trainer(network.to(pretrained.device()), random.Random(seed))
+        trainer.run([*zip(first, (syllabus.targets(g, hidden) for g in taught), strict=True)], EPOCHS - LAST_EPOCHS)
+        heads = _held_out(trainer.averaged, [*zip(later, tests, strict=True)])
+        trainer.run([*zip(first + later, [*map(syllabus.targets, taught), *tests], strict=True)], LAST_EPOCHS)
+    network = trainer.averaged.cpu()
+    return network, _calibrate(network.holds, *heads[0]), _calibrate(network.states, *heads[1])
+
+
+class _Trainer:
+    def __init__(self, network: Network, chance: random.Random) -> None:
+        self._network, self._chance, self._epoch = network, chance, 0
+        self._optimiser = torch.optim.AdamW(network.parameters(), RATE, betas=(0.9, 0.98), weight_decay=0.1, fused=True)
+        self._average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.98))
+
+    @property
+    def averaged(self) -> Network:
+        network: Network = self._average.module  # type: ignore[assignment]
+        return network.eval()
+
+    def run(self, items: Sequence[Item], epochs: int) -> None:
+        items = [item for item in items if item[1].weights.any()]
+        for _ in range(epochs):
+            batches = list(_batches(self._chance.sample(items, len(items))))
+            for number, batch in enumerate(batches, 1):
+                done = self._epoch + number / len(batches)
+                self._optimiser.param_groups[0]["lr"] = RATE * min(done, 1, 2.1 - 2 * done / EPOCHS)
+                self._step(batch)
+            self._epoch += 1
+            log.debug("GNN: epoch %d of %d", self._epoch, EPOCHS)
+
+    def _step(self, batch: Sequence[Item]) -> None:
+        loss = torch.nn.functional.binary_cross_entropy_with_logits
+        self._optimiser.zero_grad()
+        heads = [head for head in _heads(self._network, batch) if head[2].any()]
+        lift = heads[0][0].new_tensor(POSITIVE_WEIGHT)
+        torch.stack([loss(*head, reduction="sum", pos_weight=lift) for head in heads]).sum().div(len(batch)).backward()
+        torch.nn.utils.clip_grad_norm_(self._network.parameters(), 5.0, foreach=True)
+        self._optimiser.step()
+        self._average.update_parameters(self._network)
+
+
+def _batches(items: Sequence[Item]) -> Iterator[list[Item]]:
+    most = min(BATCH_GRAPHS, math.ceil(len(items) / MIN_BATCHES))
+    batch: list[Item] = []
+    for item in items:
+        batch.append(item)
+        if len(batch) == most or sum(len(targets.answers) for _, targets in batch) >= BATCH_ROWS:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def _heads(network: Network, batch: Sequence[Item]) -> Iterator[tuple[torch.Tensor, torch.Tensor, torch.Tensor]]:
+    """The logits, answers and weights of the pairs, then of the readings."""
+    device = network.centre.device
+    outputs = network(Batch.from_data_list([inputs for inputs, _ in batch]).to(device))
+    for part, logits in enumerate((outputs.pairs, outputs.readings)):
+        answers = [torch.from_numpy(own.answers).tensor_split([len(inputs.ends)])[part] for inputs, own in batch]
+        weights = [torch.from_numpy(own.weights).tensor_split([len(inputs.ends)])[part] for inputs, own in batch]
+        yield logits, torch.cat(answers).to(logits), torch.cat(weights).to(logits)
+
+
+def _held_out(network: Network, items: Sequence[Item]) -> list[list[NDArray[np.float64]]]:
+    """For each head: the column, logit, answer and weight of each cell that is not plainly and rightly negative."""
+    heads: list[list[torch.Tensor]] = [[], []]
+    with torch.inference_mode():
+        for batch in _batches(items):
+            for cells, (logits, answers, weights) in zip(heads, _heads(network, batch), strict=True):
+                kept = (weights > 0) & ((logits > _UNLIKELY) | (answers > 0))
+                cells.append(torch.stack([kept.nonzero()[:, 1], logits[kept], answers[kept], weights[kept]]))
+    return [list(torch.cat(cells, 1).double().cpu().numpy()) for cells in heads]
+
+
+def _calibrate(layer: torch.nn.Linear, *cells: NDArray[np.float64]) -> Trial:
+    """Platt's scaling, folded into the layer. Few cells move it little."""
+    columns, logits, answers, weights = cells
+
+    def loss(line: NDArray[np.float64]) -> float:
+        odds = line[0] * logits + line[1]
+        return float(weights @ (np.logaddexp(0, odds) - answers * odds) + [4, 1] @ (line - expected) ** 2)
+
+    expected = np.array([1.0, -math.log(POSITIVE_WEIGHT)])
+    slope, shift = minimize(loss, expected, bounds=[(0.2, 1.5), (-3, 3)]).x
+    with torch.no_grad():
+        layer.weight.mul_(slope)
+        layer.bias.mul_(slope).add_(shift)
+    return Trial(columns.astype(np.int64), expit(slope * logits + shift), answers > 0, weights)

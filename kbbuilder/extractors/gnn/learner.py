@@ -1,0 +1,111 @@
+"""Trains the GNN on known facts and labelled sentences, and trusts it only where held-out documents bear it out."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import accumulate, compress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from kbbuilder.config import Config
+from kbbuilder.errors import IdleError
+from kbbuilder.extractors.gnn.description import Description
+from kbbuilder.extractors.gnn.subgraph import Subgraph, subgraphs
+from kbbuilder.extractors.gnn.targets import UNKNOWN_WEIGHT, Syllabus
+from kbbuilder.extractors.learning import Lesson, Material
+from kbbuilder.extractors.pretrained import require_neural
+from kbbuilder.extractors.protocol import Context
+from kbbuilder.extractors.supervised.cases import cases_by_relation
+from kbbuilder.records import digest
+from kbbuilder.records.arcs import neighbourhood_of
+
+if TYPE_CHECKING:
+    from kbbuilder.extractors.gnn.fitting import Trial
+
+MIN_POSITIVES = 200
+MIN_DOCUMENTS = 20
+MAX_ROWS = 500_000
+"""Pairs and readings. This bounds the time and memory of training."""
+HELD_OUT = 6
+"""One document in so many."""
+_IMAGINED = 3
+_LIKELY = 0.5
+
+
+def learn(context: Context, material: Material, folder: Path) -> Lesson:
+    return train(context.config, material, folder, UNKNOWN_WEIGHT)
+
+
+def train(config: Config, material: Material, folder: Path, unknown_weight: float) -> Lesson:
+    known = {name: pairs for name, pairs in material.known.items() if name in config.relations}
+    _require(sum(map(len, known.values())) + sum(example.holds for example in material.labelled))
+    cases = cases_by_relation(material, config.relations)
+    syllabus = Syllabus(config.relations, known, cases, unknown_weight)
+    graphs, positives = _chosen(material, syllabus, config.training.seed)
+    _require(positives)
+    documents = list(dict.fromkeys(graph.arcs[0].document for graph in graphs))
+    if len(documents) < MIN_DOCUMENTS:
+        raise IdleError(f"its material must come from {MIN_DOCUMENTS} documents, so that some can be held out")
+    require_neural("training the GNN")
+    from kbbuilder.extractors.gnn import fitting, model, vectors
+
+    kept_back = set(documents[::HELD_OUT])
+    taught, held_out = ([g for g in graphs if (g.arcs[0].document in kept_back) == side] for side in (False, True))
+    base, rounds, columns = config.training.encoder_model, config.gnn.rounds, tuple(syllabus.relations)
+    network, *trials = fitting.fit(taught, held_out, syllabus, vectors.reader(base), rounds, config.training.seed)
+    infers, states = _judge(trials[0], columns, known), _judge(trials[1], columns, cases)
+    if not infers and not states:
+        raise IdleError("on held-out documents it was too seldom right to help, so it casts no vote")
+    model.save(network, Description(base, rounds, columns, tuple(infers), tuple(states)), folder)
+    lines = [f"{name}: infers facts; {record}" for name, record in infers.items()]
+    lines += [f"{name}: labels sentences; {record}" for name, record in states.items()]
+    lacking = dict.fromkeys(sorted({*columns} - {*infers, *states}), "too seldom right on held-out documents to help")
+    return Lesson(sorted({*infers, *states}), lines, lacking)
+
+
+def _require(positives: int) -> None:
+    if positives < MIN_POSITIVES:
+        raise IdleError(
+            f"it needs {MIN_POSITIVES} labelled statements, or known facts whose entities are at most two sentences"
+            f" apart, and has {positives}; load more with `kbbuilder import FILE`"
+        )
+
+
+def _chosen(material: Material, syllabus: Syllabus, seed: int) -> tuple[list[Subgraph], int]:
+    """The subgraphs with a positive and at most as many without, in a random order, and how many positives they have."""
+    arcs = {arc.kb_id: arc for arc in (*material.arcs, *material.beside, *(each.arc for each in material.labelled))}
+    graphs = subgraphs(arcs.values(), neighbourhood_of(material.arcs), syllabus.infers)
+    fruitful: list[Subgraph] = []
+    barren: list[Subgraph] = []
+    positives: Counter[str] = Counter()
+    for graph in graphs:
+        targets = syllabus.targets(graph)
+        positives[graph.arcs[0].kb_id] = count = int(targets.answers.sum())
+        if targets.weights.any():
+            (fruitful if count else barren).append(graph)
+
+    def shuffled(graphs: Sequence[Subgraph]) -> list[Subgraph]:
+        return sorted(graphs, key=lambda graph: digest(seed, graph.arcs[0].document))
+
+    mixed = shuffled(fruitful + shuffled(barren)[: len(fruitful)])
+    rows = accumulate(len(graph.pairs) + len(graph.pair_of_reading) for graph in mixed)
+    chosen = list(compress(mixed, (total <= MAX_ROWS for total in rows)))
+    return chosen, sum(positives[graph.arcs[0].kb_id] for graph in chosen)
+
+
+def _judge(trial: "Trial", columns: Sequence[str], taught: Collection[str]) -> dict[str, str]:
+    """The relations on which its likely votes are more often right than wrong, each with its record in words.
+
+    A relation with few votes is judged mostly by the record on all of them.
+    """
+    likely = trial.scores >= _LIKELY
+    cells = likely & trial.answers, trial.weights * (likely & ~trial.answers), trial.answers
+    right, wrong, positives = (np.bincount(trial.columns, each, len(columns)) for each in cells)
+    overall = right.sum() / (right.sum() + wrong.sum() + _IMAGINED)
+    precisions = (right + _IMAGINED * overall) / (right + wrong + _IMAGINED)
+    return {
+        name: f"found {right[column]:,.0f} of {positives[column]:,.0f} held out, and {wrong[column]:,.0f} that seem wrong"
+        for column, name in enumerate(columns)
+        if name in taught and precisions[column] > _LIKELY
+    }

@@ -1,0 +1,108 @@
+"""A trained GNN on disk, and its votes on a subgraph."""
+
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy.special import expit
+from threadpoolctl import ThreadpoolController
+
+from kbbuilder.config import Relation
+from kbbuilder.errors import ModelError
+from kbbuilder.extractors import pretrained
+from kbbuilder.extractors.gnn.description import DESCRIPTION_FILE, WEIGHTS_FILE, Description, describe
+from kbbuilder.extractors.gnn.inputs import inputs_of
+from kbbuilder.extractors.gnn.network import Network
+from kbbuilder.extractors.gnn.subgraph import Subgraph
+from kbbuilder.extractors.gnn.vectors import reader
+from kbbuilder.records import MIN_SCORE, Via, Vote
+
+MIN_PROPOSAL = 0.15
+"""There are many more paths than arcs, so a weak proposal is not worth storing."""
+_STATED = 0.5
+_THREADS = ThreadpoolController()
+
+
+def save(network: Network, description: Description, folder: Path) -> None:
+    arrays = {name: weights.half().numpy() for name, weights in network.state_dict().items()}
+    np.savez_compressed(folder / WEIGHTS_FILE, **arrays)
+    (folder / DESCRIPTION_FILE).write_bytes(msgspec.json.encode(description))
+
+
+class GnnModel:
+    def __init__(self, folder: Traversable, relations: Mapping[str, Relation]) -> None:
+        """It votes on these relations only."""
+        description = describe(folder)
+        self._reader = reader(description.encoder_model)
+        self._network = Network(self._reader.width, len(description.columns), description.rounds).eval()
+        try:
+            with (folder / WEIGHTS_FILE).open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+                self._network.load_state_dict({name: torch.from_numpy(arrays[name]) for name in arrays})
+        except (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile) as error:
+            raise ModelError(f"cannot read the GNN in {folder} ({error}); train it again") from error
+        self._network.to(pretrained.device())
+        self._columns, self._relations = description.columns, relations
+        self._symmetric = np.array([name in relations and relations[name].symmetric for name in self._columns])
+        self._infers, self._states = (
+            np.array([name in trusted and name in relations for name in self._columns])
+            for trusted in (description.infers, description.states)
+        )
+        self._inferred = [relations[name] for name in description.infers if name in relations]
+
+    def accepts(self, head_type: str, tail_type: str) -> bool:
+        return any(relation.accepts(head_type, tail_type) for relation in self._inferred)
+
+    def vote(self, graph: Subgraph) -> Iterator[Vote]:
+        # Sums come out differently on another number of threads, and a vote may not depend on that.
+        with torch.inference_mode(), _THREADS.limit(limits=1):
+            outputs = self._network(inputs_of(graph, self._reader).to(pretrained.device()))
+        pairs, readings, reading_weights, path_weights = (each.double().cpu().numpy() for each in outputs)
+        holds, stated = self._scores(pairs) * self._infers, self._scores(readings) * self._states
+        best = _heaviest(graph.pair_of_reading, reading_weights, 2 * len(graph.arcs))
+        yield from self._on_arcs(graph, holds, stated[: 2 * len(graph.arcs)], best)
+        yield from self._along_paths(graph, holds, best, _heaviest([path[2] for path in graph.paths], path_weights, 0))
+
+    def _scores(self, logits: NDArray[np.float64]) -> NDArray[np.float64]:
+        """A symmetric relation gets one score for both directions, in the first."""
+        both = logits.reshape(-1, 2, len(self._columns))
+        both[:, 0, self._symmetric], both[:, 1, self._symmetric] = both[:, :, self._symmetric].mean(axis=1), -np.inf
+        return np.asarray(expit(both.reshape(logits.shape)))
+
+    def _on_arcs(
+        self, graph: Subgraph, holds: NDArray[np.float64], stated: NDArray[np.float64], best: Mapping[int, int]
+    ) -> Iterator[Vote]:
+        """A belief about a pair goes on the arc that counted most for it, unless that arc is taken to state it."""
+        inferred = np.zeros_like(stated)
+        for pair, column in zip(*(holds[: graph.own] >= MIN_SCORE).nonzero(), strict=True):
+            inferred[best[pair] & ~1 if self._symmetric[column] else best[pair], column] = holds[pair, column]
+        is_stated = stated >= np.minimum(inferred, _STATED)
+        scores = np.where(is_stated, stated, inferred)
+        for reading, column in zip(*(scores >= MIN_SCORE).nonzero(), strict=True):
+            arc, inverse, name = graph.arcs[reading // 2], bool(reading % 2), self._columns[column]
+            if self._relations[name].accepts(*(each.type for each in arc.arguments(inverse))):
+                is_inferred = not is_stated[reading, column]
+                reason = "the sentences around the two entities" if is_inferred else "the sentence among its neighbours"
+                yield Vote(arc.kb_id, name, inverse, float(scores[reading, column]), reason, is_inferred)
+
+    def _along_paths(
+        self, graph: Subgraph, holds: NDArray[np.float64], best: Mapping[int, int], routes: Mapping[int, int]
+    ) -> Iterator[Vote]:
+        """A proposal goes on the own arc of the path that counted most for it."""
+        for row, column in zip(*(holds[graph.joined :] >= MIN_PROPOSAL).nonzero(), strict=True):
+            pair, name = graph.joined + row, self._columns[column]
+            if self._relations[name].accepts(*(graph.types[entity] for entity in graph.pairs[pair])):
+                steps = graph.paths[routes[pair]][:2]
+                own, other = (graph.links[best[step] // 2].kb_id for step in sorted(steps))
+                via, score = Via(other, *graph.ends(pair)), float(holds[pair, column])
+                yield Vote(own, name, False, score, "a path of two sentences", inferred=True, via=via)
+
+
+def _heaviest(receivers: Sequence[int], weights: NDArray[np.float64], preferred: int) -> dict[int, int]:
+    """For each receiver, the message that weighed most. The first `preferred` messages go before all others."""
+    order = np.argsort(weights + (np.arange(len(weights)) < preferred), kind="stable")
+    return {receivers[message]: message for message in order.tolist()}
