@@ -1,0 +1,68 @@
+"""What a cluster's arcs have in common, in the terms that declare a relation."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from kbbuilder.extractors.discovery.candidates import Candidate, gist_of
+from kbbuilder.records import UNKNOWN, Mention
+from kbbuilder.records.discovery import Wording
+
+_COVERED = 0.85
+"""The commonest types are listed until they cover this share of the arguments."""
+_PLAIN = re.compile(r"[^\W_]+(?:[ -][^\W_]+)*")
+
+
+class Profile:
+    """A cluster reads as its commonest phrase does or, with `reverse`, the other way. `members` is not empty."""
+
+    def __init__(self, members: Sequence[Candidate], *, reverse: bool = False) -> None:
+        self.members = members
+        alike: dict[tuple[tuple[str, ...], bool], list[Candidate]] = defaultdict(list)
+        for each in members:
+            alike[each.gist, each.passive].append(each)
+        self._alike = sorted(alike.values(), key=lambda own: -len({each.pair for each in own}))
+        self.reversed = self._alike[0][0].passive != reverse
+        """Whether its head is its members' tail."""
+        self.wordings = tuple(map(self._wording, self._alike))
+        heads, tails = zip(*map(self.arguments, members), strict=True)
+        self.head, self.tail = _types(heads), _types(tails)
+
+    def _wording(self, own: Sequence[Candidate]) -> Wording:
+        counts = Counter(each.phrase for each in own)
+        text = max(counts, key=lambda text: (" the " in text or " a " in text, counts[text]))
+        return Wording(text, own[0].passive != self.reversed, len(own))
+
+    @property
+    def name(self) -> str:
+        """Such as "mayor_of"."""
+        return "_".join(re.findall(r"[^\W_]+", " ".join(gist_of(self.wordings[0].phrase)))) or "related_to"
+
+    def is_inverse(self, member: Candidate) -> bool:
+        """Whether the cluster's head is the later of the member's mentions."""
+        return member.inverse != self.reversed
+
+    def arguments(self, member: Candidate) -> tuple[Mention, Mention]:
+        return member.arc.arguments(self.is_inverse(member))
+
+    @property
+    def recurring(self) -> list[tuple[Wording, list[Candidate]]]:
+        """The commonest wording and all that two sentences use, each with its arcs. One sentence may be misread."""
+        found = list(zip(self.wordings, self._alike, strict=True))
+        return found[:1] + [each for each in found[1:] if len({member.arc.sentence.key for member in each[1]}) > 1]
+
+    @property
+    def patterns(self) -> list[str]:
+        """A phrase with any sign in it is left out, since patterns give some of those a meaning."""
+        plain = [wording for wording, _ in self.recurring if _PLAIN.fullmatch(wording.phrase)]
+        return [wording.between("{head}", "{tail}") for wording in plain]
+
+
+def _types(mentions: Iterable[Mention]) -> tuple[str, ...]:
+    """An untyped name fits any relation, so it counts only where there is nothing else."""
+    counts = Counter(mention.type for mention in mentions if mention.type != UNKNOWN)
+    kept: list[str] = []
+    for kind in sorted(counts, key=lambda kind: (-counts[kind], kind)):
+        if sum(counts[each] for each in kept) < _COVERED * counts.total():
+            kept.append(kind)
+    return tuple(kept) or (UNKNOWN,)

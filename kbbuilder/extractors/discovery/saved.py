@@ -1,0 +1,50 @@
+"""The last discovery, as a file. It holds ids, hashes and numbers but no words, so a removed document leaves none."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, Self
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from kbbuilder.errors import ModelError
+from kbbuilder.records import Arc
+
+FILE = "discovery.msgpack"
+
+
+class Saved(msgspec.Struct, frozen=True):
+    arcs: list[str]
+    sentences: list[str]
+    """The key of each arc's sentence. An edit can put another sentence at the same offsets."""
+    packed: bytes
+    clusters: list[tuple[list[int], int]]
+    """From cluster 1 on: its rows, the most typical first, and how many of those are its core."""
+    format: Literal[1] = 1
+
+    @classmethod
+    def of(cls, arcs: Sequence[Arc], vectors: NDArray[np.float32], clusters: Sequence[tuple[list[int], int]]) -> Self:
+        ids, keys = [arc.kb_id for arc in arcs], [arc.sentence.key for arc in arcs]
+        return cls(ids, keys, vectors.astype("<f2").tobytes(), list(clusters))
+
+    @property
+    def vectors(self) -> NDArray[np.float32]:
+        return np.frombuffer(self.packed, "<f2").reshape(len(self.arcs), -1).astype(np.float32)
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
+            draft = Path(scratch, FILE)
+            draft.write_bytes(msgspec.msgpack.encode(self))
+            draft.replace(folder / FILE)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self | None:
+        try:
+            return msgspec.msgpack.decode((folder / FILE).read_bytes(), type=cls)
+        except FileNotFoundError:
+            return None
+        except (OSError, msgspec.DecodeError) as error:
+            raise ModelError(f"cannot read {folder / FILE}: {error}. Run `kbbuilder discover` again") from error
