@@ -2,12 +2,13 @@
 #
 #   NEO4J_PASSWORD=... KBBUILDER_DOCUMENTS=./examples docker compose up --build
 #
-# docs/neo4j.md lists the variables.
+# docs/scheduling.md lists the variables.
 name: kbbuilder
 
 x-kbbuilder: &kbbuilder
   build: .
   init: true
+  stop_grace_period: 1m
   restart: unless-stopped
   depends_on:
     neo4j:
@@ -55,10 +56,19 @@ services:
   ingest:
     <<: *kbbuilder
     # A run that fails or refuses some files says so in the log, and the next one still happens.
-    entrypoint: [sh, -c, 'while :; do kbbuilder ingest /documents; sleep "$$INTERVAL" || exit; done']
+    entrypoint:
+      - sh
+      - -c
+      - |
+        trap 'kill $$! 2>/dev/null; wait; exit' TERM INT
+        while :; do
+          kbbuilder ingest $${SYNC:+--sync} /documents & wait $$!
+          sleep "$$INTERVAL" & wait $$! || exit
+        done
     environment:
       <<: *connection
       INTERVAL: ${KBBUILDER_INTERVAL:-1h}
+      SYNC: ${KBBUILDER_SYNC:-}
     volumes:
       - kb:/kb
       - type: bind

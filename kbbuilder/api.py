@@ -4,13 +4,14 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from kbbuilder.config import Config, write_template
 from kbbuilder.errors import InputError, UsageError
 from kbbuilder.graph import Login, decisions
 from kbbuilder.graph.facts import Filter
 from kbbuilder.records import Document, Refusal
+from kbbuilder.records.discovery import Adoption, Cluster, PhrasedArc
 from kbbuilder.records.display import Table
 from kbbuilder.records.exports import ExportReport
 from kbbuilder.records.results import (
@@ -25,21 +26,35 @@ from kbbuilder.records.results import (
     Status,
     Suggestion,
 )
-from kbbuilder.records.runs import Run
+from kbbuilder.records.review import SHEET_ROWS, Precision
+from kbbuilder.records.runs import Plan, Run
+from kbbuilder.records.search import SearchResult
 from kbbuilder.records.stored import Decision
 from kbbuilder.records.teaching import Evaluation, TrainReport
+from kbbuilder.records.work import Written
 from kbbuilder.server import Address
 from kbbuilder.sources import ReadOptions, read
-from kbbuilder.usecases import curation, importing, jobs, queries
-from kbbuilder.usecases.browse import BrowserLink, browser_link
+from kbbuilder.usecases import backup, curation, importing, jobs, queries
+from kbbuilder.usecases.adopt import adopt
+from kbbuilder.usecases.browse import BrowserLink, browser_link, save_browser_files
+from kbbuilder.usecases.cluster import check_address
 from kbbuilder.usecases.crew import Crew
+from kbbuilder.usecases.discover import Discovery
 from kbbuilder.usecases.evaluate import evaluate_file, evaluate_held_out
 from kbbuilder.usecases.export import export_facts
 from kbbuilder.usecases.history import Recording, last_runs
+from kbbuilder.usecases.multigraph import Multigraph
 from kbbuilder.usecases.predict import predict
+from kbbuilder.usecases.preview import plan_removal
+from kbbuilder.usecases.report import write_report
+from kbbuilder.usecases.review.audit import Audit
+from kbbuilder.usecases.review.session import Review, chosen_relations, start_review
+from kbbuilder.usecases.review.sheets import export_questions
+from kbbuilder.usecases.search import search_text
 from kbbuilder.usecases.site import Site
 from kbbuilder.usecases.toolkit import Toolkit
 from kbbuilder.usecases.train import train
+from kbbuilder.usecases.work import export_work
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
@@ -54,13 +69,23 @@ class KnowledgeBase:
     """
 
     def __init__(
-        self, folder: PathLike | None = None, *, login: Login | None = None, workers: int | None = None
+        self,
+        folder: PathLike | None = None,
+        *,
+        login: Login | None = None,
+        workers: int | None = None,
+        ray: str | None = None,
     ) -> None:
-        """`folder` defaults to KBBUILDER_KB, else ./kb. `workers` counts processes, by default one a core."""
+        """`folder` defaults to KBBUILDER_KB, else ./kb. `workers` counts processes, by default one a core.
+
+        With `ray`, a cluster's address, parsing and labelling run there, and `workers` counts its actors.
+        """
         self.folder = Path(folder or os.environ.get("KBBUILDER_KB") or "kb").expanduser().resolve()
         if self.folder.is_file():
             raise UsageError(f"{self.folder} is a file; a knowledge base is a folder")
-        self._workers = workers
+        if ray is not None:
+            check_address(ray)
+        self._workers, self._ray = workers, ray
         self._site = Site(self.folder, login)
         self._last_toolkit: Toolkit | None = None
 
@@ -86,21 +111,43 @@ class KnowledgeBase:
             self._last_toolkit = Toolkit(self.folder)
         return self._last_toolkit
 
-    def _crew(self) -> Crew:
-        return Crew(self._toolkit, self._workers)
+    def _crew(self, stop: threading.Event | None = None) -> Crew:
+        return Crew(self._toolkit, self._workers, ray=self._ray, stop=stop)
 
     # Documents
 
-    def build(self, paths: Paths, options: ReadOptions | None = None, *, sync: bool = False) -> BuildReport:
-        """`ingest`, then `extract`, then the counts and the best facts."""
-        return jobs.build(self._site, self._crew(), _listed(paths), options or ReadOptions(), sync)
+    def build(
+        self,
+        paths: Paths,
+        options: ReadOptions | None = None,
+        *,
+        sync: bool = False,
+        stop: threading.Event | None = None,
+    ) -> BuildReport:
+        """`ingest`, then `extract`, then the counts and the best facts. Setting `stop` makes it raise `StoppedError`."""
+        return jobs.build(self._site, self._crew(stop), _listed(paths), options or ReadOptions(), sync)
 
-    def ingest(self, paths: Paths, options: ReadOptions | None = None, *, sync: bool = False) -> IngestReport:
+    def ingest(
+        self,
+        paths: Paths,
+        options: ReadOptions | None = None,
+        *,
+        sync: bool = False,
+        stop: threading.Event | None = None,
+    ) -> IngestReport:
         """Add or update the documents in these files and folders. An input that cannot be read is in `refused`.
 
         With `sync`, also remove the stored documents that these paths, or the feed in `options`, no longer hold.
         """
-        return jobs.ingest_files(self._site, self._crew(), _listed(paths), options or ReadOptions(), sync)
+        return jobs.ingest_files(self._site, self._crew(stop), _listed(paths), options or ReadOptions(), sync)
+
+    def plan(self, paths: Paths, options: ReadOptions | None = None, *, sync: bool = False) -> Plan:
+        """What `ingest` or `build` would add, update and remove. Nothing is changed."""
+        return jobs.plan(self._site, _listed(paths), options or ReadOptions(), sync)
+
+    def plan_removal(self, targets: Paths) -> Plan:
+        """What `remove` would take out. Nothing is changed."""
+        return plan_removal(self._site, _listed(targets))
 
     def ingest_documents(self, documents: Iterable[Document]) -> IngestReport:
         """Add or update documents that are not in files, such as those from `Document.of_record`."""
@@ -108,19 +155,19 @@ class KnowledgeBase:
 
     def remove(self, targets: Paths) -> int:
         """Take out documents by id, URL, file, folder or feed, or what an imported file gave. Returns how many went."""
-        return jobs.take_out(self._site, self._toolkit, _listed(targets))
+        return jobs.take_out(self._site, self._crew(), _listed(targets))
 
     # Extraction
 
-    def extract(self, extractor: str | None = None) -> ExtractReport:
+    def extract(self, extractor: str | None = None, *, stop: threading.Event | None = None) -> ExtractReport:
         """Label the pending arcs and update the facts. With `extractor`, only that one votes."""
-        return jobs.extract(self._site, self._crew(), extractor)
+        return jobs.extract(self._site, self._crew(stop), extractor)
 
     def worker(
         self, extractor: str | None = None, *, interval: float = 5, stop: threading.Event | None = None
     ) -> ExtractReport:
         """`extract` every `interval` seconds, until `stop` is set."""
-        return jobs.work(self._site, self._crew(), extractor, interval, stop)
+        return jobs.work(self._site, self._crew(stop), extractor, interval)
 
     def predict(
         self,
@@ -177,9 +224,20 @@ class KnowledgeBase:
         wanted = Filter(min_confidence, queries.declared(self.config, relation), entities, conflicts=conflicts)
         return Table(queries.list_facts(database, wanted, limit, max_evidence))
 
-    def explain(self, head: str, relation: str | None = None, tail: str | None = None) -> Table[Explanation]:
+    def explain(
+        self, head: str, relation: str | None = None, tail: str | None = None, *, limit: int | None = None
+    ) -> Table[Explanation]:
         """The sentences and votes behind a fact, given by its id or its parts, or behind all those about an entity."""
-        return Table(queries.explain(self._site.database(), self.config, head, relation, tail))
+        return Table(queries.explain(self._site.database(), self.config, head, relation, tail, limit))
+
+    def search(self, text: str, limit: int = 20) -> SearchResult:
+        """Up to `limit` each of the entities and sentences that hold every word. No character is an operator."""
+        return search_text(self._site.database(), text, limit)
+
+    @property
+    def graph(self) -> Multigraph:
+        """The arcs as a multigraph: incident arcs, relation graphs, neighbours, neighbourhoods and PyG data."""
+        return Multigraph(self._site.database(), self.config)
 
     def status(self) -> Status:
         return queries.status(self._site.database(), self._toolkit)
@@ -201,6 +259,15 @@ class KnowledgeBase:
         """Write the facts, by default those that are believed, as .csv, .jsonl, .parquet, .graphml, .ttl or .nt."""
         relations = None if relation is None else _listed(relation)
         return export_facts(self._site, self._toolkit, Path(path), relations, min_confidence, max_evidence)
+
+    def report(self, path: PathLike = "report.html") -> ExportReport:
+        """Write one HTML file that needs no network: main entities, evidence, quality, conflicts and refused inputs."""
+        with self._crew() as crew:
+            return write_report(self._site, crew, Path(path))
+
+    def py2neo(self) -> Any:
+        """A `py2neo.Graph` on the same database, to use until this is closed. It needs the `py2neo` extra."""
+        return self._site.database().py2neo()
 
     # Entities. Each is given by its name or, where that is ambiguous, by its id.
 
@@ -239,9 +306,12 @@ class KnowledgeBase:
         return write_template(self.folder)
 
     def import_file(self, path: PathLike) -> ImportReport:
-        """Load known facts or labelled sentences, in place of what this file gave before."""
-        with Recording(self._site, "import"):
-            return importing.import_file(self._site, self._toolkit, Path(path))
+        """Load known facts or labelled sentences, in place of what this file gave before.
+
+        It also takes the answers in a review spreadsheet, and exported labels and decisions, which add to the others.
+        """
+        with Recording(self._site, "import") as run, self._crew() as crew:
+            return importing.import_file(self._site, crew, run, Path(path))
 
     def import_relationships(self, type: str, relation: str | None = None, name_property: str = "name") -> ImportReport:
         """Take the database's own relationships of this type as known facts, by default of the relation so named."""
@@ -269,6 +339,54 @@ class KnowledgeBase:
                 return evaluate_held_out(self._site.database(), crew, min_confidence)
             return evaluate_file(self._site.database(), crew, Path(path), min_confidence)
 
+    # Discovery
+
+    def discover(self, clusters: int | None = None, *, limit: int | None = None, examples: int = 3) -> Table[Cluster]:
+        """Cluster a sample of the arcs into relations, the largest first. By default their number is chosen."""
+        return Table(Discovery(self._site.database(), self._crew()).run(clusters, limit, examples))
+
+    def last_discovery(self, *, limit: int | None = None, examples: int = 3) -> Table[Cluster]:
+        """The clusters of the last `discover`, without the arcs that have since gone."""
+        return Table(Discovery(self._site.database(), self._crew()).last(limit, examples))
+
+    def adopt(self, cluster: int, name: str | None = None, *, reverse: bool = False, extend: bool = False) -> Adoption:
+        """Declare the cluster with this number in kbbuilder.toml or, with `extend`, add it to the relation `name`."""
+        return adopt(Discovery(self._site.database(), self._crew()), cluster, name, reverse, extend)
+
+    def similar(self, arc: str, limit: int = 10) -> Table[PhrasedArc]:
+        """The sampled arcs that are most like the one with this id."""
+        return Table(Discovery(self._site.database(), self._crew()).similar(arc, limit))
+
+    # Review
+
+    def review(self, relation: str | None = None, *, audit: bool = False) -> Review:
+        """Questions to answer, the most telling first or, with `audit`, about facts drawn at random."""
+        return start_review(self._site, self._crew(), relation, audit)
+
+    def export_questions(
+        self, path: PathLike, *, relation: str | None = None, audit: bool = False, limit: int = SHEET_ROWS
+    ) -> Written:
+        """Write the questions of `review` as .xlsx or .csv. `import_file` takes the answers."""
+        return export_questions(self._site, self._crew(), Path(path), relation, audit, limit)
+
+    def audit(self, relation: str | None = None) -> Table[Precision]:
+        """Each relation's precision, from the answers to audits of the models in use."""
+        return Table(
+            Audit(self._site.database(), self._toolkit, chosen_relations(self._toolkit, relation)).precisions()
+        )
+
+    def export_labels(self, path: PathLike) -> Written:
+        """Write every answer and labelled sentence as .jsonl, for `import_file` in another knowledge base."""
+        return export_work(self._site, Path(path), with_labels=True, with_decisions=False)
+
+    def export_decisions(self, path: PathLike) -> Written:
+        """Write the merges, splits and renames as .jsonl, for `import_file` in another knowledge base."""
+        return export_work(self._site, Path(path), with_labels=False, with_decisions=True)
+
+    def export_work(self, path: PathLike) -> Written:
+        """`export_labels` and `export_decisions` in one file."""
+        return export_work(self._site, Path(path), with_labels=True, with_decisions=True)
+
     # The server
 
     @property
@@ -285,9 +403,21 @@ class KnowledgeBase:
         self.close()
         return self._site.server.stop()
 
+    def dump(self, path: PathLike) -> int:
+        """Write the graph, config, gazetteer and models to one file, and return its size. The server stops meanwhile."""
+        return backup.dump(self._site, self.folder, Path(path).expanduser().resolve())
+
+    def load(self, path: PathLike, *, force: bool = False) -> None:
+        """Restore what `dump` wrote. Only with `force` does it replace a graph, a config or models."""
+        backup.load(self._site, self.folder, Path(path).expanduser(), force)
+
     def browse(self) -> BrowserLink:
         """Where Neo4j Browser shows the best facts. The folder's own server is left running for it."""
         return browser_link(self._site)
+
+    def save_browser_files(self, folder: PathLike) -> list[Path]:
+        """Write the favourite queries, the style sheet and the guide, which the folder's own server loads by itself."""
+        return save_browser_files(Path(folder))
 
 
 def _listed(paths: Paths) -> list[str]:

@@ -29,12 +29,20 @@ class DatabaseError(KbError):
     """Neo4j cannot be reached, refused a request, or holds a graph that this version cannot use."""
 
 
+class UnavailableError(DatabaseError):
+    """Neo4j is down or cannot write for now, so the same request may work later."""
+
+
 class StoppedError(KbError):
     """A job was asked to stop before it had finished."""
 
 
 class ModelError(KbError):
     """A model cannot be loaded or trained."""
+
+
+class VoteError(ModelError):
+    """A plug-in failed on some arcs. Their document stays pending, with the votes that it had."""
 
 
 class IdleError(ModelError):

@@ -158,6 +158,11 @@ def built(report: BuildReport) -> str:
 
 
 def imported(report: ImportReport) -> str:
+    if report.kind == "answers":
+        advice = " Run `kbbuilder train` to learn from them." if report.rows else " The column 'answer' is empty."
+        return f"Imported {plural(report.rows, 'answer')}.{advice}"
+    if report.kind == "work":
+        return f"Imported {plural(report.rows, 'label')} and {plural(report.decisions, 'decision')} about entities."
     if report.matched is None:
         return f"Imported {plural(report.rows, 'labelled sentence')}. Run `kbbuilder train` to learn from them."
     unmatched = report.rows - report.matched - (report.half_matched or 0)

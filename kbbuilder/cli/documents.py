@@ -1,7 +1,6 @@
 """The commands that take documents in and out, and label them."""
 
 import signal
-import threading
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -11,8 +10,10 @@ import click
 from kbbuilder.cli import describe
 from kbbuilder.cli.options import confidence_option, finish, paths_argument, read_options, with_kb, workers_option
 from kbbuilder.cli.output import emit, wants_json
+from kbbuilder.cli.unattended import dated, stop_on
 from kbbuilder.records import Refusal
 from kbbuilder.records.results import Prediction
+from kbbuilder.records.runs import Plan
 from kbbuilder.usecases.progress import plural
 
 if TYPE_CHECKING:
@@ -21,20 +22,28 @@ if TYPE_CHECKING:
 
 sync_option = click.option("--sync", is_flag=True, help="Also remove the stored documents that PATH no longer holds.")
 extractor_option = click.option("--extractor", metavar="NAME", help="Let only this extractor vote.")
+dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would be done, and change nothing.")
+ray_option = click.option("--ray", metavar="ADDRESS", help="Parse and label on this Ray cluster: HOST:PORT or auto.")
 
 
 @click.command()
 @paths_argument
 @sync_option
+@dry_run_option
 @workers_option
+@ray_option
+@dated
 @with_kb
 @read_options
-def build(kb: "KnowledgeBase", paths: tuple[str, ...], options: "ReadOptions", sync: bool) -> None:
+def build(kb: "KnowledgeBase", paths: tuple[str, ...], options: "ReadOptions", sync: bool, dry_run: bool) -> None:
     """Ingest, extract, and show the best facts.
 
     PATH is a file, a folder, or - for standard input. Running it again does only what has changed.
     """
-    report = kb.build(paths, options, sync=sync)
+    if dry_run:
+        return _show(kb.plan(paths, options, sync=sync))
+    with stop_on(signal.SIGTERM) as stop:
+        report = kb.build(paths, options, sync=sync, stop=stop)
     emit([report], describe.built)
     finish(report.ingest.refused + report.extract.refused)
 
@@ -42,34 +51,52 @@ def build(kb: "KnowledgeBase", paths: tuple[str, ...], options: "ReadOptions", s
 @click.command()
 @paths_argument
 @sync_option
+@dry_run_option
 @workers_option
+@ray_option
+@dated
 @with_kb
 @read_options
-def ingest(kb: "KnowledgeBase", paths: tuple[str, ...], options: "ReadOptions", sync: bool) -> None:
+def ingest(kb: "KnowledgeBase", paths: tuple[str, ...], options: "ReadOptions", sync: bool, dry_run: bool) -> None:
     """Add or update documents, leaving their arcs for `extract`."""
-    report = kb.ingest(paths, options, sync=sync)
+    if dry_run:
+        return _show(kb.plan(paths, options, sync=sync))
+    with stop_on(signal.SIGTERM) as stop:
+        report = kb.ingest(paths, options, sync=sync, stop=stop)
     emit([report], describe.ingested)
     finish(report.refused)
 
 
 @click.command()
 @click.argument("targets", nargs=-1, required=True, metavar="ID_OR_PATH...")
+@dry_run_option
+@dated
 @with_kb
-def remove(kb: "KnowledgeBase", targets: tuple[str, ...]) -> None:
+def remove(kb: "KnowledgeBase", targets: tuple[str, ...], dry_run: bool) -> None:
     """Take documents out, with the facts that only they support.
 
     Name them by id, URL, file, folder or feed. An imported file takes its known facts or labels with it.
     """
+    if dry_run:
+        return _show(kb.plan_removal(targets))
     emit([{"removed": kb.remove(targets)}], lambda report: f"Removed {plural(report['removed'], 'document')}")
+
+
+def _show(plan: Plan) -> None:
+    emit([plan], describe.planned)
+    finish(plan.refused)
 
 
 @click.command()
 @extractor_option
 @workers_option
+@ray_option
+@dated
 @with_kb
 def extract(kb: "KnowledgeBase", extractor: str | None) -> None:
     """Label the pending arcs and update the facts."""
-    report = kb.extract(extractor)
+    with stop_on(signal.SIGTERM) as stop:
+        report = kb.extract(extractor, stop=stop)
     emit([report], describe.extracted)
     finish(report.refused)
 
@@ -78,13 +105,13 @@ def extract(kb: "KnowledgeBase", extractor: str | None) -> None:
 @extractor_option
 @click.option("--interval", type=click.FloatRange(0.1), default=5, metavar="SECONDS", help="Between polls. Default: 5.")
 @workers_option
+@ray_option
+@dated
 @with_kb
 def worker(kb: "KnowledgeBase", extractor: str | None, interval: float) -> None:
     """Extract continuously, until Ctrl-C or SIGTERM."""
-    stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    report = kb.worker(extractor, interval=interval, stop=stop)
+    with stop_on(signal.SIGTERM, signal.SIGINT) as stop:
+        report = kb.worker(extractor, interval=interval, stop=stop)
     emit([report], describe.extracted)
     finish(report.refused)
 

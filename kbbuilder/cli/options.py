@@ -77,7 +77,7 @@ def with_kb(command: Command) -> Command:
     @kb_option
     @json_option
     @functools.wraps(command)
-    def run(workers: int | None = None, **values: Any) -> None:
+    def run(workers: int | None = None, ray: str | None = None, **values: Any) -> None:
         from kbbuilder.api import KnowledgeBase
 
         context = click.get_current_context()
@@ -87,7 +87,7 @@ def with_kb(command: Command) -> Command:
         logging.getLogger("neo4j").setLevel(logging.CRITICAL)
         previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
-            with KnowledgeBase(context.meta.get(_FOLDER), workers=workers) as kb:
+            with KnowledgeBase(context.meta.get(_FOLDER), workers=workers, ray=ray) as kb:
                 command(kb, **values)
         except BrokenPipeError:
             raise

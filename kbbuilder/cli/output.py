@@ -4,6 +4,7 @@ import logging
 import re
 import sys
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from typing import TypeVar
 
 import click
@@ -12,6 +13,7 @@ import msgspec
 T = TypeVar("T")
 
 JSON = "kbbuilder.json"
+DATED = "kbbuilder.dated"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
@@ -47,10 +49,17 @@ def emit(results: Iterable[T], describe: Callable[[T], str], nothing: str | None
         note(nothing)
 
 
-def note(message: str) -> None:
+def note(message: str, context: click.Context | None = None) -> None:
+    context = context or click.get_current_context(silent=True)
+    if context and context.meta.get(DATED):
+        message = f"{datetime.now().astimezone().isoformat(timespec='seconds')} {one_line(message)}"
     click.echo(printable(message), err=True)
 
 
 class NoteHandler(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._context = click.get_current_context()  # Other threads have none.
+
     def emit(self, record: logging.LogRecord) -> None:
-        note(record.getMessage())
+        note(record.getMessage(), self._context)

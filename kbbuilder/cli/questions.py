@@ -6,10 +6,11 @@ import click
 
 from kbbuilder.cli import describe
 from kbbuilder.cli.options import confidence_option, with_kb
-from kbbuilder.cli.output import emit
+from kbbuilder.cli.output import emit, one_line, wants_json
 
 if TYPE_CHECKING:
     from kbbuilder.api import KnowledgeBase
+    from kbbuilder.records.search import FoundSentence
 
 
 @click.command()
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 @with_kb
 def facts(kb: "KnowledgeBase", **filters: Any) -> None:
     """List facts with their sentences, best first."""
+    if not wants_json():
+        filters["max_evidence"] = 1
     emit(kb.facts(**filters), describe.fact, "No facts.")
 
 
@@ -31,20 +34,37 @@ def facts(kb: "KnowledgeBase", **filters: Any) -> None:
 @click.argument("head", metavar="HEAD_OR_FACT_ID")
 @click.argument("relation", required=False)
 @click.argument("tail", required=False)
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the best N facts.")
 @with_kb
-def explain(kb: "KnowledgeBase", head: str, relation: str | None, tail: str | None) -> None:
+def explain(kb: "KnowledgeBase", head: str, relation: str | None, tail: str | None, limit: int | None) -> None:
     """Show why a fact is believed: each sentence, vote and reason.
 
     Given less than a whole fact, it explains all that fit, those below the threshold too.
     """
-    emit(kb.explain(head, relation, tail), describe.explanation)
+    emit(kb.explain(head, relation, tail, limit=limit), describe.explanation)
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True, metavar="TEXT")
+@click.option("--limit", type=click.IntRange(1), default=20, show_default=True, metavar="N", help="Of each kind.")
+@with_kb
+def search(kb: "KnowledgeBase", words: tuple[str, ...], limit: int) -> None:
+    """Find the entities and sentences that hold all these words, in any order, case or accents."""
+    found = kb.search(" ".join(words), limit)
+    emit(found.entities, describe.entity)
+    emit(found.sentences, _sentence, "No sentence matches.")
+
+
+def _sentence(found: "FoundSentence") -> str:
+    where = ", ".join(filter(None, (found.document, f"page {found.page}" if found.page else None, found.date)))
+    return f"“{one_line(found.sentence)}”\n      {one_line(where)}"
 
 
 @click.command()
 @with_kb
 def status(kb: "KnowledgeBase") -> None:
-    """Show counts, pending work, and why any extractor is idle."""
+    """Show counts, pending work, why any extractor is idle, and the last runs."""
     emit([kb.status()], describe.status)
 
 
-COMMANDS = (facts, explain, status)
+COMMANDS = (facts, explain, search, status)

@@ -8,6 +8,7 @@ import click
 
 from kbbuilder.cli.options import json_option, kb_option, with_kb
 from kbbuilder.cli.output import emit
+from kbbuilder.cli.unattended import dated
 
 if TYPE_CHECKING:
     from kbbuilder.api import KnowledgeBase
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 @kb_option
 @json_option
 def db() -> None:
-    """Start or stop the knowledge base's own Neo4j.
+    """Start, stop, dump or load the knowledge base's own Neo4j.
 
     Any other command starts it when needed and stops it again. Keeping it running saves each of them a few seconds.
     """
@@ -41,11 +42,34 @@ def stop(kb: "KnowledgeBase") -> None:
     emit([{"stopped": kb.stop_server()}], lambda done: "Stopped Neo4j" if done["stopped"] else "Neo4j was not running")
 
 
+@db.command()
+@click.argument("file")
+@dated
+@with_kb
+def dump(kb: "KnowledgeBase", file: str) -> None:
+    """Write the graph, verdicts, decisions, config, gazetteer and models to FILE."""
+    emit([{"file": file, "bytes": kb.dump(file)}], "Wrote {file} ({bytes:,} bytes)".format_map)
+
+
+@db.command()
+@click.argument("file")
+@click.option("--force", is_flag=True, help="Replace the graph, config and models that are there.")
+@with_kb
+def load(kb: "KnowledgeBase", file: str, force: bool) -> None:
+    """Restore a knowledge base from a FILE that `db dump` wrote."""
+    kb.load(file, force=force)
+    emit([{"file": file, "folder": kb.folder}], "Loaded {file} into {folder}".format_map)
+
+
 @click.command()
 @click.option("--no-open", is_flag=True, help="Only print the link.")
+@click.option("--save", metavar="DIR", help="Only write the queries, style and guide there, for another server.")
 @with_kb
-def browse(kb: "KnowledgeBase", no_open: bool) -> None:
-    """Open Neo4j Browser on the best facts. The server stays up until `db stop`."""
+def browse(kb: "KnowledgeBase", no_open: bool, save: str | None) -> None:
+    """Open Neo4j Browser on the best facts, with a guide to more queries. The server stays up until `db stop`."""
+    if save is not None:
+        emit([{"path": path} for path in kb.save_browser_files(save)], "Wrote {path}".format_map)
+        return
     link = kb.browse()
     emit([link], _directions)
     if not no_open and sys.stdout.isatty():
@@ -54,7 +78,10 @@ def browse(kb: "KnowledgeBase", no_open: bool) -> None:
 
 def _directions(link: "BrowserLink") -> str:
     if link.password_file is None:
-        return f"{link.url}\nLog in as {link.username}, then run the query."
+        return (
+            f"{link.url}\nLog in as {link.username}, then run the query.\n"
+            "`kbbuilder browse --save DIR` writes more queries and a style sheet, to drop on Browser's window."
+        )
     return (
         f"{link.url}\nLog in as {link.username} with the password in {link.password_file}, then run the query.\n"
         "`kbbuilder db stop` stops the server."

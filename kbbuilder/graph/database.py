@@ -8,12 +8,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
 
-from kbbuilder.errors import DatabaseError, InputError
+from kbbuilder.errors import DatabaseError, InputError, UnavailableError, UsageError
 from kbbuilder.graph import migrations
 from kbbuilder.graph.runs import Journal
 from kbbuilder.graph.transaction import ROOT, Transaction
@@ -22,6 +22,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 ATTEMPTS = 5
+RETRY_SECONDS = 15
+_CANNOT_WRITE = (".DatabaseUnavailable", ".TransactionCommitFailed", ".TransactionLogError", ".TransactionStartFailed")
 _LOST_A_RACE = (".EntityNotFound", ".EquivalentSchemaRuleAlreadyExists", "AlreadyExists")
 
 
@@ -34,7 +36,7 @@ class Login:
 
 
 class Database:
-    def __init__(self, login: Login) -> None:
+    def __init__(self, login: Login, *, migrate: bool = True) -> None:
         """Connect, and bring the schema up to date."""
         if "@" in login.uri:
             raise DatabaseError("NEO4J_URI must not hold a user or password; set NEO4J_USERNAME and NEO4J_PASSWORD")
@@ -48,19 +50,34 @@ class Database:
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
                 connection_timeout=15,
-                max_transaction_retry_time=15,
+                max_transaction_retry_time=RETRY_SECONDS,
             )
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         try:
             with self._errors():
                 self._driver.verify_connectivity()
-            self._migrate()
+            if migrate:
+                self._migrate()
         except BaseException:
             self.close()
             raise
 
     def close(self) -> None:
         self._driver.close()
+
+    def py2neo(self) -> Any:
+        """A `py2neo.Graph` for admins' scripts. The scheme decides encryption and routing, as for the driver."""
+        try:
+            import py2neo
+        except ModuleNotFoundError as error:
+            raise UsageError("py2neo is not installed; add it with `pip install 'kbbuilder[py2neo]'`") from error
+        login = self._login
+        # py2neo reads NEO4J_URI when it is imported, and would route by that scheme if nothing said otherwise.
+        routing = login.uri.startswith("neo4j")
+        try:
+            return py2neo.Graph(login.uri, login.database, auth=(login.username, login.password or ""), routing=routing)
+        except Exception as error:  # Its errors share no root.
+            raise DatabaseError(f"py2neo cannot use Neo4j at {login.uri}: {error}") from error
 
     def read(self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return self._execute(lambda tx: work(tx, *args, **kwargs), writes=False)
@@ -122,10 +139,15 @@ class Database:
                 f"Neo4j at {uri} refused the user {self._login.username!r}; check NEO4J_USERNAME and NEO4J_PASSWORD"
             ) from None
         except (ServiceUnavailable, SessionExpired) as error:
-            raise DatabaseError(
+            raise UnavailableError(
                 f"cannot reach Neo4j at {uri}. What was committed is safe: run this again once the server answers"
             ) from error
         except Neo4jError as error:
+            if (error.code or "").endswith(_CANNOT_WRITE):
+                raise UnavailableError(
+                    f"Neo4j at {uri} cannot take this now. If its disk is full, make room and restart it, then run "
+                    f"this again: what was committed is safe. It said: {' '.join(str(error.message).split())}"
+                ) from error
             raise DatabaseError(f"Neo4j at {uri} refused a request: {error.message}") from error
         except DriverError as error:
             raise DatabaseError(f"cannot use Neo4j at {uri}: {error}") from error

@@ -10,3 +10,8 @@ def is_configured(tx: Transaction) -> bool:
 
 def set_configured(tx: Transaction, configured: bool) -> None:
     tx.run("schema/set_configured", root=ROOT, configured=configured)
+
+
+def has_data(tx: Transaction) -> bool:
+    """Whether the database holds anything, ours or the user's, but the root and run history."""
+    return bool(tx.run("schema/has_data")[0]["found"])

@@ -1,9 +1,11 @@
-"""The history of a knowledge base: what each command that changed it did."""
+"""The history of a knowledge base: what each command that changed it did, and what one would do."""
 
 from collections.abc import Mapping
 from typing import Literal
 
 import msgspec
+
+from kbbuilder.records.documents import Refusal
 
 Outcome = Literal["running", "done", "failed", "stopped", "killed"]
 
@@ -39,9 +41,30 @@ class Run(msgspec.Struct, frozen=True):
     refused: int = 0
     refusals: tuple[str, ...] = ()
     """The first hundred, each with its reason."""
+    crashes: int = 0
+    """How many of them killed the process that parsed or labelled them."""
     gained: int = 0
     lost: int = 0
     """Facts, net: one that it retracted and published again is in neither count."""
     gained_facts: tuple[Change, ...] = ()
     lost_facts: tuple[Change, ...] = ()
     """The hundred most confident of each. `status` leaves them out."""
+
+
+class Step(msgspec.Struct, frozen=True):
+    action: Literal["add", "update", "remove", "unimport"]
+    """`unimport` takes out the known facts or labels that a file gave."""
+    document: str
+    source: str
+
+
+class Plan(msgspec.Struct, frozen=True):
+    """What a run would do. The counts are those of `IngestReport`."""
+
+    added: int
+    updated: int
+    unchanged: int
+    removed: int
+    missing: int
+    refused: tuple[Refusal, ...]
+    steps: tuple[Step, ...]

@@ -1,6 +1,7 @@
 """The per-user cache of downloads. Whatever has its final name there is whole and was checked against its SHA-256."""
 
 import hashlib
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,10 +32,11 @@ def fetching(target: Path, what: str, mirror_key: str) -> Iterator[Path]:
             finally:
                 shutil.rmtree(scratch, ignore_errors=True)
     except Exception as error:  # The registries' clients share no narrower class.
+        cause = re.sub(r"(?<=://)[^/\s]*@", "", " ".join(str(error).split()))  # A mirror's URL may hold a password.
         raise ServerError(
-            f"could not fetch {what} into {target.parent}: {' '.join(str(error).split()).rstrip('.')}. Check the "
+            f"could not fetch {what} into {target.parent}: {cause.rstrip('.')}. Check the "
             f"network and the free disk space and run again, or set server.{mirror_key} to a mirror or a folder"
-        ) from error
+        ) from None
 
 
 def is_url(mirror: str) -> bool:

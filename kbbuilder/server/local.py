@@ -17,10 +17,12 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from string import Template
+from typing import IO
 
 from kbbuilder.config import ServerSettings
 from kbbuilder.errors import ServerError
-from kbbuilder.server import java, supervisor
+from kbbuilder.server import admin, java, supervisor
+from kbbuilder.server.browser import OWN_STYLE, furnished_jar
 from kbbuilder.server.jars import neo4j_jars
 from kbbuilder.server.password import USERNAME, ensure_password, read_password
 from kbbuilder.server.supervisor import POLL_SECONDS, Home, Lock, Plan
@@ -45,7 +47,8 @@ class LocalServer:
         self._home = Home(folder.resolve())
         self._settings = settings
         self._lease: Lock | None = None
-        self.password_file = self._home.folder / "password"
+        self.folder = self._home.folder
+        self.password_file = self.folder / "password"
 
     @property
     def exists(self) -> bool:
@@ -60,9 +63,7 @@ class LocalServer:
         home = self._home
         jars = neo4j_jars(self._settings.maven_mirror)
         with self._reporting():
-            home.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            home.folder.chmod(0o700)
-            home.leases.mkdir(parents=True, exist_ok=True)
+            self._make_home()
             with Lock(home.control):
                 for lease in home.leases.iterdir():
                     if not Lock.is_held(lease):
@@ -138,6 +139,49 @@ class LocalServer:
             password = read_password(self.password_file)
         return Address(f"bolt://127.0.0.1:{bolt}", USERNAME, password, f"http://127.0.0.1:{http}")
 
+    @contextmanager
+    def offline(self) -> Iterator[None]:
+        """Stops the server, and makes other commands wait to start it. One that was kept runs again afterwards."""
+        home = self._home
+        self.release()
+        self._make_home()
+        was_kept = False
+        try:
+            while True:
+                with Lock(home.control):
+                    if home.count_leases():
+                        raise ServerError(
+                            "Neo4j is in use by another command, such as a build or a worker; stop it first"
+                        )
+                    if not Lock.is_held(home.serving):
+                        with Lock(home.store):
+                            yield
+                        return
+                    was_kept |= home.kept.exists()
+                    home.kept.unlink(missing_ok=True)
+                self._await_exit()
+        finally:
+            if was_kept:
+                self.start()
+
+    def dump(self, out: IO[bytes]) -> None:
+        """While `offline`."""
+        if self._home.unfinished.exists() or not self._home.databases.exists():
+            raise ServerError(f"the Neo4j in {self.folder} has never started, so there is nothing to dump")
+        admin.dump(neo4j_jars(self._settings.maven_mirror), self._home, out)
+
+    def stage(self, unpacked: Path, scratch: Path) -> dict[Path, Path]:
+        """Makes a store in `scratch` from the dump in `unpacked`. Returns what it is to replace, while `offline`."""
+        admin.load(neo4j_jars(self._settings.maven_mirror), unpacked, staged := Home(scratch))
+        return {self._home.databases.parent: staged.databases.parent}
+
+    def _make_home(self) -> None:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.folder.chmod(0o700)
+        self._home.leases.mkdir(parents=True, exist_ok=True)
+        if not (ignore := self.folder / ".gitignore").exists():
+            ignore.write_text("*\n")
+
     def _launch(self, jars: list[Path]) -> None:
         home = self._home
         log.info("Starting Neo4j")
@@ -145,12 +189,12 @@ class LocalServer:
             stale.unlink(missing_ok=True)
         for name in ("conf", "logs"):
             (home.folder / name).mkdir(exist_ok=True)
-        (home.folder / ".gitignore").write_text("*\n")
-        ensure_password(self.password_file, home.databases.parent)
+        ensure_password(self.password_file, home)
+        browser = furnished_jar(jars, home.folder.with_name(OWN_STYLE))
         conf = Template(files(__package__).joinpath("neo4j.conf").read_text("utf-8"))
         with Lock(home.serving) as serving, home.log.with_name("supervisor.log").open("wb") as errors:
             plan = Plan(
-                command=java.server_command(jars, home.folder, self._settings.heap),
+                command=java.server_command(jars, browser, home.folder, self._settings.heap),
                 conf=conf.safe_substitute(page_cache=self._settings.page_cache),
                 serving=serving.descriptor,
             )

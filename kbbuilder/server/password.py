@@ -6,16 +6,17 @@ import secrets
 from pathlib import Path
 
 from kbbuilder.errors import ServerError
+from kbbuilder.server.supervisor import Home
 
 USERNAME = "neo4j"
 _ROUNDS = 1024
 
 
-def ensure_password(file: Path, data: Path) -> None:
-    """Generates the password of a server that has no databases yet, and tells Neo4j to begin with it."""
-    if not (data / "databases").exists() and not file.exists():
+def ensure_password(file: Path, home: Home) -> None:
+    """Generates the password of a server that has no user yet, and tells Neo4j to begin with it."""
+    if (home.loaded.exists() or not home.databases.exists()) and not file.exists():
         _write_private(file, secrets.token_hex(16) + "\n")
-    _write_private(data / "dbms" / "auth.ini", _initial_user(read_password(file)))
+    _write_private(home.databases.parent / "dbms" / "auth.ini", _initial_user(read_password(file)))
     file.chmod(0o600)
 
 

@@ -86,8 +86,11 @@ class Home:
         self.log = folder / "logs" / "console.log"
         self.ports_file = folder / "ports.json"
         self.databases = folder / "data" / "databases"
+        self.transactions = folder / "data" / "transactions"
         self.unfinished = folder / "data" / "first-start"
         """Present until the first start ends, so while the databases hold nothing of anyone's."""
+        self.loaded = folder / "data" / "first-start-after-load"
+        """Present while there is a loaded graph, but the `system` database, which holds the user, is yet to be made."""
         self.control = folder / "run" / "control.lock"
         self.serving = folder / "run" / "serving.lock"
         """Held by the supervisor until it decides to stop."""
@@ -156,6 +159,7 @@ class Supervisor:
             while neo4j.poll() is None and not self._resigns():
                 if not self.started and " Started.\n" in self._output():
                     self.home.unfinished.unlink(missing_ok=True)
+                    self.home.loaded.unlink(missing_ok=True)
                     self.home.ready.touch()
                     self.started = True
                 if not self.started and time.monotonic() > deadline:
@@ -172,9 +176,9 @@ class Supervisor:
 
     def _prepare(self) -> None:
         home = self.home
-        if home.unfinished.exists():
-            for half_made in (home.databases, home.databases.with_name("transactions")):
-                shutil.rmtree(half_made, ignore_errors=True)
+        if home.loaded.exists() or home.unfinished.exists():
+            for folder in (home.databases, home.transactions):
+                shutil.rmtree(folder / "system" if home.loaded.exists() else folder, ignore_errors=True)
         elif not home.databases.exists():
             home.unfinished.touch()
         bolt, http = free_ports(home.ports())

@@ -160,7 +160,7 @@ def _walk(top: Path, visited: set[Path], unreadable: list[Refusal]) -> Iterator[
                 if folder != top:
                     continue
                 # The user named this folder, so only what kbbuilder wrote in it is left out.
-                entries = [entry for entry in entries if entry.name not in ("neo4j", "models")]
+                entries = [entry for entry in entries if entry.name not in ("neo4j", "models", "carried")]
             for entry in entries:
                 if entry.is_file():
                     yield entry

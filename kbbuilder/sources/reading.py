@@ -3,11 +3,13 @@
 import codecs
 import io
 import logging
+import operator
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from kbbuilder.errors import InputError, UsageError
 from kbbuilder.records import Document, Refusal
@@ -37,6 +39,9 @@ from kbbuilder.sources.tagged import conll_content, docbin_records, is_conll
 
 log = logging.getLogger(__name__)
 
+Shield = Callable[[Callable[[bytes], Any], bytes], Any]
+"""Calls a reader whose native code a broken file could crash."""
+
 _ONE_DOCUMENT = ("text", "markdown", "html", "pdf", "docx")
 _JSON_OPENING = re.compile(r'\s*(?:\{\s*"|\[\s*(?:\{|\]\s*$|"[^\n]*"\s*[,\]]))')
 _HTML_OPENING = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|html|head|body|article|div|h1|p)\b", re.I)
@@ -49,7 +54,9 @@ class Listing:
     source: str
 
 
-def read(paths: Sequence[str | Path], options: ReadOptions | None = None) -> Iterator[Document | Refusal | Listing]:
+def read(
+    paths: Sequence[str | Path], options: ReadOptions | None = None, shield: Shield = operator.call
+) -> Iterator[Document | Refusal | Listing]:
     """The documents of files, folders and standard input ("-"), in the order of their paths, standard input last.
 
     The files of a feed share one `Listing`, at the very end. A source gets none if an unidentified part of it was
@@ -64,18 +71,18 @@ def read(paths: Sequence[str | Path], options: ReadOptions | None = None) -> Ite
             raise UsageError(f"There is no encoding {options.encoding!r}. Try utf-8, utf-16 or cp1252.") from None
     files, unreadable = find_files([path for path in paths if path != "-"], format)
     inputs: list[tuple[Path | None, str | None]] = [*files, *[(None, format)] * ("-" in paths)]
-    return _read_all(inputs, unreadable, options)
+    return _read_all(inputs, unreadable, options, shield)
 
 
 def _read_all(
-    inputs: Sequence[tuple[Path | None, str | None]], unreadable: list[Refusal], options: ReadOptions
+    inputs: Sequence[tuple[Path | None, str | None]], unreadable: list[Refusal], options: ReadOptions, shield: Shield
 ) -> Iterator[Document | Refusal | Listing]:
     yield from unreadable
     feed: Listing | None = None
     feed_is_whole = not unreadable
     for path, format in inputs:
         origin = Origin(path, options.source)
-        items, has_records = _read_one(origin, format, options)
+        items, has_records = _read_one(origin, format, options, shield)
         is_whole = True
         for item in items:
             is_whole &= item.kb_id is not None
@@ -89,12 +96,14 @@ def _read_all(
         yield feed
 
 
-def _read_one(origin: Origin, format: str | None, options: ReadOptions) -> tuple[Iterator[Document | Refusal], bool]:
+def _read_one(
+    origin: Origin, format: str | None, options: ReadOptions, shield: Shield
+) -> tuple[Iterator[Document | Refusal], bool]:
     """What an input holds, and whether that is records."""
     try:
         if origin.path and origin.path.is_file() and not format:
             raise InputError(f"its suffix is of no known format; give --format one of {', '.join(FORMATS)}")
-        content = _content(read_bytes(origin.path), format, origin.name, options)
+        content = _content(read_bytes(origin.path), format, origin.name, options, shield)
     except InputError as error:
         kb_id = origin.file_id if format in _ONE_DOCUMENT else None
         return iter([Refusal(origin.name, one_line(str(error)), kb_id=kb_id)]), False
@@ -103,11 +112,13 @@ def _read_one(origin: Origin, format: str | None, options: ReadOptions) -> tuple
     return record_documents(content, origin), True
 
 
-def _content(data: bytes, format: str | None, name: str, options: ReadOptions) -> Article | list[Record]:
+def _content(
+    data: bytes, format: str | None, name: str, options: ReadOptions, shield: Shield
+) -> Article | list[Record]:
     wanted = wanted_columns(options)
     match format or _binary_format(data):
         case "pdf":
-            article, scanned = pdf_article(data)
+            article, scanned = shield(pdf_article, data)
             if scanned:
                 log.warning(
                     "%s: no text was read from scanned pages (%d, from page %d).", name, len(scanned), scanned[0]

@@ -6,7 +6,6 @@ document is still pending at the next pass.
 
 import logging
 import random
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
@@ -15,9 +14,10 @@ from kbbuilder.errors import UsageError
 from kbbuilder.graph import Database, arcs, documents, ingestion, labelling, neighbours, pending, verdicts
 from kbbuilder.records import Document, Neighbourhood, Refusal
 from kbbuilder.records.results import ExtractReport
-from kbbuilder.records.stamps import ARCS, PARSE, Stamp, lacks
+from kbbuilder.records.stamps import ARCS, PARSE, Stamp, extractors_in, lacks
 from kbbuilder.records.stored import Labelled, Parsed, StoredDocument
-from kbbuilder.usecases.crew import BATCH_CHARS, BATCH_DOCUMENTS, Crew, ModelsChangedError, batched
+from kbbuilder.usecases.crew import BATCH_CHARS, BATCH_DOCUMENTS, Crew, batched, one_by_one
+from kbbuilder.usecases.hands import ModelsChangedError
 from kbbuilder.usecases.history import Recording
 from kbbuilder.usecases.known import link_known_facts
 from kbbuilder.usecases.labelling import Job, due_extractors, label
@@ -33,13 +33,10 @@ LABEL_BATCH_CHARS = 2 * BATCH_CHARS
 
 
 class Extraction:
-    def __init__(
-        self, database: Database, crew: Crew, extractor: str | None = None, stop: threading.Event | None = None
-    ) -> None:
-        """With `extractor`, only that one votes. Once `stop` is set, work ends after the batch in hand."""
+    def __init__(self, database: Database, crew: Crew, extractor: str | None = None) -> None:
+        """With `extractor`, only that one votes."""
         self._database, self._crew = database, crew
         self._only = None if extractor is None else {extractor}
-        self._stop = stop or threading.Event()
         self._set_aside: dict[str, tuple[str, Refusal]] = {}
         """The documents that failed, each with the version that did."""
         self._labelled = 0
@@ -51,14 +48,16 @@ class Extraction:
             known = ", ".join(sorted([*toolkit.extractors, *toolkit.idle]))
             raise UsageError(f"there is no extractor called {extractor!r}; the extractors are {known}")
 
+    def reconnect(self, database: Database) -> None:
+        self._database = database
+
     def run(self, recording: Recording) -> ExtractReport:
         """Work until nothing is pending."""
         self._recording = recording
         with recording.stage("extract"):
-            while not self._stop.is_set() and self._one_pass():
+            while self._one_pass():
                 pass
-            if not self._stop.is_set():
-                link_known_facts(self._database, self._crew.toolkit)
+            link_known_facts(self._database, self._crew.toolkit)
             tidy(self._database)
         return self.report()
 
@@ -101,10 +100,7 @@ class Extraction:
         return {kb_id: found[kb_id] for kb_id in ids}
 
     def _batches(self, sizes: Mapping[str, int], chars: int = BATCH_CHARS) -> Iterator[list[str]]:
-        for ids in batched(sizes, sizes.__getitem__, chars):
-            if self._stop.is_set():
-                return
-            yield ids
+        return self._crew.until_stopped(batched(sizes, sizes.__getitem__, chars))
 
     def _reparse(self) -> bool:
         version = self._crew.toolkit.analysis_version
@@ -118,7 +114,7 @@ class Extraction:
                 old.document for old in self._database.read(documents.parses, ids) if old.analysis_version != version
             ]
 
-        for batch, results in self._crew.map(parse, map(stale, self._batches(sizes)), sum(sizes.values())):
+        for batch, results in self._crew.map(parse, map(stale, self._batches(sizes)), sum(sizes.values()), one_by_one):
             self._put_aside(batch, results)
             parsed = [result for result in results if isinstance(result, Parsed)]
             self._database.write(ingestion.refresh, parsed)
@@ -162,9 +158,11 @@ class Extraction:
         else:
             states = self._database.read(documents.states, [kb_id for kb_id in chosen if kb_id not in self._set_aside])
             sizes = {kb_id: chosen[kb_id] for kb_id, state in states.items() if is_due(state.stamp)}
+        if sizes:
+            self._name_departed_plugins()
         progress = Progress("Labelled", len(sizes), sum(sizes.values()))
         jobs = map(job, self._batches(sizes, LABEL_BATCH_CHARS))
-        for done, results in self._crew.map(label, jobs, sum(sizes.values())):
+        for done, results in self._crew.map(label, jobs, sum(sizes.values()), _single_jobs):
             self._put_aside((stored.document for stored in done.documents), results)
             batch = [
                 (stored, replace(result, around=done.around) if self._reads_neighbours(stored, wanted) else result)
@@ -179,6 +177,11 @@ class Extraction:
                 progress.advance(len(results), sum(len(stored.document.text) for stored in done.documents))
         return bool(sizes)
 
+    def _name_departed_plugins(self) -> None:
+        voted = self._database.read(lambda tx: {name for stamp in pending.stamps(tx) for name in extractors_in(stamp)})
+        for name in sorted(voted.difference(self._crew.toolkit.extractors, self._crew.toolkit.idle)):
+            log.warning("The plug-in %r is not installed, so its votes go. Installing it brings them back", name)
+
     def _reads_neighbours(self, stored: StoredDocument, wanted: Stamp) -> bool:
         toolkit = self._crew.toolkit
         names = due_extractors(toolkit, stored.stamp, wanted) if stored.arcs else ()
@@ -191,3 +194,7 @@ class Extraction:
                 self._set_aside[document.kb_id] = (document.version, result)
                 if self._recording:
                     self._recording.extracted.refused.append(result)
+
+
+def _single_jobs(job: Job) -> Iterator[tuple[Document, Job]]:
+    return ((stored.document, replace(job, documents=[stored])) for stored in job.documents)

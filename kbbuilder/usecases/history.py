@@ -11,6 +11,7 @@ import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -47,7 +48,7 @@ class Recording:
         self._over = threading.Event()
         self._heart = threading.Thread(target=self._beat, daemon=True)
         self.ingested, self.extracted = IngestReport(), ExtractReport()
-        self.gained = self.lost = 0
+        self.gained = self.lost = self.crashes = 0
 
     def __enter__(self) -> Self:
         self._site.on_use = self._attach
@@ -93,10 +94,12 @@ class Recording:
         finally:
             self._timings = self._timings | {name: round(self._timings.get(name, 0) + time.monotonic() - start, 3)}
 
-    def follows_a_killed_run(self) -> bool:
-        latest = self._site.database().read(runs.latest, 10, _is_alive, command=self._command)
-        ended = (run.outcome for run in latest if run.outcome in ("done", "killed"))
-        return next(ended, None) == "killed"
+    @cached_property
+    def expects_crashes(self) -> bool:
+        """Whether this command's last run was killed, perhaps by a document, or found one that kills."""
+        latest = self._site.database().read(runs.latest, runs.KEPT, _is_alive, command=self._command)
+        last = next((run for run in latest if run.outcome in ("done", "killed")), None)
+        return last is not None and (last.outcome == "killed" or last.crashes > 0)
 
     def _attach(self, database: Database) -> None:
         if self._database is None:
@@ -140,6 +143,7 @@ class Recording:
             **{name: getattr(self.ingested, name) for name in ("added", "updated", "unchanged", "removed", "arcs")},
             "labelled": self.extracted.labelled,
             "refused": len(refused),
+            "crashes": self.crashes,
             "refusals": [_short(str(refusal)) for refusal in refused[: runs.LISTED]],
         }
 

@@ -1,7 +1,7 @@
 """Which sources hold which documents. A record that several files hold stays until the last of them lets it go."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -35,11 +35,24 @@ class Holdings:
                 shared[place].append(reference)
         return shared
 
-    def withdraw(self, held: Iterable[Reference], outright: Collection[str] = ()) -> int:
+    def would_go(self, held: Collection[Reference], outright: Collection[Reference] = ()) -> list[Reference]:
+        """The documents that `withdraw` would remove."""
+        references = {each.kb_id: each for each in (*held, *outright)}
+        return [
+            references[kb_id]
+            for batch in _batches(held, outright)
+            for kb_id, state in self._database.read(documents.states, list(batch)).items()
+            if (sources := batch[kb_id]) is None or sources.issuperset(state.sources)
+        ]
+
+    def withdraw(self, held: Iterable[Reference], outright: Iterable[Reference] = ()) -> int:
         """Take documents from their sources, and those in `outright` from all. Returns how many had none left."""
-        sources: dict[str, set[str] | None] = {}
-        for reference in held:
-            sources[reference.kb_id] = (sources.get(reference.kb_id) or set()) | {reference.source}
-        items = sorted((sources | dict.fromkeys(outright)).items())
-        batches = (dict(items[start : start + _PER_TRANSACTION]) for start in range(0, len(items), _PER_TRANSACTION))
-        return sum(self._database.write(ingestion.withdraw, batch) for batch in batches)
+        return sum(self._database.write(ingestion.withdraw, batch) for batch in _batches(held, outright))
+
+
+def _batches(held: Iterable[Reference], outright: Iterable[Reference]) -> Iterator[dict[str, set[str] | None]]:
+    sources: dict[str, set[str] | None] = {}
+    for reference in held:
+        sources[reference.kb_id] = (sources.get(reference.kb_id) or set()) | {reference.source}
+    items = sorted((sources | dict.fromkeys(each.kb_id for each in outright)).items())
+    return (dict(items[start : start + _PER_TRANSACTION]) for start in range(0, len(items), _PER_TRANSACTION))

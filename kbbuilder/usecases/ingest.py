@@ -4,17 +4,18 @@ import logging
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 
-from kbbuilder.errors import InputError
 from kbbuilder.graph import Database, Transaction, documents, ingestion
+from kbbuilder.graph.documents import Reference
 from kbbuilder.records import Document, Refusal, pairs_left_out
 from kbbuilder.records.arcs import MAX_CLIQUE
 from kbbuilder.records.results import IngestReport
 from kbbuilder.records.stored import Parsed
 from kbbuilder.sources import Listing
-from kbbuilder.usecases.crew import Crew, batched
+from kbbuilder.usecases.crew import Crew, batched, one_by_one
 from kbbuilder.usecases.history import Recording
 from kbbuilder.usecases.holdings import Holdings
 from kbbuilder.usecases.intake import Intake
+from kbbuilder.usecases.mirror import departed
 from kbbuilder.usecases.parsing import parse_new, refusal
 from kbbuilder.usecases.progress import Progress, plural
 from kbbuilder.usecases.remove import tidy
@@ -32,26 +33,33 @@ def ingest(
     """Add and update documents. Those of the `mirrored` sources or folders that are not among the inputs go."""
     site.warm_up()
     with run.stage("ingest"), closing(Spool()) as spool:
-        intake = Intake(inputs, spool)
+        if site.answers:  # A server that is still starting is not waited for until the inputs are read.
+            site.database(create=True)
+        intake = Intake(crew.until_stopped(inputs), spool)
         report = run.ingested
-        report.refused += intake.refused
         database = site.database(create=True)
         claim_graph(database, crew.toolkit)
-        holdings = Holdings(database)
-        for place in mirrored:
-            if not intake.gave_documents(place) and (stored := holdings.at(place)):
-                raise InputError(
-                    f"{place} gave no documents, so --sync would remove all {len(stored):,} that came from it. "
-                    "Nothing was changed. If that is what you want, use `kbbuilder remove`"
-                )
-        _parse_and_store(database, crew, spool, _settle_unchanged(database, spool, report), report)
+        edited, gone = compare(database, intake, spool, mirrored, report)
+        _parse_and_store(database, crew, spool, edited, report)
         for page in spool.pages():
             if database.read(_sources_to_set, page, intake):
                 database.write(lambda tx, page: documents.set_sources(tx, _sources_to_set(tx, page, intake)), page)
-        report.removed = holdings.withdraw(filter(intake.lacks, (each for at in mirrored for each in holdings.at(at))))
-        for table in intake.tables:
-            report.missing += sum(map(intake.lacks, database.read(documents.of_source, table)))
+        report.removed = Holdings(database).withdraw(each for each in gone if intake.is_as_read(each.source))
         tidy(database)
+
+
+def compare(
+    database: Database, intake: Intake, spool: Spool, mirrored: Sequence[str], report: IngestReport
+) -> tuple[dict[str, str], set[Reference]]:
+    """Leaves only the new and the edited due. Returns the stored version of each of those, and what --sync removes."""
+    report.refused += intake.refused
+    gone, doubts = departed(Holdings(database), intake, mirrored)
+    report.refused += doubts
+    for table in intake.tables - {doubt.source for doubt in doubts}:
+        report.missing += sum(
+            intake.lacks(each) and each not in gone for each in database.read(documents.of_source, table)
+        )
+    return _settle_unchanged(database, spool, report), gone
 
 
 def _settle_unchanged(database: Database, spool: Spool, report: IngestReport) -> dict[str, str]:
@@ -76,7 +84,8 @@ def _parse_and_store(
     if count:
         log.info("Parsing %s (%s)", plural(count, "document"), plural(chars, "character"))
     progress = Progress("Stored", count, chars)
-    for batch, results in crew.map(parse_new, batched(spool.due(), lambda document: len(document.text)), chars):
+    batches = batched(spool.due(), lambda document: len(document.text))
+    for batch, results in crew.map(parse_new, batches, chars, one_by_one):
         parsed = [result for result in results if isinstance(result, Parsed)]
         arcs, overtaken = database.write(ingestion.store, parsed, edited)
         report.arcs += arcs
@@ -92,9 +101,10 @@ def _count(parsed: Parsed, is_edit: bool, report: IngestReport) -> None:
     report.updated += is_edit
     report.added += not is_edit
     if left_out := pairs_left_out(parsed.parse):
-        report.pairs_left_out += left_out
         message = "%s: left out %s of distant mentions, in sentences with more than %d"
-        log.info(message, parsed.document.id, plural(left_out, "pair"), MAX_CLIQUE)
+        level = logging.DEBUG if report.pairs_left_out else logging.INFO  # The report has the total.
+        log.log(level, message, parsed.document.id, plural(left_out, "pair"), MAX_CLIQUE)
+        report.pairs_left_out += left_out
 
 
 def _sources_to_set(tx: Transaction, page: Sequence[Entry], intake: Intake) -> dict[str, set[str]]:

@@ -22,24 +22,30 @@ class Intake:
         self.tables: set[str] = set()
         """The files of records that were read to their end. A feed's file holds only its own night, so is not one."""
         self._spool = spool
-        sources = set()
+        self._states: dict[str, object] = {}
+        """Of each source that gave a document, as it was read."""
         for item in inputs:
             if isinstance(item, Document):
                 item = _checked(item)
             if isinstance(item, Document):
                 spool.add(item)
-                sources.add(item.source)
+                if item.source not in self._states:
+                    self._states[item.source] = _state(item.source)
             elif isinstance(item, Refusal):
                 self.refused.append(item)
             elif Path(item.source).is_absolute():
                 self.tables.add(item.source)
-        self._fruitful = {place for source in sources for place in places_of(source)}
+        self._fruitful = {place for source in self._states for place in places_of(source)}
         self._refused_ids = {each.kb_id for each in self.refused}
         self._unread = {each.source for each in self.refused if each.kb_id is None}
         self.knows_all_of = cache(self._knows_all_of)
 
     def gave_documents(self, place: str) -> bool:
         return place in self._fruitful
+
+    def is_as_read(self, source: str) -> bool:
+        """If not, another job may since have found in it a document that this one saw it lack."""
+        return _state(source) == self._states.get(source)
 
     def _knows_all_of(self, source: str) -> bool:
         """Whether this is a file that was read whole or that no longer exists."""
@@ -52,6 +58,13 @@ class Intake:
         if stored.kb_id in self._spool or stored.kb_id in self._refused_ids:
             return False
         return self.knows_all_of(stored.source) if Path(stored.source).is_absolute() else not self._unread
+
+
+def _state(source: str) -> object:
+    if not (Path(source).is_absolute() and Path(source).is_file()):
+        return None
+    stat = Path(source).stat()
+    return stat.st_mtime_ns, stat.st_size, stat.st_ino
 
 
 def _checked(document: Document) -> Document | Refusal:

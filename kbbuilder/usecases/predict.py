@@ -47,7 +47,9 @@ def _predict(toolkit: Toolkit, documents: Sequence[Document]) -> list[Prediction
     return found
 
 
-def _prediction(document: Document, arcs: Mapping[str, Arc], label: Label, entities: Mapping[str, Entity]) -> Prediction:
+def _prediction(
+    document: Document, arcs: Mapping[str, Arc], label: Label, entities: Mapping[str, Entity]
+) -> Prediction:
     def argument(mention: Mention) -> Argument:
         name = entities[mention.entity].name if mention.entity else None
         text = document.text[mention.start : mention.end]

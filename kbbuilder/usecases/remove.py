@@ -30,13 +30,24 @@ class Directory:
 
 def remove(database: Database, targets: Sequence[str]) -> int:
     """Remove by id, URL, file, folder or feed. Nothing is removed unless every target names just one thing."""
+    outright, held, imports = aim(database, targets)
+    for source in imports:
+        database.write(known.replace_source, source, ())
+        database.write(verdicts.replace_source, source, ())
+    removed = Holdings(database).withdraw(held, outright)
+    tidy(database)
+    return removed
+
+
+def aim(database: Database, targets: Sequence[str]) -> tuple[list[Reference], list[Reference], list[str]]:
+    """The documents named outright, those that the named sources hold, and the imported sources named."""
     if not all(map(str.strip, targets)):
         raise InputError("an empty name matches nothing to remove")
     readings = [(storable(target), source_of(target)) for target in targets]
     directory = Directory(database.read(documents.named, [name for pair in readings for name in pair]))
     holdings = Holdings(database)
     imports = set(database.read(known.imported_sources))
-    outright: set[str] = set()
+    outright: list[Reference] = []
     held: list[Reference] = []
     for name, path in readings:
         by_id, at_path = directory.called(name), holdings.at(path) or directory.called(path)
@@ -49,14 +60,9 @@ def remove(database: Database, targets: Sequence[str]) -> int:
             )
         if not meanings and imports.isdisjoint((name, path)):
             raise InputError(f"no document has the id, URL, path or source {name!r}; nothing was removed")
-        outright.update(each.kb_id for each in by_id)
+        outright += by_id
         held += at_path + in_feed
-    for source in imports.intersection(name for pair in readings for name in pair):
-        database.write(known.replace_source, source, ())
-        database.write(verdicts.replace_source, source, ())
-    removed = holdings.withdraw(held, outright)
-    tidy(database)
-    return removed
+    return outright, held, sorted(imports.intersection(name for pair in readings for name in pair))
 
 
 def tidy(database: Database) -> None:

@@ -1,13 +1,14 @@
 """Where a knowledge base's graph lives: in the server that NEO4J_URI names, or else in its own."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from kbbuilder.config import ServerSettings, load_config
 from kbbuilder.errors import DatabaseError, UsageError
-from kbbuilder.graph import Database, Login, root
+from kbbuilder.graph import Database, Login, migrations, root
 from kbbuilder.server import LocalServer
 from kbbuilder.usecases.toolkit import Toolkit
 
@@ -28,6 +29,11 @@ class Site:
     @property
     def is_connected(self) -> bool:
         return self._database is not None
+
+    @property
+    def answers(self) -> bool:
+        """Whether connecting would wait for no server to start."""
+        return self.is_connected or bool(self.remote) or self.server.address() is not None
 
     @cached_property
     def server(self) -> LocalServer:
@@ -52,6 +58,15 @@ class Site:
         if self.on_use:
             self.on_use(self._database)
         return self._database
+
+    @contextmanager
+    def as_it_is(self) -> Iterator[Database | None]:
+        """For reading only: the graph with no migration applied, or None if there is none yet."""
+        if self._database or not self.exists:
+            yield self._database
+            return
+        with closing(Database(self.remote or self._local_login(), migrate=False)) as database:
+            yield database if database.read(migrations.stored_format) else None
 
     def _local_login(self) -> Login:
         self.warm_up()

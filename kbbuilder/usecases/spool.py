@@ -3,11 +3,27 @@
 import json
 import sqlite3
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import msgspec
 
+from kbbuilder.errors import KbError
 from kbbuilder.records import Document
+
+
+@contextmanager
+def temporary_space() -> Iterator[None]:
+    """Around work that keeps a temporary SQLite file."""
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if not error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise
+        raise KbError(
+            f"cannot write a temporary file ({error}). A run needs about as much temporary space as it reads text: "
+            "free some disk space, or set TMPDIR to a larger disk. What was committed is safe"
+        ) from error
 
 
 class Entry(NamedTuple):

@@ -1,7 +1,6 @@
 """The graph is a function of the documents, the configuration, the models and people's decisions."""
 
 import random
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -104,26 +103,6 @@ def test_a_crash_between_instalments_of_arcs_loses_nothing(kb, add, snapshot, wi
     assert kb.status().pending == 1
     kb.extract()
     assert snapshot() == clean
-
-
-def test_four_jobs_at_once_give_the_graph_of_one(kb, snapshot, wipe, monkeypatch):
-    rng = random.Random(0)
-    documents = records({f"d{number}": story(rng) for number in range(60)})
-    kb.ingest_documents(documents)
-    kb.extract()
-    alone = snapshot()
-    wipe()
-    monkeypatch.setattr(crew, "BATCH_DOCUMENTS", 7)
-
-    def job(seed):
-        with KnowledgeBase() as own:
-            own.ingest_documents(random.Random(seed).sample(documents, len(documents)))
-            own.extract()
-
-    with ThreadPoolExecutor(4) as threads:
-        list(threads.map(job, range(4)))
-    assert kb.status().pending == 0
-    assert snapshot() == alone
 
 
 def test_worker_processes_give_the_graph_of_one_process(kb, snapshot, wipe, monkeypatch):

@@ -3,6 +3,7 @@
 import json
 import threading
 
+import neo4j
 import pytest
 
 from kbbuilder import KnowledgeBase
@@ -10,7 +11,7 @@ from kbbuilder.errors import InputError
 from kbbuilder.graph import runs
 from kbbuilder.graph.transaction import query
 from kbbuilder.records.runs import Change
-from kbbuilder.usecases import history
+from kbbuilder.usecases import crew, history
 
 OSLO = "Ingrid Solberg was born in Oslo."
 TURIN = "Sofia Marchetti was born in Turin."
@@ -44,8 +45,6 @@ def test_a_fact_that_an_edit_retracts_and_publishes_again_is_neither_lost_nor_ga
 
 
 def test_a_transaction_that_is_tried_again_counts_once(kb, add, monkeypatch):
-    import neo4j
-
     count, failures = runs.Journal.count, [neo4j.exceptions.SessionExpired("lost")]
 
     def count_then_fail(journal, tx):
@@ -89,6 +88,7 @@ def test_a_run_on_another_machine_is_taken_as_killed_once_it_falls_silent(kb, cy
 
 def test_history_is_bounded_and_an_idle_worker_adds_none(kb, add, monkeypatch):
     monkeypatch.setattr(runs, "KEPT", 2)
+    monkeypatch.setattr(crew.Crew, "_needs_hands", lambda *_: False)
     add(a=OSLO)
     for _ in range(3):
         kb.extract()

@@ -112,6 +112,15 @@ def test_a_download_cut_short_is_one_message_and_the_next_try_works(site, cache,
 
 
 @each_download
+def test_a_mirrors_password_is_in_no_error_or_log(site, folder, fetch, caplog):
+    for path in [*JARS, PACKAGE]:
+        (folder / path).unlink()
+    with pytest.raises(ServerError) as raised:
+        fetch(site.url.replace("//", "//me:sesame@"))
+    assert "sesame" not in str(raised.value) + caplog.text
+
+
+@each_download
 def test_an_altered_file_is_refused_every_time(site, folder, fetch):
     for path in [*JARS, PACKAGE]:
         (folder / path).write_bytes(b"<html>Sign in to this network</html>")
