@@ -1,19 +1,102 @@
 """Turn documents into a knowledge base in Neo4j, with a sentence behind every fact."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
-
-from kbbuilder.errors import KbError
 
 if TYPE_CHECKING:
     from kbbuilder.api import KnowledgeBase
+    from kbbuilder.config import Config
+    from kbbuilder.errors import (
+        ConfigError,
+        DatabaseError,
+        IdleError,
+        InputError,
+        KbError,
+        ModelError,
+        OutputError,
+        ServerError,
+        UsageError,
+    )
+    from kbbuilder.extractors.protocol import Context
+    from kbbuilder.graph import Login
+    from kbbuilder.records import Arc, Document, Mention, Neighbourhood, Refusal, Sentence, Vote
+    from kbbuilder.records.display import Table
+    from kbbuilder.records.exports import ExportReport
+    from kbbuilder.records.results import (
+        BuildReport,
+        EntitySummary,
+        Evidence,
+        Explanation,
+        ExtractReport,
+        Fact,
+        ImportReport,
+        IngestReport,
+        Prediction,
+        Status,
+        Suggestion,
+    )
+    from kbbuilder.records.runs import Run
+    from kbbuilder.records.stored import Decision
+    from kbbuilder.records.teaching import Evaluation, TrainReport
+    from kbbuilder.sources import ReadOptions
 
-__all__ = ["KbError", "KnowledgeBase"]
+__all__ = [
+    "Arc",
+    "BuildReport",
+    "Config",
+    "ConfigError",
+    "Context",
+    "DatabaseError",
+    "Decision",
+    "Document",
+    "EntitySummary",
+    "Evaluation",
+    "Evidence",
+    "Explanation",
+    "ExportReport",
+    "ExtractReport",
+    "Fact",
+    "IdleError",
+    "ImportReport",
+    "IngestReport",
+    "InputError",
+    "KbError",
+    "KnowledgeBase",
+    "Login",
+    "Mention",
+    "ModelError",
+    "Neighbourhood",
+    "OutputError",
+    "Prediction",
+    "ReadOptions",
+    "Refusal",
+    "Run",
+    "Sentence",
+    "ServerError",
+    "Status",
+    "Suggestion",
+    "Table",
+    "TrainReport",
+    "UsageError",
+    "Vote",
+]
+
+_HOMES = (
+    "errors",
+    *("records", "records.results", "records.display", "records.exports"),
+    *("records.runs", "records.stored", "records.teaching"),
+    *("config", "extractors.protocol", "sources", "graph", "api"),
+)
+"""The modules that define them, the quickest to import first."""
 
 
 def __getattr__(name: str) -> object:
-    """Import the API at first use, so that the server's small supervisor process does not carry it."""
-    if name == "KnowledgeBase":
-        from kbbuilder.api import KnowledgeBase
-
-        return KnowledgeBase
+    """Import a name at first use, so that `--help` and the server's small supervisor process do not carry it."""
+    for home in _HOMES if name in __all__ else ():
+        if hasattr(module := import_module(f"{__name__}.{home}"), name):
+            return getattr(module, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -11,7 +11,7 @@ def page(
 ) -> dict[str, int]:
     """The support of the next facts by id. With no `min_confidence`, only of those that are believed."""
     rows = tx.run("exports/facts_after", after=after, relations=relations, min_confidence=min_confidence, limit=limit)
-    return {kb_id: support for kb_id, support in rows}
+    return {row["kb_id"]: row["support"] for row in rows}
 
 
 def entries(tx: Transaction, ids: list[str], max_evidence: int | None) -> list[Entry]:

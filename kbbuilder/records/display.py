@@ -55,6 +55,19 @@ class Table(list[T]):
         return _output(_html(self) if self else "No results")
 
 
+def shortened(text: str) -> str:
+    return legible(text if len(text) <= MAX_CELL else text[:MAX_CELL] + "…")
+
+
+def chance(confidence: float) -> str:
+    """Only certainty is shown as 1.00.
+
+    >>> chance(0.998), chance(1)
+    ('0.99', '1.00')
+    """
+    return f"{confidence if confidence == 1 else min(confidence, 0.99):.2f}"
+
+
 def _fields(record: Any) -> dict[str, Any]:
     return asdict(record)
 
@@ -109,8 +122,7 @@ def _html(value: object) -> str:
             return f"<table>{''.join(rows)}</table>"
         case [*_]:
             return ", ".join([*map(_html, value[:MAX_ROWS]), *_more(value)])
-    text = "" if value is None else str(value)
-    return escape(legible(text if len(text) <= MAX_CELL else text[:MAX_CELL] + "…"))
+    return "" if value is None else escape(shortened(str(value)))
 
 
 def _row(tag: str, cells: Iterable[object]) -> str:

@@ -17,6 +17,14 @@ def vote_step(extractor: str, reads_neighbours: bool) -> str:
     return (_NEIGHBOURLY if reads_neighbours else "vote.") + extractor
 
 
+def extractors_in(stamp: Stamp) -> set[str]:
+    """
+    >>> extractors_in({PARSE: "9f", vote_step("gnn", True): "1"})
+    {'gnn'}
+    """
+    return {step.partition(".")[2] for step in stamp if step.startswith(("vote.", _NEIGHBOURLY))}
+
+
 def without_neighbours(stamp: Stamp) -> Stamp:
     """What is left of a stamp when the document's neighbourhood changes."""
     return {step: version for step, version in stamp.items() if not step.startswith(_NEIGHBOURLY)}

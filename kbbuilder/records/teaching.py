@@ -53,9 +53,38 @@ class Score(msgspec.Struct, frozen=True):
     right: int
 
 
+class Assumptions(msgspec.Struct, frozen=True):
+    """How well the modelling assumptions hold for one relation, each from 0 to 1."""
+
+    relation: str
+    facts: int
+    """How many were looked at."""
+    adjacency: float | None
+    """The share of the arcs parallel to a labelled one that have its label. None if no labelled arc has any."""
+    with_parallel_arcs: int
+    """The facts that `adjacency` is the mean of."""
+    one_to_one: float
+    """The share of facts whose head has no other tail, and whose tail no other head."""
+    biclique: float
+    """The share of all pairs of a head and a tail that are facts."""
+
+
+class Level(msgspec.Struct, frozen=True):
+    """The combined answers on one relation whose confidence, rounded down to hundredths, is this."""
+
+    relation: str
+    confidence: float
+    right: int
+    wrong: int
+
+
 class Evaluation(Displayed, msgspec.Struct, frozen=True):
     scores: tuple[Score, ...]
     sentences: int
     """How many distinct labelled texts were measured on."""
     threshold: float
     warnings: tuple[str, ...] = ()
+    assumptions: tuple[Assumptions, ...] = ()
+    """Measured on the graph, not on the labelled sentences."""
+    levels: tuple[Level, ...] = ()
+    """At every confidence, for plots of precision, recall and calibration."""

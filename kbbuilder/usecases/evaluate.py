@@ -5,7 +5,7 @@ The arguments are given, and only pairs that a label speaks of are counted. The 
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from kbbuilder.errors import InputError, ModelError
@@ -14,12 +14,15 @@ from kbbuilder.extractors.learning import Example
 from kbbuilder.extractors.registry import LEARNERS
 from kbbuilder.facts import Labeller
 from kbbuilder.graph import Database, verdicts
-from kbbuilder.records.teaching import COMBINED, Evaluation, Score
+from kbbuilder.records.teaching import COMBINED, Assumptions, Evaluation, Level, Score
 from kbbuilder.records.wording import text_key
+from kbbuilder.sources import storable
+from kbbuilder.usecases.assumptions import measure_assumptions
 from kbbuilder.usecases.crew import Crew
 from kbbuilder.usecases.examples import examples_from
 from kbbuilder.usecases.extract import Extraction
 from kbbuilder.usecases.importing import read_verdicts
+from kbbuilder.usecases.last_evaluation import basis_now, keep
 from kbbuilder.usecases.material import Shelf, lost_warning
 from kbbuilder.usecases.progress import plural
 from kbbuilder.usecases.roster import voters
@@ -32,34 +35,52 @@ log = logging.getLogger(__name__)
 
 FOLDS = 4
 ENOUGH_POSITIVES = 500
+_NO_LABELS = (
+    "holding labels out takes labelled sentences from at least two documents. "
+    "Load some with `kbbuilder import FILE`, or measure on a file with `kbbuilder evaluate FILE`"
+)
 
 
 def evaluate_held_out(database: Database, crew: Crew, min_confidence: float | None) -> Evaluation:
     """Cross-validates on the imported labels: each fold is judged by models that are trained on all else."""
     with training_lock(crew.toolkit.models):
         Extraction(database, crew).prepare()
-        toolkit, shelf = crew.toolkit, Shelf(database, crew)
+        toolkit, shelf, basis = crew.toolkit, Shelf(database, crew), basis_now(database, crew.toolkit)
         labelled = shelf.material(["labels"]).labelled
+        tally, assumptions = _Tally(toolkit, min_confidence), measure_assumptions(database, toolkit.config)
         if len({example.arc.document for example in labelled}) < 2:
-            raise InputError(
-                "holding labels out takes labelled sentences from at least two documents. "
-                "Load some with `kbbuilder import FILE`, or measure on a file with `kbbuilder evaluate FILE`"
-            )
-        tally = _Tally(toolkit, min_confidence)
-        for number, fold in enumerate(folds(labelled, FOLDS, ENOUGH_POSITIVES, toolkit.config.training.seed), 1):
-            log.info("Training without part %d of the labels", number)
-            rest = Withheld(shelf, fold)
-            with scratch_copy(toolkit) as scratch:
-                outcomes = [learn(scratch, rest, name, if_stale=True, quiet=True) for name in LEARNERS]
-                for outcome in (*outcomes, weigh(reloaded(scratch), rest, if_stale=True)):
-                    if outcome and outcome.state == "failed":
-                        raise ModelError(f"{outcome.name} could not be trained: {outcome.lines[0]}")
-                tally.add(reloaded(scratch), fold.held_out)
-    return tally.evaluation(shelf.warnings)
+            if not assumptions:
+                raise InputError(_NO_LABELS)
+            return tally.evaluation([_NO_LABELS], assumptions)
+        _judge_folds(toolkit, shelf, LEARNERS, tally)
+    return keep(toolkit, basis, tally.evaluation(shelf.warnings, assumptions))
+
+
+def cross_validate(database: Database, crew: Crew, learners: Collection[str]) -> Evaluation:
+    """`evaluate_held_out` with only these learners. It neither changes the graph nor waits for a training run."""
+    basis, shelf, tally = basis_now(database, crew.toolkit), Shelf(database, crew), _Tally(crew.toolkit, None)
+    if len({example.arc.document for example in shelf.material(["labels"]).labelled}) < 2:
+        raise InputError("holding labels out takes labelled sentences from at least two documents")
+    _judge_folds(crew.toolkit, shelf, learners, tally)
+    return keep(crew.toolkit, basis, tally.evaluation(shelf.warnings, ()))
+
+
+def _judge_folds(toolkit: Toolkit, shelf: Shelf, learners: Collection[str], tally: "_Tally") -> None:
+    labelled = shelf.material(["labels"]).labelled
+    for number, fold in enumerate(folds(labelled, FOLDS, ENOUGH_POSITIVES, toolkit.config.training.seed), 1):
+        log.info("Training without part %d of the labels", number)
+        rest = Withheld(shelf, fold)
+        with scratch_copy(toolkit) as scratch:
+            outcomes = [learn(scratch, rest, name, if_stale=True, quiet=True) for name in learners]
+            for outcome in (*outcomes, weigh(reloaded(scratch), rest, if_stale=True)):
+                if outcome and outcome.state == "failed":
+                    raise ModelError(f"{outcome.name} could not be trained: {outcome.lines[0]}")
+            tally.add(reloaded(scratch), fold.held_out)
 
 
 def evaluate_file(database: Database, crew: Crew, path: Path, min_confidence: float | None) -> Evaluation:
     """Measures the models in use. Sentences that they may have learnt from are left out."""
+    basis = basis_now(database, crew.toolkit)
     given = read_verdicts(path, crew.toolkit.config)
     imported = database.read(verdicts.on_sentences, {verdict.sentence for verdict in given})
     seen = {text_key(verdict.sentence) for verdict in imported}
@@ -71,7 +92,15 @@ def evaluate_file(database: Database, crew: Crew, path: Path, min_confidence: fl
     warnings += [lost_warning(examples, "labelled sentence")] if examples.lost else []
     tally = _Tally(crew.toolkit, min_confidence)
     tally.add(crew.toolkit, examples.judged)
-    return tally.evaluation(warnings)
+    evaluation = tally.evaluation(warnings, measure_assumptions(database, crew.toolkit.config))
+    return keep(crew.toolkit, basis, evaluation, storable(path.name))
+
+
+def measure(toolkit: Toolkit, judged: Sequence[Example]) -> Evaluation:
+    """The models in use, on labels that the caller knows they did not learn from."""
+    tally = _Tally(toolkit, None)
+    tally.add(toolkit, judged)
+    return tally.evaluation((), ())
 
 
 class _Tally:
@@ -82,6 +111,7 @@ class _Tally:
         self._covered: set[tuple[str, str]] = set()
         self._found: Counter[tuple[str, str, bool]] = Counter()
         """By extractor, relation and whether it was right."""
+        self._levels: Counter[tuple[str, float, bool]] = Counter()
 
     def add(self, toolkit: Toolkit, judged: Sequence[Example]) -> None:
         """An extractor alone is credited with what it only infers; the combined answer is not."""
@@ -96,15 +126,19 @@ class _Tally:
             found += [(COMBINED, label) for label in toolkit.labeller.label(arc, cast) if not label.inferred]
             for extractor, label in found:
                 holds = answers.get((arc.kb_id, label.relation, label.inverse))
+                if holds is not None and extractor == COMBINED:
+                    self._levels[label.relation, int(round(100 * label.confidence, 6)) / 100, holds] += 1
                 if holds is not None and label.confidence >= self._threshold:
                     self._found[extractor, label.relation, holds] += 1
 
-    def evaluation(self, warnings: Sequence[str]) -> Evaluation:
+    def evaluation(self, warnings: Sequence[str], assumptions: tuple[Assumptions, ...]) -> Evaluation:
         positive = {example.arc.kb_id for example in self._judged if example.holds}
-        if all(example.arc.kb_id in positive for example in self._judged):
+        if self._judged and all(example.arc.kb_id in positive for example in self._judged):
             warnings = [*warnings, "every labelled pair has a relation, so precision flatters; add some that have none"]
         sentences = len({example.arc.sentence.text for example in self._judged})
-        return Evaluation(tuple(self._scores()), sentences, self._threshold, tuple(warnings))
+        places = sorted({key[:2] for key in self._levels})
+        levels = tuple(Level(*place, self._levels[*place, True], self._levels[*place, False]) for place in places)
+        return Evaluation(tuple(self._scores()), sentences, self._threshold, tuple(warnings), assumptions, levels)
 
     def _scores(self) -> Iterator[Score]:
         relations = sorted({example.relation for example in self._judged})

@@ -1,9 +1,10 @@
 """Which extractors speak for which relations. A model does not for one that was declared otherwise when it learnt."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from kbbuilder.config import Relation, builtin_relations
 from kbbuilder.errors import IdleError
+from kbbuilder.extractors.plugins import Plugin
 from kbbuilder.extractors.protocol import Context, Extractor
 from kbbuilder.extractors.store import current_model
 from kbbuilder.records import Arc, Neighbourhood, Vote, digest
@@ -24,13 +25,14 @@ def _learnt(context: Context, name: str) -> tuple[list[str], list[str]] | None:
     return kept, sorted(learnt.keys() - kept)
 
 
-def voters(context: Context, active: Collection[str]) -> dict[str, tuple[str, ...]]:
+def voters(context: Context, active: Mapping[str, Extractor]) -> dict[str, tuple[str, ...]]:
     """For each relation, those of the `active` extractors that cover it."""
     relations = context.config.relations
     covered: dict[str, Collection[str]] = {
         "patterns": [name for name, relation in relations.items() if relation.patterns],
         "starter": builtin_relations(),
     }
+    covered |= {name: each.relations for name, each in active.items() if isinstance(each, Plugin)}
     covered |= {name: learnt[0] for name in active if (learnt := _learnt(context, name))}
     return {name: tuple(each for each in sorted(active) if name in covered.get(each, ())) for name in relations}
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from kbbuilder.config import CONFIG_FILE, Config, TextSettings, builtin_relations, load_config
 from kbbuilder.errors import IdleError
 from kbbuilder.extractors.openie import PHRASES_VERSION
+from kbbuilder.extractors.plugins import installed_plugins
 from kbbuilder.extractors.protocol import Context, Extractor
 from kbbuilder.extractors.registry import EXTRACTORS
 from kbbuilder.extractors.store import current_model, pointers
@@ -84,7 +85,7 @@ class Toolkit:
     @cached_property
     def _roster(self) -> tuple[dict[str, Extractor], dict[str, str]]:
         active, idle = {}, {}
-        for name, make in EXTRACTORS.items():
+        for name, make in {**EXTRACTORS, **installed_plugins({*EXTRACTORS, COMBINED, NER})}.items():
             try:
                 active[name] = vetted(make(self.context), self.context)
             except IdleError as reason:

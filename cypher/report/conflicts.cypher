@@ -1,0 +1,9 @@
+// How many entities have rival values for a relation, and the best attested of them.
+MATCH (c:KbClaim {conflict: true})
+UNWIND CASE WHEN c.symmetric THEN [c.head, c.tail] ELSE [c.head] END AS entity
+WITH entity, c ORDER BY c.support DESC, c.confidence DESC, c.kb_id
+WITH entity, c.relation AS relation, collect(c.kb_id) AS ids, sum(c.support) AS support
+WHERE size(ids) > 1
+WITH * ORDER BY support DESC, entity, relation
+WITH collect({entity: entity, relation: relation, rivals: size(ids), facts: ids[..$rivals]}) AS conflicts
+RETURN size(conflicts) AS total, conflicts[..$limit] AS first
