@@ -242,9 +242,9 @@ class KnowledgeBase:
     def status(self) -> Status:
         return queries.status(self._site.database(), self._toolkit)
 
-    def runs(self, limit: int = 20) -> list[Run]:
+    def runs(self, limit: int = 20) -> Table[Run]:
         """The last runs of the commands that change the graph, newest first, with the facts gained and lost."""
-        return last_runs(self._site.database(), limit, with_facts=True)
+        return Table(last_runs(self._site.database(), limit, with_facts=True))
 
     # Files and other tools
 

@@ -1,5 +1,7 @@
 // The best facts
-MATCH (head:Entity)-[fact]->(tail:Entity)
-WHERE fact.kb_id IS NOT NULL AND fact.confidence IS NOT NULL
-RETURN head, fact, tail
-ORDER BY fact.support DESC, fact.confidence DESC LIMIT 100
+// The 40 current facts that most sentences state. Click a fact for its best sentence.
+MATCH (c:KbClaim {believed: true})
+WHERE NOT c.former
+WITH c ORDER BY c.support DESC, c.confidence DESC, c.kb_id LIMIT 40
+MATCH (head:Entity {kb_id: c.head}), (tail:Entity {kb_id: c.tail})
+RETURN head, [(head)-[f]->(tail) WHERE f.kb_id = c.kb_id | f][0] AS fact, tail

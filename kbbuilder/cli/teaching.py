@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
+from msgspec.structs import asdict
 
 from kbbuilder.cli import describe
 from kbbuilder.cli.options import confidence_option, with_kb, workers_option
 from kbbuilder.cli.output import JSON, emit, note, one_line
-from kbbuilder.records.teaching import Outcome, Score, TrainReport
+from kbbuilder.records.teaching import Assumptions, Outcome, Score, TrainReport
 from kbbuilder.usecases.progress import plural
 
 if TYPE_CHECKING:
@@ -33,7 +34,8 @@ def import_(
 ) -> None:
     """Load known facts or labelled sentences to train on.
 
-    Importing a file again replaces what it gave before, and `remove FILE` takes that out.
+    Importing a file again replaces what it gave before, and `remove FILE` takes that out. It also takes the answers
+    in a spreadsheet from `review`, and a file from `export --labels` or `--decisions`; those add to what is there.
     """
     if bool(files) == bool(relationship) or (relation and not relationship):
         raise click.UsageError("give either files, or --relationship with its options")
@@ -89,15 +91,31 @@ def evaluate(kb: "KnowledgeBase", file: str | None, min_confidence: float | None
 
     With FILE, the models in use are judged on its labelled sentences. Without, copies of them are trained on part of
     the imported labels and judged on the rest, with no document or pair of entities on both sides.
+
+    Labels or none, it also says how well 1-adjacency, one-to-one and biclique hold for each relation in the graph.
     """
     evaluation = kb.evaluate(file, min_confidence=min_confidence)
-    note(f"Measured on {plural(evaluation.sentences, 'sentence')}, at confidence {evaluation.threshold:g} and above")
+    if evaluation.scores:
+        sentences = plural(evaluation.sentences, "sentence")
+        note(f"Measured on {sentences}, at confidence {evaluation.threshold:g} and above")
     for warning in evaluation.warnings:
         note(f"Warning: {one_line(warning)}")
     if click.get_current_context().meta.get(JSON):
-        emit(evaluation.scores, str)
+        *lines, last = [asdict(score) for score in evaluation.scores] or [{}]
+        emit([*lines, last | {"assumptions": evaluation.assumptions}], str)
     else:
-        emit([evaluation.scores], _table)
+        tables = [_table(evaluation.scores)] if evaluation.scores else []
+        tables += [_assumptions(evaluation.assumptions)] if evaluation.assumptions else []
+        emit([tables], "\n\n".join)
+
+
+def _assumptions(found: Sequence[Assumptions]) -> str:
+    rows = [("relation", "facts", "1-adjacency", "one-to-one", "biclique")]
+    for each in found:
+        adjacency = "-" if each.adjacency is None else f"{each.adjacency:.2f} of {each.with_parallel_arcs:>3}"
+        shares = f"{each.one_to_one:.2f}", f"{each.biclique:.3f}"
+        rows.append((one_line(each.relation), f"{each.facts:,}", adjacency, *shares))
+    return "How well the modelling assumptions hold in the graph, from 0 to 1:\n" + _aligned(rows, 1)
 
 
 def _table(scores: Sequence[Score]) -> str:
@@ -108,10 +126,15 @@ def _table(scores: Sequence[Score]) -> str:
             shares = f"{score.precision:.2f}" if score.found else "-", f"{score.recall:.2f}", f"{score.f1:.2f}"
             name = one_line(score.relation or "(all)")
             rows.append((name, score.extractor, *shares, f"{score.gold:,}", f"{score.found:,}"))
+    return _aligned(rows, 2)
+
+
+def _aligned(rows: Sequence[Sequence[str]], words: int) -> str:
+    """The first `words` columns hold words, and the rest numbers."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join(
-            cell.ljust(widths[place]) if place < 2 else cell.rjust(widths[place]) for place, cell in enumerate(row)
+            cell.ljust(widths[place]) if place < words else cell.rjust(widths[place]) for place, cell in enumerate(row)
         )
         for row in rows
     )

@@ -31,3 +31,8 @@ def entity_id(key: str, family: str) -> str:
     True
     """
     return name_id(key) + digest("family", family, length=6)
+
+
+def claim_id(head: str, relation: str, tail: str) -> str:
+    """The id of a claim and of its fact, from those of its entities. A symmetric relation's come sorted."""
+    return digest("fact", head, relation, tail)

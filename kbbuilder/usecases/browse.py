@@ -1,11 +1,13 @@
 """The link that opens Neo4j Browser on a knowledge base."""
 
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import msgspec
 
-from kbbuilder.graph.transaction import query
+from kbbuilder.errors import UsageError
 from kbbuilder.server import browser_url
+from kbbuilder.server.browser import browser_files, browser_query
 from kbbuilder.usecases.site import Site
 
 
@@ -18,7 +20,7 @@ class BrowserLink(msgspec.Struct, frozen=True):
 
 def browser_link(site: Site) -> BrowserLink:
     site.database()
-    first = query("browser/best_facts")
+    first = browser_query("best_facts")
     if login := site.remote:
         return BrowserLink(
             browser_url(_default_http(login.uri), login.uri, login.username, first), login.username, None
@@ -26,6 +28,21 @@ def browser_link(site: Site) -> BrowserLink:
     address = site.server.start()
     url = browser_url(address.http, address.uri, address.username, first)
     return BrowserLink(url, address.username, str(site.server.password_file))
+
+
+def save_browser_files(folder: Path) -> list[Path]:
+    """For a Browser that another server provides. A file that is there with other content is never overwritten."""
+    contents = {folder / name: content for name, content in browser_files().items()}
+    try:
+        for path, content in contents.items():
+            if path.exists() and path.read_bytes() != content:
+                raise UsageError(f"{path} exists and differs from kbbuilder's; move it, or name another folder")
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, content in contents.items():
+            path.write_bytes(content)
+    except OSError as error:
+        raise UsageError(f"cannot write to {folder}: {error.strerror}") from error
+    return list(contents)
 
 
 def _default_http(uri: str) -> str:

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Protocol
 
 from kbbuilder.extractors.learning import Material, Pairs
-from kbbuilder.graph import Database, Transaction, decisions, documents, entities, known, training, verdicts
+from kbbuilder.graph import Database, Transaction, decisions, documents, known, search, training, verdicts
 from kbbuilder.records import Arc, digest
 from kbbuilder.records.ids import ID_LENGTH
 from kbbuilder.records.results import EntitySummary
@@ -197,7 +197,7 @@ class Shelf:
 
 def _named(tx: Transaction, names: Iterable[str]) -> dict[str, list[EntitySummary]]:
     """The entities that go by each name or, if none does, that have it as an alias."""
-    return {name: found or entities.search(tx, name, 50, whole=True) for name, found in lookup(tx, names).items()}
+    return {name: found or search.called(tx, name, 50) for name, found in lookup(tx, names).items()}
 
 
 def lost_warning(examples: Examples, noun: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from kbbuilder.config import Relation
 from kbbuilder.errors import InputError
-from kbbuilder.graph import Transaction, entities
+from kbbuilder.graph import Transaction, entities, search
 from kbbuilder.records import UNKNOWN, name_id
 from kbbuilder.records.ids import NAME_ID_LENGTH
 from kbbuilder.records.results import EntitySummary
@@ -27,9 +27,9 @@ def _prefixes(name: str) -> list[str]:
 
 def find(tx: Transaction, name: str) -> list[EntitySummary]:
     """The entities that go by a name or, if none does, that have it as an alias."""
-    found = lookup(tx, [name])[name] or entities.search(tx, name, _MOST, whole=True)
+    found = lookup(tx, [name])[name] or search.called(tx, name, _MOST)
     if not found:
-        near = [entity.name for entity in entities.search(tx, name, 5, whole=False)]
+        near = [entity.name for entity in search.names(tx, name, 5)]
         hint = f"did you mean {' or '.join(map(repr, near))}?" if near else "try `kbbuilder entity search`"
         raise InputError(f"no entity is called {name!r}; {hint}")
     return found

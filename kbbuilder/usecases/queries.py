@@ -51,13 +51,17 @@ def best_facts(database: Database, relations: list[str], count: int) -> list[Fac
     return database.read(facts.read, ids[:count], 1)
 
 
-def explain(database: Database, config: Config, head: str, relation: str | None, tail: str | None) -> list[Explanation]:
+def explain(
+    database: Database, config: Config, head: str, relation: str | None, tail: str | None, limit: int | None
+) -> list[Explanation]:
     """Explain the fact with the id `head`, or those about an entity, believed or not."""
     if relation is None and tail is None and (found := database.read(facts.explain, [head], MAX_GROUNDS)):
         return found
-    others = entity_ids(database, tail)
-    wanted = Filter(0, declared(config, relation), entity_ids(database, head), others)
-    ids = database.read(facts.rank, wanted)
+    others, name, ones = entity_ids(database, tail), declared(config, relation), entity_ids(database, head)
+    if ones and others:
+        ids = database.read(facts.rank_between, ones, name, others, limit)
+    else:
+        ids = database.read(facts.rank, Filter(0, name, ones), limit)
     if not ids:
         between = f"joins {head!r} and {tail!r}" if tail else f"is about {head!r}"
         raise InputError(f"no {relation + ' ' if relation else ''}fact {between}, not even a doubtful one")

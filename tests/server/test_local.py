@@ -20,6 +20,7 @@ import pytest
 from kbbuilder.config import ServerSettings
 from kbbuilder.errors import ServerError
 from kbbuilder.server import LocalServer
+from kbbuilder.server.browser import browser_files
 
 # Takes a lease, forks a worker that outlives it, and never releases.
 COMMAND = """
@@ -92,6 +93,11 @@ def assert_private(server, address, process):
     with build_opener(ProxyHandler({})).open(f"{address.http}/browser/") as page:
         assert b"Neo4j Browser" in page.read()
         assert "script-src 'self';" in page.headers["Content-Security-Policy"]
+    [[on_login]] = query(address, "SHOW SETTINGS YIELD name, value WHERE name ENDS WITH 'connect_cmd' RETURN value")
+    for name in ("style.grass", "guide.html"):
+        assert (url := f"{address.http}/browser/kbbuilder/{name}") in on_login
+        with build_opener(ProxyHandler({})).open(url) as page:
+            assert page.read() == browser_files()[name]
 
 
 def test_commands_share_one_private_server_which_ends_with_the_last(tmp_path, make_server, monkeypatch):

@@ -25,6 +25,11 @@ def tidy(name: str) -> str:
     return name if len(name) <= MAX_NAME else name[: MAX_NAME - 1] + "…"
 
 
+def folded(text: str) -> str:
+    """Without case or accents."""
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_LETTERS)
+
+
 @lru_cache(maxsize=65536)
 def words_of(name: str) -> tuple[str, ...]:
     """Its words without case, accents, punctuation or a leading article.
@@ -32,8 +37,7 @@ def words_of(name: str) -> tuple[str, ...]:
     >>> words_of("The U.S. Steel & Wire Co."), words_of("Émile O’Neil"), words_of("C++")
     (('us', 'steel', 'and', 'wire', 'co'), ('emile', 'oneil'), ('c++',))
     """
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", name).casefold()).translate(_LETTERS)
-    plain = _DOTTED.sub(lambda found: found[0].replace(".", "") + " ", _POSSESSIVE.sub("", plain))
+    plain = _DOTTED.sub(lambda found: found[0].replace(".", "") + " ", _POSSESSIVE.sub("", folded(name)))
     words = [_VARIANTS.get(word, word) for word in _WORD.findall(_APOSTROPHE.sub("", plain))]
     return tuple(words[1:] if len(words) > 1 and words[0] == "the" else words) or ("".join(name.split()),)
 

@@ -1,0 +1,33 @@
+// Current facts about an entity
+// Give a name, an alias or an id. Draws the best 8 facts of each relation, at either end.
+WITH "Halden Marine" AS name
+CALL db.index.fulltext.queryNodes('kb_names', '"' + replace(replace(name, '\\', ' '), '"', ' ') + '"') YIELD node AS entity
+WHERE entity.kb_id IS NOT NULL
+WITH entity ORDER BY toLower(entity.name) = toLower(name) DESC, entity.documents DESC, entity.kb_id LIMIT 1
+// The rest reads only what it draws, however many facts the entity has. First, an index gives the relations in use.
+UNWIND reduce(found = [''], step IN range(1, 200) | found + COLLECT {
+  MATCH (c:KbClaim) USING INDEX SEEK c:KbClaim(relation, believed, confidence, support, kb_id)
+  WHERE c.relation > found[step - 1] AND c.believed IS NOT NULL
+    AND c.confidence IS NOT NULL AND c.support IS NOT NULL AND c.kb_id IS NOT NULL
+  RETURN c.relation ORDER BY c.relation LIMIT 1
+}) AS relation
+CALL (entity, relation) {
+  MATCH (c:KbClaim {head: entity.kb_id, relation: relation, believed: true, former: false})
+  USING INDEX SEEK c:KbClaim(head, relation, believed, confidence, support, kb_id)
+  WHERE c.confidence IS NOT NULL AND c.support IS NOT NULL AND c.kb_id IS NOT NULL
+  RETURN c ORDER BY c.head DESC, c.relation DESC, c.believed DESC, c.confidence DESC, c.support DESC, c.kb_id DESC LIMIT 8
+  UNION ALL
+  MATCH (c:KbClaim {tail: entity.kb_id, relation: relation, believed: true, former: false})
+  USING INDEX SEEK c:KbClaim(tail, relation, believed, confidence, support, kb_id)
+  WHERE c.confidence IS NOT NULL AND c.support IS NOT NULL AND c.kb_id IS NOT NULL
+  RETURN c ORDER BY c.tail DESC, c.relation DESC, c.believed DESC, c.confidence DESC, c.support DESC, c.kb_id DESC LIMIT 8
+}
+MATCH (head:Entity {kb_id: c.head}) USING INDEX SEEK head:Entity(kb_id)
+MATCH (tail:Entity {kb_id: c.tail}) USING INDEX SEEK tail:Entity(kb_id)
+// Naming the built-in types lets Neo4j skip the arcs. The second line finds the facts of your own relations.
+RETURN head, coalesce(
+  [(head)-[f:BORN_IN|BORN_ON|CHILD_OF|DIED_ON|EDUCATED_AT|FOUNDED_BY|FOUNDED_ON|HAS_CEO|HEADQUARTERED_IN
+            |LEADS|LIVES_IN|MEMBER_OF_PARTY|NATIONALITY|OCCUPATION|OWNED_BY|SPOUSE|WORKS_FOR]->(tail)
+   WHERE f.kb_id = c.kb_id | f][0],
+  [(head)-[f]->(tail) WHERE f.kb_id = c.kb_id | f][0]
+) AS fact, tail

@@ -1,0 +1,32 @@
+// The path between two entities
+// A shortest chain of up to five facts, past or current. Sharing a date or an occupation is no connection.
+WITH "Anders Solberg" AS name, "Voltara Batteries" AS other_name
+CALL db.index.fulltext.queryNodes('kb_names', '"' + replace(replace(name, '\\', ' '), '"', ' ') + '"') YIELD node AS entity
+WHERE entity.kb_id IS NOT NULL
+WITH other_name, entity ORDER BY toLower(entity.name) = toLower(name) DESC, entity.documents DESC, entity.kb_id LIMIT 1
+CALL db.index.fulltext.queryNodes('kb_names', '"' + replace(replace(other_name, '\\', ' '), '"', ' ') + '"') YIELD node AS other
+WHERE other.kb_id IS NOT NULL
+WITH entity, other ORDER BY toLower(other.name) = toLower(other_name) DESC, other.documents DESC, other.kb_id LIMIT 1
+// Naming the types lets Neo4j skip the arcs. With relations of your own, add their types to both lists for that speed.
+WITH entity, other, NOT EXISTS {
+  CALL db.relationshipTypes() YIELD relationshipType AS type
+  WHERE NOT type IN split('ARC|MENTIONS|BORN_IN|BORN_ON|CHILD_OF|DIED_ON|EDUCATED_AT|FOUNDED_BY|FOUNDED_ON|HAS_CEO|HEADQUARTERED_IN'
+                          + '|LEADS|LIVES_IN|MEMBER_OF_PARTY|NATIONALITY|OCCUPATION|OWNED_BY|SPOUSE|WORKS_FOR', '|')
+  RETURN type
+} AS all_named
+WHERE entity <> other
+CALL (entity, other, all_named) {
+  WITH all_named WHERE all_named
+  MATCH path = shortestPath((entity)-[:BORN_IN|BORN_ON|CHILD_OF|DIED_ON|EDUCATED_AT|FOUNDED_BY|FOUNDED_ON|HAS_CEO|HEADQUARTERED_IN
+                                      |LEADS|LIVES_IN|MEMBER_OF_PARTY|NATIONALITY|OCCUPATION|OWNED_BY|SPOUSE|WORKS_FOR*..5]-(other))
+  WHERE all(f IN relationships(path) WHERE f.kb_id IS NOT NULL)
+    AND all(n IN nodes(path) WHERE NOT n.type IN ['DATE', 'ROLE'] OR n = entity OR n = other)
+  RETURN path
+  UNION ALL
+  WITH all_named WHERE NOT all_named
+  MATCH path = shortestPath((entity)-[*..5]-(other))
+  WHERE all(f IN relationships(path) WHERE f.confidence IS NOT NULL AND f.kb_id IS NOT NULL)
+    AND all(n IN nodes(path) WHERE NOT n.type IN ['DATE', 'ROLE'] OR n = entity OR n = other)
+  RETURN path
+}
+RETURN path

@@ -1,0 +1,99 @@
+"""A question about one entity reads as much of a large graph as of a small one, even when that entity is a hub."""
+
+from contextlib import closing
+
+import pytest
+
+from kbbuilder.errors import InputError
+from kbbuilder.graph import Database, Login, Transaction, facts
+from kbbuilder.graph.neighbours import key_prefix
+from scripts.bench.queries import HUB, SECOND_HUB, entity, grow, probes
+
+CROWD = """
+MATCH (hub:Entity {kb_id: $hub}), (second:Entity {kb_id: $second})
+MATCH (c:KbClaim {head: $second, relation: 'owned_by', tail: $hub}), (v:KbEvidence {kb_id: c.witnesses[0]})
+UNWIND range($first, $last) AS number
+WITH *, 'f' + toString(10000 + number) AS id
+CREATE (e:Entity {kb_id: id, name: 'Filler ' + id, type: 'ORG', aliases: [], documents: 1})
+CREATE (:Document {kb_id: id, id: id, source: '', text: 'Filler.'})-[:MENTIONS {kb_id: id}]->(hub)
+CREATE (e)-[:OWNED_BY {kb_id: id, confidence: 0.7, former: false}]->(hub)
+CREATE (second)-[:ARC {kb_id: id, document: id, head_key: $keys[1] + id, tail_key: $keys[0] + id}]->(hub)
+CREATE (believed:KbClaim), (doubted:KbClaim), (copy:KbEvidence)
+SET believed = c {.*, kb_id: id, head: id, confidence: 0.7, support: 1, witnesses: []},
+    doubted = c {.*, kb_id: id + 'd', head: id, relation: 'founded_by', believed: false, confidence: 0.2},
+    copy = v {.*, kb_id: id, claim: c.kb_id + id, confidence: 0.7}
+"""
+
+
+@pytest.fixture
+def database(kb, server):
+    with closing(Database(Login(server.uri, server.username, server.password))) as database:
+        grow(database, kb.config, range(4))
+        yield database
+
+
+@pytest.fixture
+def crowd(database, cypher):
+    """Gives the two hubs more arcs, mentions, facts and doubtful claims, and the fact between them more sentences."""
+    hub, second = entity(HUB).kb_id, entity(SECOND_HUB).kb_id
+    keys = [key_prefix(hub), key_prefix(second)]
+    return lambda first, last: cypher(CROWD, hub=hub, second=second, keys=keys, first=first, last=last)
+
+
+def hits_of(plan):
+    return plan.get("dbHits", 0) + sum(map(hits_of, plan.get("children", ())))
+
+
+def test_database_hits_do_not_grow_with_the_graph(kb, database, crowd, monkeypatch):
+    spent = []
+
+    def profiled(tx, text, /, **parameters):
+        result = tx._managed.run(f"PROFILE {text}", parameters)
+        records = list(result)
+        spent.append(hits_of(result.consume().profile))
+        return records
+
+    def hits():
+        for name, query in probes(kb, database).items():
+            spent.clear()
+            query()
+            yield name, sum(spent)
+
+    monkeypatch.setattr(Transaction, "run_text", profiled)
+    crowd(1, 110)
+    before = dict(hits())
+    crowd(111, 1100)
+    assert min(before.values()) > 0
+    grown = {name for name, after in hits() if after > 1.2 * before[name]}
+    assert grown <= {"other_browser_path_from_hub"}, "only a search that starts at a hub may read all its facts"
+
+
+def test_the_first_few_are_the_start_of_the_whole_list(kb, crowd, monkeypatch):
+    crowd(1, 20)
+    monkeypatch.setattr(facts, "_RELATIONS_PAGE", 2)
+    monkeypatch.setattr(facts, "EVIDENCE_POOL", 3)
+    for filters in (
+        {},
+        {"entity": "Omnicorp"},
+        {"min_confidence": 0.1},
+        {"entity": "Omnicorp", "relation": "owned_by"},
+    ):
+        every = kb.facts(**filters)
+        ranks = [(fact.confidence, fact.support, fact.kb_id) for fact in every]
+        assert ranks == sorted(ranks, reverse=True)
+        assert [fact.kb_id for fact in kb.facts(**filters, limit=7)] == [fact.kb_id for fact in every[:7]]
+        for most in (1, 2):
+            assert [f.evidence[:1] for f in kb.facts(**filters, max_evidence=most)] == [f.evidence[:1] for f in every]
+    assert len(kb.facts()) == sum(kb.status().relations.values())
+    assert kb.explain("Omnicorp", limit=2) == kb.explain("Omnicorp")[:2]
+    assert kb.explain("Omnicorp", None, "Halden Marine") == kb.explain("Halden Marine", "owned_by", "Omnicorp")
+
+
+def test_names_are_found_by_alias_and_suggested_by_their_start(kb, database, cypher):
+    cypher(
+        "MATCH (e:Entity {name: 'Halden Marine'}) SET e.aliases = e.aliases + ['IT', 'H \"M\" \\\\'], e.external_id = 'Q7'"
+    )
+    for name in ("halden marine WORLDWIDE", "it", 'H "M" \\', "q7"):
+        assert kb.facts(entity=name) == kb.facts(entity="Halden Marine") != []
+    with pytest.raises(InputError, match="did you mean 'Halden Marine'"):
+        kb.facts(entity="Hald Mar")
