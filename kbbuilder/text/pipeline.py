@@ -17,7 +17,8 @@ from spacy.tokens import Doc
 from kbbuilder.errors import ConfigError
 from kbbuilder.text.iob import Chunk, decode
 from kbbuilder.text.pieces import Piece
-from kbbuilder.text.products import use_tiled_products
+from kbbuilder.text.products import TiledOps, use_tiled_products
+from kbbuilder.text.tok2vec import use_fast_encoders
 from kbbuilder.text.tokens import Tokens
 
 MAX_LEXEMES = 200_000
@@ -78,8 +79,10 @@ class Pipeline:
     def _load(self) -> None:
         self._nlp = nlp = load(self._name)
         self._ner = load(str(self._ner_folder)) if self._ner_folder else None
+        self._ops = TiledOps()
         for each in filter(None, (nlp, self._ner)):
-            use_tiled_products(each)
+            use_tiled_products(each, self._ops)
+            use_fast_encoders(each, self._ops)
         self._is_penn = nlp.lang == "en" and "tagger" in nlp.pipe_names
         # A rule lemmatizer's answer depends on the word and its tag alone, so it is asked once for each pair.
         rules = ["attribute_ruler", "lemmatizer"]
@@ -89,7 +92,9 @@ class Pipeline:
             self._lemmatisers = [nlp.get_pipe(name) for name in rules]
             nlp.select_pipes(disable=rules)
             index = self._lemmatisers[-1].lookups.get_table("lemma_index", {})
-            self._dictionary = {word for part in ("noun", "verb", "adj", "adv") for word in index.get(part, ())}
+            for part in filter(index.get, ("noun", "verb", "adj", "adv")):
+                index[part] = set(index[part])  # As lists, they are scanned for every new word.
+                self._dictionary |= index[part]
         self._lemma = lru_cache(maxsize=None)(self._lemmatise)
         self._label = lru_cache(maxsize=None)(nlp.vocab.strings.as_string)
 
@@ -97,6 +102,10 @@ class Pipeline:
         """The sentences of each piece. They are the same whatever else is in the batch."""
         if len(self._nlp.vocab) > MAX_LEXEMES:
             self._load()
+        with self._ops.one_thread():
+            return self._parse(pieces)
+
+    def _parse(self, pieces: Sequence[Piece]) -> list[list[Tokens]]:
         docs = self._nlp.pipe([self._prepare(piece) for piece in pieces], batch_size=len(pieces))
         learned: Iterable[list[Chunk]] = [[]] * len(pieces)
         if ner := self._ner:

@@ -5,6 +5,9 @@ rows changes, and one flipped bit can flip a parse. So it only ever multiplies t
 and only after a trial has shown that a row's place in the tile makes no difference.
 """
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,30 +15,46 @@ from spacy.language import Language
 from thinc.api import Model, NumpyOps
 from threadpoolctl import ThreadpoolController
 
-TILE_ROWS = 96
+TILE_ROWS = 192
 """A multiple of the register blocks that BLAS kernels use, so that no row falls in a ragged edge."""
 TILE_COLUMNS = 288
 MARGIN = 8
 """Blank columns on each side of a tile. Some kernels sum the outermost ones in an order that varies by row."""
 
+Product = Callable[[Any], Any]
+
 
 class TiledOps(NumpyOps):  # type: ignore[misc]
+    """Its products must run within `one_thread`."""
+
     def __init__(self) -> None:
         super().__init__()
         self._threads = ThreadpoolController().select(user_api="blas")
         self._is_steady: dict[tuple[int, ...], bool] = {}
 
+    def one_thread(self) -> AbstractContextManager[object]:
+        limited: AbstractContextManager[object] = self._threads.limit(limits=1)
+        return limited
+
     def gemm(self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False) -> Any:
-        with self._threads.limit(limits=1):
-            if y.shape not in self._is_steady and trans2:
-                self._is_steady[y.shape] = _is_steady(y)
-            if trans1 or not trans2 or not self._is_steady[y.shape]:
-                return super().gemm(x, y, out=out, trans1=trans1, trans2=trans2)
-            return _tiled(x, y, out)
+        if trans1 or not trans2:
+            return super().gemm(x, y, out=out, trans1=trans1, trans2=trans2)
+        if out is None:
+            return np.ascontiguousarray(self.product(y)(x))
+        out[:] = self.product(y)(x)
+        return out
+
+    def product(self, weights: Any) -> Product:
+        """The function from `rows` to `rows @ weights.T`."""
+        if weights.shape not in self._is_steady:
+            with self.one_thread():
+                self._is_steady[weights.shape] = _is_steady(weights)
+        if self._is_steady[weights.shape]:
+            return partial(_tiled, _blocks(weights))
+        return lambda rows: NumpyOps.gemm(self, rows, weights, trans2=True)
 
 
-def use_tiled_products(nlp: Language) -> None:
-    ops = TiledOps()
+def use_tiled_products(nlp: Language, ops: TiledOps) -> None:
     for _, component in nlp.pipeline:
         model = getattr(component, "model", None)
         for layer in model.walk() if isinstance(model, Model) else ():
@@ -43,27 +62,29 @@ def use_tiled_products(nlp: Language) -> None:
                 layer.ops = ops
 
 
-def _tiled(rows: Any, weights: Any, out: Any = None) -> Any:
-    """`rows @ weights.T`."""
-    count, width = rows.shape
-    if out is None:
-        out = np.empty((count, len(weights)), dtype=np.float32)
-    rows = np.ascontiguousarray(rows)
-    last = np.zeros((TILE_ROWS, width), dtype=np.float32)
-    last[: count % TILE_ROWS] = rows[count - count % TILE_ROWS :]
+def _blocks(weights: Any) -> list[tuple[Any, slice]]:
+    """The weights as blocks of columns with blank margins, and where in each the real ones are."""
+    blocks = []
     for first in range(0, len(weights), TILE_COLUMNS):
         block = weights[first : first + TILE_COLUMNS]
-        columns = np.zeros((width, len(block) + -len(block) % MARGIN + 2 * MARGIN), dtype=np.float32)
+        columns = np.zeros((block.shape[1], len(block) + -len(block) % MARGIN + 2 * MARGIN), dtype=np.float32)
         inner = slice(MARGIN, MARGIN + len(block))
         columns[:, inner] = block.T
-        for start in range(0, count, TILE_ROWS):
-            tile = rows[start : start + TILE_ROWS] if start + TILE_ROWS <= count else last
-            out[start : start + TILE_ROWS, first : first + TILE_COLUMNS] = (tile @ columns)[: count - start, inner]
-    return out
+        blocks.append((columns, inner))
+    return blocks
+
+
+def _tiled(blocks: list[tuple[Any, slice]], rows: Any) -> Any:
+    count, width = rows.shape
+    padded = np.empty((count + -count % TILE_ROWS, width), dtype=np.float32)
+    padded[:count], padded[count:] = rows, 0
+    tiles = padded.reshape(-1, TILE_ROWS, width)
+    parts = [(tiles @ columns).reshape(-1, columns.shape[1])[:count, inner] for columns, inner in blocks]
+    return parts[0] if len(parts) == 1 else np.hstack(parts)
 
 
 def _is_steady(weights: Any) -> bool:
     """Whether this machine gives a row the same result at every place in a tile."""
     row = np.random.default_rng(0).standard_normal(weights.shape[1], dtype=np.float32)
-    results = _tiled(np.tile(row, (TILE_ROWS + 1, 1)), weights)
+    results = _tiled(_blocks(weights), np.tile(row, (TILE_ROWS + 1, 1)))
     return bool((results == results[0]).all())
