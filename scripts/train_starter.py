@@ -70,7 +70,7 @@ def is_held_out(document: Document) -> bool:
 
 
 def candidates(document: Document, parse: Parse, finder: CandidateFinder) -> list[Candidate]:
-    return finder.find(arcs_of(document.kb_id, parse, unresolved=True))
+    return [each for each in finder.find(arcs_of(document.kb_id, parse, unresolved=True)) if each.features]
 
 
 def allowed(candidate: Candidate) -> set[str]:

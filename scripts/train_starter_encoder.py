@@ -17,7 +17,7 @@ from train_starter import LABELS, Analyse, Example, allowed, contrasts, from_kno
 from kbbuilder.config import ServerSettings, TextSettings, TrainingSettings
 from kbbuilder.extractors.encoder.fitting import Drill, fit
 from kbbuilder.extractors.linear import LinearModel
-from kbbuilder.extractors.starter.extractor import GATE, SHIPPED, WEIGHTS, candidate_finder
+from kbbuilder.extractors.starter.extractor import SHIPPED, WEIGHTS, candidate_finder
 from kbbuilder.records import digest
 from kbbuilder.server import spacy_pipeline
 from kbbuilder.text import Analyser
@@ -53,7 +53,7 @@ def all_drills(data: Path, analyse: Analyse) -> list[Drill]:
     articles = redocred.load(data / "redocred" / "train.json")
     return [
         *drills(from_knowledgenet([each for each in passages if not is_kept_back(each)], analyse, finder), linear, 1, 0),
-        *drills(from_redocred(articles, analyse, finder), linear, 0.4, GATE),
+        *drills(from_redocred(articles, analyse, finder), linear, 0.4, 0.02),
         *drills(from_unlabelled(contrasts(), analyse, finder, "contrast"), linear, 0.7, 0),
     ]
 

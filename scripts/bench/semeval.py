@@ -1,7 +1,8 @@
 """Measures the official macro F1 on SemEval-2010 Task 8.
 
-linear: the supervised extractor, trained on the training file. A sentence's answer is its most confident label, or
-Other if none reaches `LEAST`.
+linear: the supervised extractor, trained on the training file.
+encoder: the encoder, likewise. Neither reads the graph: the sentences share no entities.
+A sentence's answer is its most confident label, or Other if none reaches `LEAST`.
 """
 
 import argparse
@@ -17,17 +18,18 @@ from kbbuilder.records import LabelledSentence
 from kbbuilder.records.results import Prediction
 
 LEAST = 0.2
-"""Chosen on a fifth of the training file."""
+"""Chosen for the linear model, on a fifth of the training file."""
+METHODS = {"linear": "supervised", "encoder": "encoder"}
 
 
-def linear(data: Path, sentences: list[LabelledSentence]) -> dict[str, float]:
+def measure(extractor: str, seed: int, data: Path, sentences: list[LabelledSentence]) -> dict[str, float]:
     relations = sorted({each.relation for each in load(data / TRAINING_FILE) if each.relation})
     # The data counts a relation that is only possible, as in "can cause".
     tables = "".join(f'[relations."{name}"]\nhypothetical = true\n' for name in relations)
     with TemporaryDirectory() as folder, KnowledgeBase(folder) as kb:
-        Path(folder, CONFIG_FILE).write_text(f"builtin_relations = false\n{tables}", "utf-8")
+        Path(folder, CONFIG_FILE).write_text(f"builtin_relations = false\n[training]\nseed = {seed}\n{tables}", "utf-8")
         kb.import_file(data / TRAINING_FILE)
-        if not (report := kb.train()).ok:
+        if not (report := kb.train(extractors=[extractor])).ok:
             raise SystemExit(f"training failed: {report}")
         questions = [question(number, sentence) for number, sentence in enumerate(sentences)]
         found = sorted(kb.predict_documents(questions, LEAST, on_refusal=print), key=lambda each: each.confidence)
@@ -52,18 +54,17 @@ def _answer(prediction: Prediction | None, threshold: float) -> Answer:
     return prediction.relation, prediction.tail.start < prediction.head.start
 
 
-METHODS = {"linear": linear}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, required=True, help=f"the folder with {TRAINING_FILE}, or its parent")
     parser.add_argument("--method", choices=METHODS, default="linear")
     parser.add_argument("--test", type=Path, default=Path(MEASURED_FILE), help="a path, or a name in that folder")
+    parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     data = options.data / "semeval" if (options.data / "semeval").is_dir() else options.data
     sentences = load(options.test if options.test.is_file() else data / options.test)
-    print(json.dumps({"method": options.method, **METHODS[options.method](data, sentences)}))
+    figures = measure(METHODS[options.method], options.seed, data, sentences)
+    print(json.dumps({"method": options.method, **figures}))
 
 
 if __name__ == "__main__":

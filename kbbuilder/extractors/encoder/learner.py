@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 MIN_POSITIVES = 200
 """With fewer, the supervised model does better."""
 MIN_EACH = 20
-WORDS = 650_000
+WORDS = 750_000
 """Training reads about this many words, within the `EPOCHS`."""
 EPOCHS = (3, 8)
 BACKGROUND = 0.5

@@ -17,6 +17,7 @@ from kbbuilder.extractors.starter.cues import cue_features
 from kbbuilder.records import Arc, Mention, Sentence
 
 _MAX_GAP = 14
+_MAX_FAR_MENTIONS = 16
 _SURE = 0.7
 """A pattern that is right less often than this is only a hint."""
 _MAX_COREFERENTS = 6
@@ -28,6 +29,7 @@ class Candidate:
     pair: Pair
     """The closest mentions of the head and the tail."""
     features: list[str]
+    """None at all for mentions so far apart that only the encoder can tell."""
     matched: frozenset[str]
     """The relations that a sure built-in pattern matches."""
     arcs: list[tuple[Arc, bool, tuple[str, ...]]] = field(default_factory=list)
@@ -82,7 +84,8 @@ def _candidate(
         for place, pair in enumerate(pairs)
     )
     if steps > MAX_STEPS and gap > _MAX_GAP and not rules:
-        return None
+        is_list = len(structure.sentence.mentions) > _MAX_FAR_MENTIONS
+        return None if is_list else Candidate(structure.sentence, pairs[place], [], frozenset())
     features = pair_features(structure, *pairs[place])
     features += dict.fromkeys(cue_features(structure, *pairs[place]))
     features += [f"a pattern of {name}" for name in sorted(forwards)] or ["no pattern"]

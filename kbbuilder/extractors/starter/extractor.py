@@ -1,12 +1,22 @@
-"""Votes by the shipped linear model, whose features include the matches of the built-in patterns."""
+"""Votes by the shipped models: a linear one, whose features include the built-in patterns' matches, and an encoder.
+
+The encoder is the slower by far, so it is asked only about the pairs to which the linear model gives some chance.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.resources import files
+from itertools import compress, groupby
 from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit, logit
 
 from kbbuilder.config import builtin_relations
 from kbbuilder.errors import IdleError
+from kbbuilder.extractors.encoder.extractor import REASON
+from kbbuilder.extractors.encoder.model import NETWORK_FILE, EncoderModel
 from kbbuilder.extractors.features import FEATURES_VERSION
 from kbbuilder.extractors.linear import LinearModel
 from kbbuilder.extractors.patterns.compiling import compile_rules
@@ -18,7 +28,10 @@ from kbbuilder.records import MIN_SCORE, Arc, Document, Neighbourhood, Parse, Vo
 
 SHIPPED = files(__package__)
 WEIGHTS = SHIPPED / "weights.npz"
-GATE = 0.02
+GATE = 0.04
+ENCODER_SHARE = 0.55
+FAR = 0.07
+"""Stands for the linear score of a pair too far apart to have one. Such a pair alone gets no sentence read."""
 
 
 def candidate_finder(labels: Sequence[str], analyse: Callable[[Sequence[Document]], list[Parse]]) -> CandidateFinder:
@@ -38,7 +51,7 @@ class StarterExtractor:
         self._context = context
         shipped = {name: relation.model_dump() for name, relation in builtin_relations().items()}
         versions = FEATURES_VERSION, MATCHING_VERSION, context.analysis_version
-        self.version = digest(*versions, shipped, crc32(WEIGHTS.read_bytes()))
+        self.version = digest(*versions, shipped, GATE, ENCODER_SHARE, FAR, _checksums())
 
     @cached_property
     def _model(self) -> LinearModel:
@@ -49,12 +62,42 @@ class StarterExtractor:
     def _finder(self) -> CandidateFinder:
         return candidate_finder(self._model.labels, self._context.analyse)
 
+    @cached_property
+    def _encoder(self) -> EncoderModel:
+        return EncoderModel(SHIPPED)
+
     def vote(self, arcs: Sequence[Arc], around: Neighbourhood) -> Iterator[Vote]:
         candidates = self._finder.find(arcs) if arcs else []
         labels = self._model.labels
-        scores = self._model.score([candidate.features for candidate in candidates])
-        for row, column in zip(*(scores >= MIN_SCORE).nonzero(), strict=True):
-            candidate, name = candidates[row], labels[column]
-            if fitting := [(arc, inverse) for arc, inverse, allowed in candidate.arcs if name in allowed]:
-                score, reason = round(float(scores[row, column]), 4), self._model.reason(candidate.features, name)
-                yield from (Vote(arc.kb_id, name, inverse, score, reason) for arc, inverse in fitting)
+        linear = self._model.score([candidate.features for candidate in candidates])
+        for row, candidate in enumerate(candidates):
+            fitting = _among(labels, frozenset(names for _, _, names in candidate.arcs))
+            linear[row] = fitting * (linear[row] if candidate.features else FAR)
+        likely = (linear >= GATE).any(axis=1).tolist()
+        for sentence, group in groupby(compress(range(len(candidates)), likely), lambda row: candidates[row].sentence):
+            rows = list(group)
+            if not any(candidates[row].features for row in rows):
+                continue
+            scores = _blend(linear[rows], self._encoder.logits(sentence, [candidates[row].pair for row in rows]))
+            for place, column in zip(*(scores >= MIN_SCORE).nonzero(), strict=True):
+                candidate, name, score = candidates[rows[place]], labels[column], float(scores[place, column])
+                reason = self._model.reason(candidate.features, name) or REASON
+                for arc, inverse, allowed in candidate.arcs:
+                    if name in allowed:
+                        yield Vote(arc.kb_id, name, inverse, round(score, 4), reason)
+
+
+@cache
+def _checksums() -> list[int]:
+    return [crc32(file.read_bytes()) for file in (WEIGHTS, SHIPPED / NETWORK_FILE)]
+
+
+@cache
+def _among(labels: tuple[str, ...], allowed: frozenset[tuple[str, ...]]) -> NDArray[np.bool_]:
+    return np.array([any(label in names for names in allowed) for label in labels])
+
+
+def _blend(linear: NDArray[np.float64], encoder: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A mean of log-odds. Where the mentions are too far apart for the encoder, the linear model stands alone."""
+    odds = logit(linear.clip(1e-9, 1 - 1e-9))
+    return np.asarray(expit(odds + ENCODER_SHARE * np.nan_to_num(encoder - odds)) * (linear > 0))
