@@ -124,7 +124,7 @@ class KnowledgeBase:
         sync: bool = False,
         stop: threading.Event | None = None,
     ) -> BuildReport:
-        """`ingest`, then `extract`, then the counts and the best facts. Setting `stop` makes it raise `StoppedError`."""
+        """`ingest`, then `extract`, then the counts and the best facts. Setting `stop` raises `StoppedError`."""
         return jobs.build(self._site, self._crew(stop), _listed(paths), options or ReadOptions(), sync)
 
     def ingest(
@@ -404,7 +404,7 @@ class KnowledgeBase:
         return self._site.server.stop()
 
     def dump(self, path: PathLike) -> int:
-        """Write the graph, config, gazetteer and models to one file, and return its size. The server stops meanwhile."""
+        """Write the graph, config, gazetteer and models to one file and return its size. Neo4j stops meanwhile."""
         return backup.dump(self._site, self.folder, Path(path).expanduser().resolve())
 
     def load(self, path: PathLike, *, force: bool = False) -> None:

@@ -29,7 +29,7 @@ def exchange(tx: Transaction, gone: Iterable[Verdict], come: Iterable[Verdict]) 
     _create(tx, new.values(), _fingerprint(version(tx), changed))
     keys = sorted({text_key(verdict.sentence) for verdict in changed})
     searches = [" ".join(keys[start : start + _KEYS_PER_SEARCH]) for start in range(0, len(keys), _KEYS_PER_SEARCH)]
-    holders = {kb_id: chars for kb_id, chars in tx.run("review/holders", searches=searches)} if keys else {}
+    holders = {row["kb_id"]: row["chars"] for row in tx.run("review/holders", searches=searches)} if keys else {}
     stamps = {kb_id: state.stamp for kb_id, state in states(tx, list(holders)).items()}
     pending.restamp(tx, {kb_id: {s: v for s, v in stamp.items() if s != LABELS} for kb_id, stamp in stamps.items()})
     return holders

@@ -209,9 +209,11 @@ class BuildReport(Displayed, msgspec.Struct, frozen=True):
 
 
 class ImportReport(msgspec.Struct, frozen=True):
-    kind: Literal["facts", "labels"]
+    kind: Literal["facts", "labels", "answers", "work"]
     rows: int
     matched: int | None = None
     """For known facts: the rows whose head and tail are both entities in the graph."""
     half_matched: int | None = None
     """The other rows that name an entity: only one, or two that are ambiguous or of the wrong types."""
+    decisions: int = 0
+    """For exported work: the merges, splits and renames. `rows` counts its labels."""

@@ -4,11 +4,15 @@ from typing import Literal
 
 import msgspec
 
-from kbbuilder.records.arcs import Arc
+from kbbuilder.records.arcs import MAX_EXCERPT, Arc
 from kbbuilder.records.ids import digest
+from kbbuilder.records.passages import Piece
 from kbbuilder.records.stored import Span, Verdict
 from kbbuilder.records.wording import in_letters, text_key
 
+Choice = Literal["accept", "reject", "reverse", "relabel", "none"]
+
+SHEET_ROWS = 100
 REVIEW = "kbbuilder:review"
 """The source of every answer, whether it came from the terminal, a spreadsheet or a program."""
 
@@ -43,6 +47,22 @@ class Question(msgspec.Struct, frozen=True, omit_defaults=True):
     def tail_text(self) -> str:
         return self.sentence[slice(*self.tail)]
 
+    def pieces(self) -> list[Piece]:
+        """The sentence cut at both mentions. Of a very long stretch, only what is near a mention is kept."""
+        first, second = Piece(self.head_text, "head"), Piece(self.tail_text, "tail")
+        if self.tail < self.head:
+            first, second = second, first
+        (start, end), (next_start, next_end) = sorted((self.head, self.tail))
+        before, between, after = self.sentence[:start], self.sentence[end:next_start], self.sentence[next_end:]
+        reach = MAX_EXCERPT // 2
+        if len(before) > MAX_EXCERPT:
+            before = f"… {before[-reach:]}"
+        if len(between) > MAX_EXCERPT:
+            between = f"{between[:reach]} … {between[-reach:]}"
+        if len(after) > MAX_EXCERPT:
+            after = f"{after[:reach]} …"
+        return [Piece(before, None), first, Piece(between, None), second, Piece(after, None)]
+
 
 class Answer(msgspec.Struct, frozen=True):
     """To relabel is to reject the question's relation and accept `relation`, with `reverse` from tail to head.
@@ -50,7 +70,7 @@ class Answer(msgspec.Struct, frozen=True):
     The choice "none" rejects every relation that the two mentions could have.
     """
 
-    choice: Literal["accept", "reject", "reverse", "relabel", "none"]
+    choice: Choice
     relation: str | None = None
     reverse: bool = False
 
@@ -66,9 +86,13 @@ class Precision(msgspec.Struct, frozen=True):
     right: int
     answered: int
     passed_over: int
-    """Facts that fall in the sample and have no answer, because they were skipped or came later. They are asked next."""
+    """Facts that fall in the sample and have no answer, being skipped or new. They are asked next."""
     unchecked: int
     """Facts that are left to draw."""
+
+
+def are_spans(sentence: str, *spans: Span) -> bool:
+    return all(0 <= start < end <= len(sentence) for start, end in spans)
 
 
 def subject_of(said: Question | Verdict) -> str:

@@ -2,7 +2,14 @@
 
 from kbbuilder.sources.characters import storable
 from kbbuilder.sources.files import FORMATS, source_of
-from kbbuilder.sources.material import kind_of_import, read_gazetteer, read_known_facts, read_labelled
+from kbbuilder.sources.material import (
+    kind_of_import,
+    read_answers,
+    read_gazetteer,
+    read_known_facts,
+    read_labelled,
+    read_work,
+)
 from kbbuilder.sources.options import ReadOptions
 from kbbuilder.sources.reading import Listing, read
 
@@ -12,9 +19,11 @@ __all__ = [
     "ReadOptions",
     "kind_of_import",
     "read",
+    "read_answers",
     "read_gazetteer",
     "read_known_facts",
     "read_labelled",
+    "read_work",
     "source_of",
     "storable",
 ]

@@ -8,7 +8,8 @@ from typing import Literal, TypeVar
 
 from kbbuilder.errors import InputError
 from kbbuilder.records import UNKNOWN, GazetteerEntry, KnownFact, LabelledSentence
-from kbbuilder.sources import labelled
+from kbbuilder.records.work import DecisionLine, LabelLine
+from kbbuilder.sources import answers, labelled, work
 from kbbuilder.sources.characters import decode, one_line, storable
 from kbbuilder.sources.dates import is_day_first, iso_date
 from kbbuilder.sources.files import file_at, read_bytes
@@ -43,11 +44,28 @@ def read_known_facts(path: str | Path) -> list[KnownFact]:
     return [KnownFact(fact.head, fact.relation, _with_iso_date(fact.tail, day_first)) for fact in facts]
 
 
-def kind_of_import(path: str | Path) -> Literal["facts", "labels"]:
-    """Labels have a column of sentences, and facts have none."""
+def read_answers(path: str | Path) -> list[answers.Answered]:
+    """The rows of a review spreadsheet that have an answer."""
     with _named(path):
-        table = _tables(path, {"relation": labelled.RELATION})[0]
-    return "labels" if table.find(labelled.TEXT) else "facts"
+        tables = _tables(path, {"answer": ("answer",), "key": ("key",)})
+        return [item for table in tables for item in _each(table, answers.answered) if item]
+
+
+def read_work(path: str | Path) -> list[LabelLine | DecisionLine]:
+    with _named(path):
+        return list(work.work_lines(decode(read_bytes(file_at(path).path))))
+
+
+def kind_of_import(path: str | Path) -> Literal["facts", "labels", "answers", "work"]:
+    """Labels have a column of sentences, and facts have none. The other two are files that kbbuilder wrote."""
+    with _named(path):
+        file = file_at(path)
+        if file.format != "xlsx" and work.is_work(decode(read_bytes(file.path))):
+            return "work"
+        tables = _tables(path, {"relation": (*labelled.RELATION, "answer")})
+    if any(map(answers.is_sheet, tables)):
+        return "answers"
+    return "labels" if tables[0].find(labelled.TEXT) else "facts"
 
 
 def read_gazetteer(path: str | Path) -> list[GazetteerEntry]:

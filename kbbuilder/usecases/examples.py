@@ -53,8 +53,17 @@ def examples_from(crew: Crew, verdicts: Iterable[Verdict]) -> Examples:
     """In an order that depends on the sentences alone. Verdicts on relations that are not declared are ignored."""
     relations = crew.toolkit.config.relations
     usable = [each for each in verdicts if each.relation is None or each.relation in relations]
-    readings, others = _locate(crew, usable)
-    one_by_one = {verdict.source for verdict in usable if verdict.relation and not verdict.holds}
+    return examples_of(usable, *_locate(crew, usable), relations)
+
+
+def examples_of(
+    verdicts: Sequence[Verdict],
+    readings: Mapping[Verdict, Reading],
+    others: Mapping[str, Arc],
+    relations: Mapping[str, Relation],
+) -> Examples:
+    """From the arc of each verdict that has one, and all the arcs of those arcs' sentences by id."""
+    one_by_one = {verdict.source for verdict in verdicts if verdict.relation and not verdict.holds}
     said: dict[tuple[str, str, bool], tuple[int, Example]] = {}
     for verdict, (arc, inverse) in readings.items():
         for rank, example in _implied(verdict, arc, inverse, relations, verdict.source not in one_by_one):
@@ -64,7 +73,7 @@ def examples_from(crew: Crew, verdicts: Iterable[Verdict]) -> Examples:
     judged = [said[key][1] for key in sorted(said)]
     taken = {example.arc.kb_id for example in judged}
     beside = [others[kb_id] for kb_id in sorted(others) if kb_id not in taken]
-    return Examples(judged, beside, [verdict for verdict in usable if verdict not in readings])
+    return Examples(judged, beside, [verdict for verdict in verdicts if verdict not in readings])
 
 
 def _implied(

@@ -1,4 +1,7 @@
-"""Loads known facts and labelled sentences. Importing a source again replaces what it gave before."""
+"""Loads known facts, labelled sentences, answers and exported work.
+
+Importing a file of facts or labels again replaces what it gave before. The other two add to what is there.
+"""
 
 import logging
 from collections.abc import Iterable, Sequence
@@ -12,28 +15,59 @@ from kbbuilder.graph import Database, known, verdicts
 from kbbuilder.records.material import KnownFact
 from kbbuilder.records.results import ImportReport
 from kbbuilder.records.stored import Verdict
-from kbbuilder.sources import kind_of_import, read_known_facts, read_labelled, source_of
+from kbbuilder.records.work import DecisionLine, LabelLine
+from kbbuilder.sources import kind_of_import, read_known_facts, read_labelled, read_work, source_of
+from kbbuilder.usecases.crew import Crew
+from kbbuilder.usecases.extract import Extraction
+from kbbuilder.usecases.history import Recording
 from kbbuilder.usecases.known import PAGE, link_known_facts, match
 from kbbuilder.usecases.names import lookup
+from kbbuilder.usecases.review.answers import record
+from kbbuilder.usecases.review.sheets import answers_in
 from kbbuilder.usecases.site import Site, claim_graph
 from kbbuilder.usecases.toolkit import Toolkit
+from kbbuilder.usecases.work import import_work
 
 log = logging.getLogger(__name__)
 
 
-def import_file(site: Site, toolkit: Toolkit, path: Path) -> ImportReport:
-    source = source_of(path)
-    if kind_of_import(path) == "facts":
-        facts = read_known_facts(path)
-        names = declared_names(toolkit.config, (fact.relation for fact in facts), source)
-        facts = [replace(fact, relation=names[fact.relation]) for fact in facts]
-        report = _import_facts(site.database(create=True), toolkit, source, facts)
-        site.database().write(verdicts.replace_source, source, ())
-        return report
-    rulings = read_verdicts(path, toolkit.config)
-    site.database(create=True).write(verdicts.replace_source, source, rulings)
-    site.database().write(known.replace_source, source, ())
-    return ImportReport("labels", len(rulings))
+def import_file(site: Site, crew: Crew, run: Recording, path: Path) -> ImportReport:
+    """The file is read whole before anything is stored, and the facts follow its verdicts and decisions at once."""
+    source, config = source_of(path), crew.toolkit.config
+
+    def database() -> Database:
+        claim_graph(site.database(create=True), crew.toolkit)
+        return site.database()
+
+    match kind_of_import(path):
+        case "facts":
+            facts = read_known_facts(path)
+            names = declared_names(config, (fact.relation for fact in facts), source)
+            facts = [replace(fact, relation=names[fact.relation]) for fact in facts]
+            report = _import_facts(database(), crew.toolkit, source, facts)
+            touched = site.database().write(verdicts.replace_source, source, ())
+        case "labels":
+            rulings = read_verdicts(path, config)
+            touched = database().write(verdicts.replace_source, source, rulings)
+            site.database().write(known.replace_source, source, ())
+            report = ImportReport("labels", len(rulings))
+        case "answers":
+            answers = answers_in(path, config)
+            touched = database().write(record, answers).documents
+            report = ImportReport("answers", len(answers))
+        case "work":
+            lines = read_work(path)
+            labels = [line for line in lines if isinstance(line, LabelLine)]
+            decided = [line for line in lines if isinstance(line, DecisionLine)]
+            if unknown := sorted({line.relation for line in labels if line.relation} - config.relations.keys()):
+                log.warning("The labels of %s wait until kbbuilder.toml declares them", ", ".join(unknown))
+            touched = import_work(database(), labels, decided)
+            report = ImportReport("work", len(labels), decisions=len(decided))
+    extraction = Extraction(site.database(), crew)
+    extraction.relabel(touched)
+    if report.decisions:
+        extraction.run(run)
+    return report
 
 
 def read_verdicts(path: Path, config: Config) -> list[Verdict]:

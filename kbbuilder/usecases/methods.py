@@ -25,7 +25,7 @@ METHODS = {
     "supervised": Method(
         ("labels",),
         ("examples", "corpus"),
-        "there are no labelled sentences; load 20 or more with `kbbuilder import FILE`",
+        "there are no labelled sentences; give 20 or more by `kbbuilder review` or `kbbuilder import FILE`",
     ),
     "bootstrap": Method(
         ("seeds", "examples"),

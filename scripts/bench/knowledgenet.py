@@ -4,6 +4,7 @@ default: the built-in patterns and the starter model, with nothing from the user
 template: one or two sentence templates a relation, and the training folds as unlabelled text.
 bootstrap: ten random examples a relation instead; precision at recall 0.25, beside exact-match bootstrapping.
 combined: the training folds' labels, templates and examples together, beside the best extractor alone.
+review: 200 answers in the review queue's order, with no starter model, beside 200 in random order.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from typing import Any
 from datasets.knowledgenet import MEASURED_FOLD, Fact, Passage, at, best, curve, load
 from few_shot import knowledgenet as few_shot
 from labelled.knowledgenet import combined
+from labelled.review import review
 
 import kbbuilder
 from kbbuilder.config import Config
@@ -55,7 +57,13 @@ def default(data: Path, passages: Sequence[Passage]) -> dict[str, float]:
         return measure(Path(folder), passages)
 
 
-METHODS = {"default": default, "template": few_shot.template, "bootstrap": few_shot.bootstrap, "combined": combined}
+METHODS = {
+    "default": default,
+    "template": few_shot.template,
+    "bootstrap": few_shot.bootstrap,
+    "combined": combined,
+    "review": review,
+}
 """Each takes the data's folder and the passages to measure on."""
 
 

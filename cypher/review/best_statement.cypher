@@ -1,0 +1,5 @@
+MATCH (c:KbClaim {kb_id: $id}) USING INDEX SEEK c:KbClaim(kb_id)
+UNWIND c.witnesses AS witness
+MATCH (v:KbEvidence {kb_id: witness}) USING INDEX SEEK v:KbEvidence(kb_id)
+WITH v WHERE v.origin = 'stated' AND v.believed
+RETURN v.arc AS arc, v.head[0] > v.tail[0] AS inverse ORDER BY v.confidence DESC, v.kb_id LIMIT 1
