@@ -14,10 +14,9 @@ from kbbuilder.usecases.methods import METHODS
 
 MAX_SENTENCES = 1_000
 """Of more labelled sentences than this, a sample is measured."""
-QUICK_LEARNERS = {"supervised", "bootstrap", "distant", "universal"}
 QUICK_LABELS = 300
 QUICK_ARCS = 10_000
-"""Past either of these, or with another learner, training copies of the models is left to `evaluate`."""
+"""Past either of these, or with a slow method, training copies of the models is left to `evaluate`."""
 
 
 def quality_of(database: Database, crew: Crew, arcs: int) -> Quality:
@@ -36,7 +35,7 @@ def quality_of(database: Database, crew: Crew, arcs: int) -> Quality:
     if last:
         return last
     learners = [name for name, kinds in reads.items() if not {"templates", "corpus"}.issuperset(kinds)]
-    if len(labels) > QUICK_LABELS or arcs > QUICK_ARCS or not QUICK_LEARNERS.issuperset(learners):
+    if len(labels) > QUICK_LABELS or arcs > QUICK_ARCS or any(METHODS[name].slow for name in learners):
         return Quality("learnt")
     try:
         return Quality("cross-validated", cross_validate(database, crew, learners))

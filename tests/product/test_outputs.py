@@ -11,8 +11,8 @@ from kbbuilder.usecases import export, quality, report
 
 TEXTS = {
     "a": "😀 Halden Marine Inc. bought Voltara Batteries Ltd.",
-    "b": "Ingrid Solberg was born in Trondheim. Daniel Okafor is the former chief executive of Corvane Logistics Inc.",
-    "c": "Ingrid Solberg was born in Bergen.",
+    "b": "Ingrid Solberg was born in 1952. Daniel Okafor is the former chief executive of Corvane Logistics Inc.",
+    "c": "Ingrid Solberg was born in 1961.",
 }
 FIRMS = ["Norvik Corp.", "Altena Inc.", "Brandor Ltd.", "Corvane Inc.", "Deltrix Corp.", "Eskil Ltd."]
 
@@ -71,7 +71,7 @@ def test_a_report_shows_evidence_conflicts_and_refusals(kb, cli, add, tmp_path, 
     marks = page.get_element_by_id(f"card-{owned.kb_id}").iter("mark")
     assert {mark.get("class"): mark.text for mark in marks} == {"head": owned.head, "tail": owned.tail}
     conflict = page.xpath("//section[@id='conflicts']//summary//bdi/text()")
-    assert sorted(conflict) == ["Bergen", "Ingrid Solberg", "Trondheim", "born_in"]
+    assert sorted(conflict) == ["1952", "1961", "Ingrid Solberg", "born_on"]
     assert "broken.pdf" in page.get_element_by_id("refused").text_content()
 
     for name in ("ALL_FACTS", "MAIN_ENTITIES", "FACTS_PER_ENTITY"):

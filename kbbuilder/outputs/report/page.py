@@ -9,7 +9,9 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
 from kbbuilder.outputs.report.overview import overview
 from kbbuilder.outputs.report.plots import plots
@@ -18,23 +20,14 @@ from kbbuilder.records.report import Survey
 from kbbuilder.records.results import Fact
 from kbbuilder.records.runs import Run
 
+if TYPE_CHECKING:
+    from jinja2 import Template
+
 MAX_REFUSALS = 300
 _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]{1,790}", re.IGNORECASE)
 
 
 def render_report(survey: Survey) -> str:
-    from jinja2 import Environment, FunctionLoader, StrictUndefined
-
-    environment = Environment(
-        loader=FunctionLoader(_resource),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: shortened(value) if type(value) is str else value,
-    )
-    environment.filters |= {"chance": chance, "number": "{:,}".format, "percent": "{:.0%}".format}
-    environment.tests["web_address"] = lambda url: bool(url and _WEB_ADDRESS.fullmatch(url))
     facts = sorted(survey.facts, key=lambda f: (-int(f.confidence * 10), -f.support, -f.confidence, f.kb_id))
     by_relation: dict[str, list[Fact]] = defaultdict(list)
     for fact in facts:
@@ -51,7 +44,7 @@ def render_report(survey: Survey) -> str:
     }
     evaluation = survey.quality.evaluation
     style, script = _resource("report.css"), _resource("layout.js") + _resource("explorer.js")
-    return environment.get_template("report.html").render(
+    return _template().render(
         survey=survey,
         by_id={fact.kb_id: fact for fact in facts},
         by_relation=by_relation,
@@ -63,6 +56,23 @@ def render_report(survey: Survey) -> str:
         script=script,
         hashes={"style": _hash(style), "script": _hash(script)},
     )
+
+
+@cache
+def _template() -> "Template":
+    from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FunctionLoader(_resource),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: shortened(value) if type(value) is str else value,
+    )
+    environment.filters |= {"chance": chance, "number": "{:,}".format, "percent": "{:.0%}".format}
+    environment.tests["web_address"] = lambda url: bool(url and _WEB_ADDRESS.fullmatch(url))
+    return environment.get_template("report.html")
 
 
 def _refusals(runs: Sequence[Run]) -> list[tuple[Run, list[str]]]:

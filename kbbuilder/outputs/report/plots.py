@@ -1,10 +1,10 @@
 """The points of the precision-recall and calibration plots, from an evaluation's counts of right and wrong answers."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kbbuilder.records.intervals import wilson
 from kbbuilder.records.teaching import COMBINED, Evaluation, Level
 
 MIN_GOLD = 5
@@ -74,9 +74,3 @@ def _bins(levels: Sequence[Level]) -> list[Bin]:
         confidence = sum(level.confidence * (level.right + level.wrong) for level in group) / answers
         bins.append(Bin(confidence, right / answers, *wilson(right, answers), answers))
     return bins
-
-
-def wilson(right: int, total: int, z: float = 1.96) -> tuple[float, float]:
-    centre = (right + z * z / 2) / (total + z * z)
-    reach = z * math.sqrt(right * (total - right) / total + z * z / 4) / (total + z * z)
-    return centre - reach, centre + reach
