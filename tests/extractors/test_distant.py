@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy.sparse import csr_matrix
@@ -7,6 +9,7 @@ from kbbuilder.config import Relation, builtin_relations
 from kbbuilder.errors import IdleError, ModelError
 from kbbuilder.extractors.distant import DistantExtractor
 from kbbuilder.extractors.distant.bags import Bag, fit
+from kbbuilder.extractors.distant.wordings import estimate_coverage
 from kbbuilder.records import Neighbourhood
 from tests.extractors.known_facts import FIRMS, PEOPLE, TOWNS, World, suppliers, townspeople
 
@@ -36,6 +39,36 @@ def test_a_corpus_with_no_negatives_does_not_make_every_sentence_a_fact(world):
     town = world({"home": PLACE}).learn(texts, [(PEOPLE[n], "home", TOWNS[n]) for n in range(10)])
     assert town.score("{} lives in {}.", "home") > 0.7
     assert town.score("{} was arrested in {}.", "home") < 0.4
+
+
+def test_a_bare_preposition_is_not_believed_for_being_common_in_a_small_table(world):
+    verbs = "supplies", "equips", "serves", "stocks"
+    texts = [f"{FIRMS[n]} {verb} {FIRMS[n + 20]}." for n, verb in enumerate(verbs)]
+    texts += [f"Reporters visited {FIRMS[n]} of {FIRMS[(n + 20) % 54]}." for n in range(4, 54)]
+    trade = world(TRADE).learn(texts, [(FIRMS[n], "supplies", FIRMS[n + 20]) for n in range(11)])
+    assert trade.score("Reporters visited {} of {}.", "supplies", *NEW) < 0.6
+    assert "no wording for certain" in trade.lesson.lines[1]
+
+
+def coverage_of(**counts):
+    """From each wording's numbers of listed and unlisted pairs, in a corpus that has 2,000 other recurring wordings."""
+    counts |= {f"other{n}": (0, 2) for n in range(2000)}
+    sides = {}, {}
+    for wording, numbers in counts.items():
+        for side, bags in enumerate(sides):
+            for pair in ((wording, f"{side} {n}") for n in range(numbers[side])):
+                bags[pair] = [SimpleNamespace(wording=wording, pair=pair, links=[wording])]
+    return estimate_coverage(*sides)
+
+
+def test_coverage_errs_upwards_and_ignores_a_wording_that_only_leans():
+    coverage, telling = coverage_of(sure=(12, 48), loose=(12, 288))
+    assert telling == {"sure"} and 0.2 < coverage < 0.3
+
+
+def test_wordings_that_recur_by_luck_tell_nothing():
+    rare = {f"rare{n}": (1, 0) for n in range(14)}
+    assert coverage_of(one=(2, 28), two=(2, 28), three=(2, 28), **rare) == (0.3, set())
 
 
 def test_one_sentence_of_a_bag_is_enough(world):

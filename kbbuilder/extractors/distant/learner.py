@@ -95,11 +95,15 @@ def _linear(relations: list[str], features: list[str], weights: Floats, biases: 
 def _describe(name: str, found: Survey, scores: Mapping[Instance, float], threshold: float) -> list[str]:
     listed = (instance for bag in found.listed.values() for instance in bag)
     learnt = pairs_by_wording(instance for instance in listed if scores[instance] >= threshold)
+    # The table's own sentences may be known by heart, so a wording is learnt only if it is believed of others too.
+    others = [each for bags in (found.presumed, found.unknown) for bag in bags.values() for each in bag]
+    tried, believed = pairs_by_wording(others), pairs_by_wording(each for each in others if scores[each] >= threshold)
+    learnt = Counter({wording: count for wording, count in learnt.items() if 2 * believed[wording] >= tried[wording]})
     set_aside = pairs_by_wording(instance for instance in found.misleading if instance.pair in found.table)
     share = f", about {found.coverage:.0%} of the pairs that the documents state" if found.telling else ""
     lines = [
         f"{name}: {len(found.listed)} known pairs share a sentence{share}",
-        f"{name} is stated by: {_commonest(learnt) or 'no wording that recurs; add known facts or documents'}",
+        f"{name} is stated by: {_commonest(learnt) or 'no wording for certain; add known facts, documents or labels'}",
     ]
     return lines + ([f"{name} goes with, but is not stated by: {shown}"] if (shown := _commonest(set_aside)) else [])
 
