@@ -1,6 +1,7 @@
 PHRASES = """
 MATCH (one:Entity)-[arc:ARC]->(other:Entity)
-RETURN one.name AS one, other.name AS other, arc.phrase AS phrase, arc.inverse_phrase AS inverse ORDER BY one, other
+RETURN DISTINCT one.name AS one, other.name AS other, arc.phrase AS phrase, arc.inverse_phrase AS inverse
+ORDER BY one, other
 """
 
 
