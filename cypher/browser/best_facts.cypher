@@ -1,7 +1,12 @@
-// The best facts
-// The 40 current facts that most sentences state. Click a fact for its best sentence.
-MATCH (c:KbClaim {believed: true})
-WHERE NOT c.former
-WITH c ORDER BY c.support DESC, c.confidence DESC, c.kb_id LIMIT 40
-MATCH (head:Entity {kb_id: c.head}), (tail:Entity {kb_id: c.tail})
-RETURN head, [(head)-[f]->(tail) WHERE f.kb_id = c.kb_id | f][0] AS fact, tail
+// The best-known entities
+// The four entities with the most kinds of current fact, and the best six facts of each. Click a fact for its sentence.
+MATCH (c:KbClaim {believed: true, former: false})
+WITH c.head AS id, count(DISTINCT c.relation) AS kinds, sum(c.support) AS support
+ORDER BY kinds DESC, support DESC, id LIMIT 4
+MATCH (entity:Entity {kb_id: id})
+CALL (entity) {
+  MATCH (entity)-[fact {former: false}]-()
+  WHERE fact.kb_id IS NOT NULL
+  RETURN fact ORDER BY fact.support DESC, fact.confidence DESC, fact.kb_id LIMIT 6
+}
+RETURN DISTINCT startNode(fact) AS head, fact, endNode(fact) AS tail

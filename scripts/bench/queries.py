@@ -54,7 +54,9 @@ PLANTED = (
     (HUB, "has_ceo", SUPPLIER),
 )
 CREATE_ARCS = """
-WITH [id IN $entities | COLLECT { MATCH (e:Entity {kb_id: id}) USING INDEX SEEK e:Entity(kb_id) RETURN e }[0]] AS entities
+WITH [id IN $entities | COLLECT {
+  MATCH (e:Entity {kb_id: id}) USING INDEX SEEK e:Entity(kb_id) RETURN e
+}[0]] AS entities
 UNWIND $arcs AS row
 WITH row, entities[row[0]] AS head, entities[row[1]] AS tail
 CREATE (head)-[:ARC {

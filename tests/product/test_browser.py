@@ -146,7 +146,8 @@ def test_save_writes_the_files_and_overwrites_nothing(cli, tmp_path):
 
 
 SEARCHED = {
-    "one": "Zoë Halvorsen lives in Tromsø. Nothing more was said of the ferries.\nAT&T’s 3.5-km cable\nruns under the bay.",
+    "one": "Zoë Halvorsen lives in Tromsø. Nothing more was said of the ferries.\n"
+    "AT&T’s 3.5-km cable\nruns under the bay.",
     "two": "Zoë Halvorsen lives in Tromsø. The bay froze. A cable broke.",
 }
 

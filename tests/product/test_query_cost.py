@@ -90,9 +90,8 @@ def test_the_first_few_are_the_start_of_the_whole_list(kb, crowd, monkeypatch):
 
 
 def test_names_are_found_by_alias_and_suggested_by_their_start(kb, database, cypher):
-    cypher(
-        "MATCH (e:Entity {name: 'Halden Marine'}) SET e.aliases = e.aliases + ['IT', 'H \"M\" \\\\'], e.external_id = 'Q7'"
-    )
+    more = {"aliases": ["Halden Marine Worldwide", "IT", 'H "M" \\'], "external_id": "Q7"}
+    cypher("MATCH (e:Entity {name: 'Halden Marine'}) SET e += $more", more=more)
     for name in ("halden marine WORLDWIDE", "it", 'H "M" \\', "q7"):
         assert kb.facts(entity=name) == kb.facts(entity="Halden Marine") != []
     with pytest.raises(InputError, match="did you mean 'Halden Marine'"):

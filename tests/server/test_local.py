@@ -95,7 +95,8 @@ def assert_private(server, address, process):
         assert "script-src 'self';" in page.headers["Content-Security-Policy"]
     [[on_login]] = query(address, "SHOW SETTINGS YIELD name, value WHERE name ENDS WITH 'connect_cmd' RETURN value")
     for name in ("style.grass", "guide.html"):
-        assert (url := f"{address.http}/browser/kbbuilder/{name}") in on_login
+        url = f"{address.http}/browser/kbbuilder/{name}"
+        assert url in on_login
         with build_opener(ProxyHandler({})).open(url) as page:
             assert page.read() == browser_files()[name]
 
