@@ -8,6 +8,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 demo: install
 	$(BIN)/kbbuilder build examples
+	$(BIN)/python scripts/demo.py
 
 test: install
 	$(BIN)/pytest -q

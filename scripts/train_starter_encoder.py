@@ -1,7 +1,7 @@
 """Fine-tunes the starter's encoder and writes it into the package. Run train_starter.py first.
 
 It learns from the linear model's labelled examples. Where nobody checked a relation, it is drawn weakly towards that
-model's score. A tenth of the KnowledgeNet passages is kept back: `ENCODER_SHARE` and `GATE` were chosen on it.
+model's score. A tenth of the KnowledgeNet passages is kept back: how the two are blended was chosen on it.
 """
 
 import argparse
@@ -12,7 +12,16 @@ from pathlib import Path
 
 import numpy as np
 from bench.datasets import knowledgenet, redocred
-from train_starter import LABELS, Analyse, Example, allowed, contrasts, from_knowledgenet, from_redocred, from_unlabelled
+from train_starter import (
+    LABELS,
+    Analyse,
+    Example,
+    allowed,
+    contrasts,
+    from_knowledgenet,
+    from_redocred,
+    from_unlabelled,
+)
 
 from kbbuilder.config import ServerSettings, TextSettings, TrainingSettings
 from kbbuilder.extractors.encoder.fitting import Drill, fit
@@ -52,7 +61,9 @@ def all_drills(data: Path, analyse: Analyse) -> list[Drill]:
     passages = knowledgenet.load(*(data / "knowledgenet" / name for name in knowledgenet.TRAINING_FOLDS))
     articles = redocred.load(data / "redocred" / "train.json")
     return [
-        *drills(from_knowledgenet([each for each in passages if not is_kept_back(each)], analyse, finder), linear, 1, 0),
+        *drills(
+            from_knowledgenet([each for each in passages if not is_kept_back(each)], analyse, finder), linear, 1, 0
+        ),
         *drills(from_redocred(articles, analyse, finder), linear, 0.4, 0.02),
         *drills(from_unlabelled(contrasts(), analyse, finder, "contrast"), linear, 0.7, 0),
     ]

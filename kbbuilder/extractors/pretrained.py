@@ -1,6 +1,7 @@
-"""Loads the transformer that `training.encoder_model` names. Only safetensors are read, and no code from a hub is run."""
+"""Loads the transformer that `training.encoder_model` names. It reads only safetensors, and runs no code."""
 
 import logging
+import warnings
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,9 @@ from kbbuilder.errors import IdleError, ModelError
 from kbbuilder.records import digest
 
 log = logging.getLogger(__name__)
+
+# PyTorch Geometric sets this off when it is imported, and a user can do nothing about it.
+warnings.filterwarnings("ignore", "`torch.jit.script` is deprecated", FutureWarning)
 
 REVISIONS = {"sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"}
 NEURAL = ("torch", "transformers", "torch_geometric", "onnx")

@@ -5,7 +5,7 @@ measured on held-out labels or, where there are too few, with an estimate of wha
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 import msgspec
@@ -34,6 +34,8 @@ class Weights(msgspec.Struct, frozen=True):
     """One for each of the `terms` of `extractors`."""
     recalls: Mapping[str, float] = {}
     """Where nothing was measured: the share of the others' finds that each model confirms."""
+    unheard: tuple[str, ...] = ()
+    """The extractors whose votes on sentences do not count."""
 
     def confidence(self, scores: Scores) -> float:
         if not self.measured:
@@ -53,8 +55,8 @@ class Combiner:
 
     def combine(self, relation: str, votes: Mapping[str, Vote]) -> tuple[float, bool]:
         """The confidence, and whether it is only inferred. A belief about the pair never makes a sentence evidence."""
-        stated = stated_scores(votes)
         weights = self._weights.get(relation)
+        stated = without(stated_scores(votes), weights.unheard) if weights else stated_scores(votes)
         confidence = weights.confidence(stated) if weights and stated else pooled(stated.values())
         inferred = pooled(vote.score for vote in votes.values() if vote.inferred)
         return (inferred, True) if confidence < min(inferred, self._threshold) else (confidence, False)
@@ -62,6 +64,10 @@ class Combiner:
 
 def stated_scores(votes: Mapping[str, Vote]) -> Scores:
     return {extractor: vote.score for extractor, vote in votes.items() if not vote.inferred}
+
+
+def without(scores: Scores, extractors: Collection[str]) -> Scores:
+    return {extractor: score for extractor, score in scores.items() if extractor not in extractors}
 
 
 def pooled(scores: Iterable[float]) -> float:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from kbbuilder.config import Config
+from kbbuilder.config import Config, Relation
 from kbbuilder.facts.combine import Combiner, pooled
 from kbbuilder.facts.lifespan import LIFE_EVENTS, is_no_lifespan
 from kbbuilder.facts.mood import Mood, mood_of
@@ -40,8 +40,7 @@ class Labeller:
         labels = []
         for (name, inverse), cast in sorted(ballots.items()):
             relation = self._relations[name]
-            stated = mood is Mood.STATED or (mood is Mood.HYPOTHETICAL and relation.hypothetical)
-            if not stated or (name in _VETOES and _VETOES[name](statement)):
+            if not _counts(mood, relation) or (name in _VETOES and _VETOES[name](statement)):
                 continue
             confidence, inferred = self._combiner.combine(name, cast)
             if name in self._whereabouts and is_wider_place(statement, arc.arguments(inverse)[1]):
@@ -62,9 +61,12 @@ class Labeller:
         for vote in votes:
             if vote.via and vote.relation in self._relations:
                 scores[vote.relation, vote.via].append(vote.score)
-        if not scores or mood_of(Statement(arc)) is not Mood.STATED:
-            return []
-        return [Label(arc.kb_id, name, False, pooled(own), inferred=True, via=via) for (name, via), own in scores.items()]
+        mood = mood_of(Statement(arc)) if scores else None
+        return [
+            Label(arc.kb_id, name, False, pooled(own), inferred=True, via=via)
+            for (name, via), own in scores.items()
+            if _counts(mood, self._relations[name])
+        ]
 
     def ballots(self, arc: Arc, votes: Mapping[str, Sequence[Vote]]) -> dict[tuple[str, bool], dict[str, Vote]]:
         """Each extractor's strongest vote for each relation and direction that the arc's types allow."""
@@ -76,3 +78,7 @@ class Labeller:
                 if relation and not vote.via and relation.accepts(head.type, tail.type):
                     ballots[vote.relation, vote.inverse and not relation.symmetric][extractor] = vote
         return ballots
+
+
+def _counts(mood: Mood | None, relation: Relation) -> bool:
+    return mood is Mood.STATED or (mood is Mood.HYPOTHETICAL and relation.hypothetical)

@@ -6,13 +6,14 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from kbbuilder.facts.combine import Scores, terms
+from kbbuilder.facts.combine import Scores, Weights, terms, without
 
 MIN_CASES = 10
 """Measuring a relation takes this many right votes, and as many wrong ones."""
 CONFIDENT = 0.5
 MAX_RECALL = 0.8
 _IMAGINED_MISSES = 5
+_NOTABLY = 0.98
 _SHARED_PENALTY = 1.0
 _OWN_PENALTY = 10.0
 
@@ -41,6 +42,23 @@ def measure(cases: Mapping[str, Sequence[Case]], voters: Mapping[str, tuple[str,
         for name in relations:
             weights[name] = tuple(_fit(cases[name], extractors, shared, _OWN_PENALTY).round(4).tolist())
     return weights
+
+
+def helps(extractor: str, cases: Sequence[Case], voters: tuple[str, ...]) -> bool:
+    """Whether its votes lower the squared error, when each half of the cases is judged by weights from the other."""
+    if not is_measurable(cases):
+        return False
+    others = [(without(scores, [extractor]), holds) for scores, holds in cases]
+    return _error(cases, voters) < _NOTABLY * _error(others, voters)
+
+
+def _error(cases: Sequence[Case], voters: tuple[str, ...]) -> float:
+    error, middle = 0.0, len(cases) // 2
+    for fitted, judged in ((cases[:middle], cases[middle:]), (cases[middle:], cases[:middle])):
+        voted = [case for case in fitted if case[0]]
+        weights = Weights("", voters, measure({"": voted}, {"": voters})[""] if voted else ())
+        error += sum(((weights.confidence(scores) if scores else 0) - holds) ** 2 for scores, holds in judged)
+    return error
 
 
 def recalls(ballots: Sequence[Scores], models: Collection[str]) -> dict[str, float]:

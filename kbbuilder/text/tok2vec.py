@@ -30,10 +30,10 @@ def use_fast_encoders(nlp: Language, ops: TiledOps) -> None:
 
 def _is_plain(settings: Mapping[str, Any]) -> bool:
     embed, encode = settings.get("embed", {}), settings.get("encode", {})
-    return (
-        (embed.get("@architectures"), embed.get("include_static_vectors")) == ("spacy.MultiHashEmbed.v2", False)
-        and (encode.get("@architectures"), encode.get("window_size")) == ("spacy.MaxoutWindowEncoder.v2", 1)
-    )
+    return (embed.get("@architectures"), embed.get("include_static_vectors")) == (
+        "spacy.MultiHashEmbed.v2",
+        False,
+    ) and (encode.get("@architectures"), encode.get("window_size")) == ("spacy.MaxoutWindowEncoder.v2", 1)
 
 
 class _Convolution:
@@ -63,7 +63,9 @@ class _Encoder:
         layers = list(model.get_ref("encode").walk(order="dfs_pre"))
         maxouts, norms = ([layer for layer in layers if layer.name == name] for name in ("maxout", "layernorm"))
         self._convolutions = [_Convolution(*pair, ops) for pair in zip(maxouts, norms, strict=True)]
-        self._embedders = [each.layers[0] for each in model.get_ref("embed").layers if each.name.startswith("with_array")]
+        self._embedders = [
+            each.layers[0] for each in model.get_ref("embed").layers if each.name.startswith("with_array")
+        ]
         self._attributes = list(attributes)
         self._places: dict[bytes, int] = {}
         self._table = np.empty((0, maxouts[0].get_dim("nO")), np.float32)

@@ -9,9 +9,10 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from kbbuilder.errors import InputError, ModelError
-from kbbuilder.extractors.folds import distinct_arcs, folds
+from kbbuilder.extractors.folds import distinct_arcs
 from kbbuilder.extractors.learning import Example
 from kbbuilder.extractors.registry import LEARNERS
+from kbbuilder.extractors.store import current_model
 from kbbuilder.facts import Labeller
 from kbbuilder.graph import Database, verdicts
 from kbbuilder.records.teaching import COMBINED, Assumptions, Evaluation, Level, Score
@@ -24,16 +25,16 @@ from kbbuilder.usecases.extract import Extraction
 from kbbuilder.usecases.importing import read_verdicts
 from kbbuilder.usecases.last_evaluation import basis_now, keep
 from kbbuilder.usecases.material import Shelf, lost_warning
+from kbbuilder.usecases.methods import SLOW
 from kbbuilder.usecases.progress import plural
 from kbbuilder.usecases.roster import voters
 from kbbuilder.usecases.school import learn, training_lock
 from kbbuilder.usecases.toolkit import Toolkit
-from kbbuilder.usecases.trials import Withheld, reloaded, scratch_copy, votes_on
+from kbbuilder.usecases.trials import Withheld, folds_for, reloaded, scratch_copy, votes_on
 from kbbuilder.usecases.weighing import weigh
 
 log = logging.getLogger(__name__)
 
-FOLDS = 4
 ENOUGH_POSITIVES = 500
 _NO_LABELS = (
     "holding labels out takes labelled sentences from at least two documents. "
@@ -52,7 +53,8 @@ def evaluate_held_out(database: Database, crew: Crew, min_confidence: float | No
             if not assumptions:
                 raise InputError(_NO_LABELS)
             return tally.evaluation([_NO_LABELS], assumptions)
-        _judge_folds(toolkit, shelf, LEARNERS, tally)
+        learners = [name for name in LEARNERS if name not in SLOW or current_model(toolkit.models, name)]
+        _judge_folds(toolkit, shelf, learners, tally)
     return keep(toolkit, basis, tally.evaluation(shelf.warnings, assumptions))
 
 
@@ -67,7 +69,7 @@ def cross_validate(database: Database, crew: Crew, learners: Collection[str]) ->
 
 def _judge_folds(toolkit: Toolkit, shelf: Shelf, learners: Collection[str], tally: "_Tally") -> None:
     labelled = shelf.material(["labels"]).labelled
-    for number, fold in enumerate(folds(labelled, FOLDS, ENOUGH_POSITIVES, toolkit.config.training.seed), 1):
+    for number, fold in enumerate(folds_for(toolkit, labelled, ENOUGH_POSITIVES), 1):
         log.info("Training without part %d of the labels", number)
         rest = Withheld(shelf, fold)
         with scratch_copy(toolkit) as scratch:

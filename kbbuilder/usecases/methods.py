@@ -12,8 +12,6 @@ class Method:
     """Any one of these lets it try."""
     also_reads: tuple[Kind, ...]
     advice: str
-    slow: bool = False
-    """Training it takes minutes, so it is judged on one fold of the labels rather than on each."""
 
     @property
     def reads(self) -> tuple[Kind, ...]:
@@ -43,13 +41,13 @@ METHODS = {
         ("labels",),
         ("examples", "corpus"),
         "there are no labelled sentences; load 200 or more with `kbbuilder import FILE`",
-        slow=True,
     ),
     "gnn": Method(
         ("labels", "known"),
         ("corpus",),
         "load 200 or more known facts or labelled sentences with `kbbuilder import FILE`,"
         " or set starter = true under [gnn]",
-        slow=True,
     ),
 }
+SLOW = frozenset({"encoder", "gnn"})
+"""Training these takes minutes."""

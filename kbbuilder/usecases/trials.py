@@ -5,17 +5,20 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kbbuilder.extractors.folds import Fold
-from kbbuilder.extractors.learning import Material, Pairs
+from kbbuilder.extractors.folds import Fold, folds
+from kbbuilder.extractors.learning import Example, Material, Pairs
+from kbbuilder.extractors.store import current_model
 from kbbuilder.records import Arc, Vote, digest, pair_of
 from kbbuilder.records.arcs import Neighbourhood, neighbourhood_of
 from kbbuilder.usecases.material import Source
-from kbbuilder.usecases.methods import Kind
+from kbbuilder.usecases.methods import SLOW, Kind
 from kbbuilder.usecases.toolkit import Toolkit
 
+FOLDS = 4
 VOTE_BATCH = 5000
 
 Votes = dict[str, dict[str, list[Vote]]]
@@ -55,6 +58,12 @@ class Withheld:
     def _others(self, pairs: Pairs) -> Pairs:
         kept = {name: {pair for pair in own if pair_of(*pair) not in self._fold.pairs} for name, own in pairs.items()}
         return {name: own for name, own in kept.items() if own}
+
+
+def folds_for(toolkit: Toolkit, labelled: Sequence[Example], enough: int) -> Iterator[Fold]:
+    """Where a slow model is in use, only the first."""
+    every = folds(labelled, FOLDS, enough, toolkit.config.training.seed)
+    return islice(every, 1) if any(current_model(toolkit.models, name) for name in SLOW) else every
 
 
 @contextmanager

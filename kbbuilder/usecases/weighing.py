@@ -9,24 +9,25 @@ from pathlib import Path
 import msgspec
 
 from kbbuilder.errors import ModelError
-from kbbuilder.extractors.folds import distinct_arcs, folds
+from kbbuilder.extractors.folds import distinct_arcs
 from kbbuilder.extractors.learning import Lesson
 from kbbuilder.extractors.registry import LEARNERS
 from kbbuilder.facts import Labeller
-from kbbuilder.facts.combine import WEIGHTS_FILE, Scores, Weights, declaration, stated_scores
-from kbbuilder.facts.reliability import CONFIDENT, Case, is_measurable, measure, recalls
+from kbbuilder.facts.combine import WEIGHTS_FILE, Scores, Weights, declaration, stated_scores, without
+from kbbuilder.facts.reliability import CONFIDENT, Case, helps, is_measurable, measure, recalls
 from kbbuilder.records import Arc, digest
 from kbbuilder.records.teaching import COMBINED, Outcome
 from kbbuilder.usecases.material import Source
-from kbbuilder.usecases.methods import METHODS
+from kbbuilder.usecases.methods import METHODS, SLOW
 from kbbuilder.usecases.roster import voters
 from kbbuilder.usecases.school import Basis, dismiss, last_outcome, learn, teach
 from kbbuilder.usecases.toolkit import Toolkit
-from kbbuilder.usecases.trials import Votes, Withheld, reloaded, scratch_copy, votes_on
+from kbbuilder.usecases.trials import Votes, Withheld, folds_for, reloaded, scratch_copy, votes_on
 
 log = logging.getLogger(__name__)
 
-FOLDS = 4
+ON_TRIAL = "gnn"
+"""It counts beside other extractors only where it is shown to help."""
 ENOUGH_POSITIVES = 3000
 AGREEMENT_ARCS = 30_000
 
@@ -51,23 +52,36 @@ def weigh(toolkit: Toolkit, source: Source, if_stale: bool) -> Outcome | None:
 def _learn_weights(toolkit: Toolkit, source: Source, covering: Voters, folder: Path) -> Lesson:
     log.info("Weighing the extractors' votes")
     cases = _held_out_cases(toolkit, source, covering)
+    tried = [name for name, own in covering.items() if ON_TRIAL in own and source.fingerprint("labels")]
+    unheard = {name: (ON_TRIAL,) for name in tried if not helps(ON_TRIAL, cases[name], covering[name])}
+    for name, silenced in unheard.items():
+        cases[name] = [(rest, holds) for scores, holds in cases[name] if (rest := without(scores, silenced))]
     measured = measure({name: own for name, own in cases.items() if is_measurable(own)}, covering)
     ballots: dict[str, list[Scores]] = defaultdict(list)
     if covering.keys() - measured.keys():
         arcs = source.material(["corpus"]).arcs[:AGREEMENT_ARCS]
         for (_, name, _), scores in _scores(toolkit, arcs, votes_on(toolkit, arcs)):
-            ballots[name].append(scores)
+            ballots[name].append(without(scores, unheard.get(name, ())))
     weights, lines = {}, []
     for name, extractors in covering.items():
         if name in measured:
-            weights[name] = Weights(declaration(toolkit.config, name), extractors, measured[name])
-            shares = ", ".join(_record(extractor, cases[name]) for extractor in extractors)
+            weights[name] = Weights(
+                declaration(toolkit.config, name), extractors, measured[name], unheard=unheard.get(name, ())
+            )
+            shares = ", ".join(
+                _record(extractor, cases[name]) for extractor in extractors if extractor not in unheard.get(name, ())
+            )
             lines.append(f"{name}: measured on held-out labels; right were {shares}")
         else:
             estimates = recalls(ballots[name], LEARNERS.keys() & set(extractors))
-            weights[name] = Weights(declaration(toolkit.config, name), recalls=estimates)
+            weights[name] = Weights(declaration(toolkit.config, name), recalls=estimates, unheard=unheard.get(name, ()))
             shares = ", ".join(f"{extractor} {share:.0%}" for extractor, share in estimates.items())
             lines.append(f"{name}: estimated, for want of labels; of the others' finds, each confirms: {shares}")
+    for name in tried:
+        verdict = (
+            "showed no gain on held-out labels, and do not count" if name in unheard else "help, and join the others"
+        )
+        lines.append(f"{name}: the GNN's votes on sentences {verdict}")
     (folder / WEIGHTS_FILE).write_bytes(msgspec.json.encode(weights, order="sorted"))
     return Lesson(list(weights), lines)
 
@@ -77,7 +91,7 @@ def _held_out_cases(toolkit: Toolkit, source: Source, covering: Voters) -> dict[
     cases: dict[str, list[Case]] = defaultdict(list)
     if not any(example.relation in covering for example in material.labelled):
         return cases
-    for fold in folds(material.labelled, FOLDS, ENOUGH_POSITIVES, toolkit.config.training.seed):
+    for fold in folds_for(toolkit, material.labelled, ENOUGH_POSITIVES):
         judged = [each for each in fold.held_out if each.relation in covering]
         answers = {(each.arc.kb_id, each.relation, each.inverse): each.holds for each in judged}
         rest = Withheld(source, fold)
@@ -92,7 +106,7 @@ def _held_out_cases(toolkit: Toolkit, source: Source, covering: Voters) -> dict[
             present = voters(trial.context, trial.extractors)
             for key, scores in _scores(trial, arcs, votes_on(trial, arcs)):
                 # A fold can leave a model too little to learn a relation from, and that silence says nothing.
-                if key in answers and present[key[1]] == covering[key[1]]:
+                if key in answers and SLOW.issuperset({*present[key[1]]} ^ {*covering[key[1]]}):
                     cases[key[1]].append((scores, answers[key]))
     return cases
 

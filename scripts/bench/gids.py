@@ -5,6 +5,7 @@ Only after training are the measured passages ingested, without labels. A pair's
 
 distant: distant supervision.
 universal: universal schema.
+gnn: the GNN, beside the same network without messages between arcs.
 Given several, each is measured alone on one ingestion, and has a line of its own.
 """
 
@@ -16,31 +17,36 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from datasets.gids import RELATIONS, Row, area, load
+from graph_gain import Triple, add_seeds_option, compare
 
 from kbbuilder import KnowledgeBase
 
-METHODS = ("distant", "universal")
+METHODS = ("distant", "universal", "gnn")
 """Each is an extractor that learns from known facts."""
 NAMES = ["PERSON", "ORG", "GPE", "LOC", "FAC", "NORP", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW", "LANGUAGE"]
 """Every relation takes any name as its tail, so the declarations do not tell one from another."""
+# Labels belong to pairs, so a passage counts whatever its mood.
+SETTINGS = f'head = ["PERSON"]\ntail = {json.dumps(NAMES)}\nhypothetical = true\n'
+TABLES = "".join(f"[relations.{name}]\n{SETTINGS}" for name in RELATIONS.values())
 
 
-def declare(folder: Path) -> None:
-    # Labels belong to pairs, so a passage counts whatever its mood.
-    settings = f'head = ["PERSON"]\ntail = {json.dumps(NAMES)}\nhypothetical = true\n'
-    tables = (f"[relations.{name}]\n{settings}" for name in RELATIONS.values())
-    (folder / "kbbuilder.toml").write_text("\n".join(["builtin_relations = false", *tables]))
+def known(rows: Sequence[Row]) -> set[Triple]:
+    return {(row.head, row.relation, row.tail) for row in rows if row.relation}
 
 
 def write_facts(path: Path, rows: Sequence[Row]) -> None:
-    facts = sorted({(row.head, row.relation, row.tail) for row in rows if row.relation})
     with path.open("w", newline="") as file:
-        csv.writer(file).writerows([("head", "relation", "tail"), *facts])
+        csv.writer(file).writerows([("head", "relation", "tail"), *sorted(known(rows))])
+
+
+def gnn(training: Sequence[Row], measured: Sequence[Row], seeds: int) -> dict[str, object]:
+    taught, asked = ([row.document for row in rows] for rows in (training, measured))
+    return compare(TABLES, taught, known(training), asked, lambda found: {"score": area(measured, found)}, seeds)
 
 
 def measure(methods: Sequence[str], training: Sequence[Row], measured: Sequence[Row]) -> Iterator[dict[str, object]]:
     with TemporaryDirectory() as scratch, KnowledgeBase(scratch) as kb:
-        declare(kb.folder)
+        (kb.folder / "kbbuilder.toml").write_text(f"builtin_relations = false\n{TABLES}")
         write_facts(kb.folder / "facts.csv", training)
         kb.ingest_documents(row.document for row in training)
         kb.import_file(kb.folder / "facts.csv")
@@ -65,11 +71,15 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the folder with dev.tsv, or its parent")
     parser.add_argument("--method", choices=METHODS, nargs="+", default=METHODS[:1])
     parser.add_argument("--test", type=Path, default=Path("test.tsv"), help="a path, or a name in that folder")
+    add_seeds_option(parser)
     options = parser.parse_args()
     data = options.data / "gids" if (options.data / "gids").is_dir() else options.data
     measured = load(options.test if options.test.is_file() else data / options.test)
-    for result in measure(list(dict.fromkeys(options.method)), load(data / "dev.tsv"), measured):
+    training, linear = load(data / "dev.tsv"), [method for method in dict.fromkeys(options.method) if method != "gnn"]
+    for result in measure(linear, training, measured) if linear else ():
         print(json.dumps(result), flush=True)
+    if "gnn" in options.method:
+        print(json.dumps({"method": "gnn", **gnn(training, measured, options.seeds)}))
 
 
 if __name__ == "__main__":

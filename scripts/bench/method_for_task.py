@@ -15,7 +15,9 @@ from typing import NamedTuple
 
 from kbbuilder import KnowledgeBase
 from kbbuilder.config import CONFIG_FILE
+from kbbuilder.extractors.registry import LEARNERS
 from kbbuilder.records import CONCEPT, Document, Tag
+from kbbuilder.usecases.methods import SLOW
 
 NAME = "used_for"
 MASK = "XXXXX"
@@ -69,7 +71,7 @@ def teach(kb: KnowledgeBase, data: Path) -> None:
     for name, rows in tables.items():
         (file := kb.folder / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)), "utf-8")
         print(kb.import_file(file))
-    report = kb.train()
+    report = kb.train(extractors=LEARNERS.keys() - SLOW)
     for outcome in report.models:
         print(f"{outcome.name}: {outcome.state}", *outcome.lines, *outcome.lacking.values(), sep="\n    ")
     print(*report.warnings, sep="\n")

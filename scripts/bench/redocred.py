@@ -2,25 +2,30 @@
 
 entities: the gold mentions go in, and their grouping is scored by B-cubed F1, beside exact-string matching.
 raw: only the text goes in. A fact is right when its entities have mentions that overlap a gold pair of its relation.
+gnn: the gold entities go in, and the training articles' facts as a table. All relations count, and so do the facts
+  that no path reaches. The baseline is the same network, on the same pairs, without messages between arcs.
 """
 
 import argparse
 import json
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from datasets.redocred import RELATIONS, Article, load
+from graph_gain import Triple, add_seeds_option, compare
 
 import kbbuilder
-from kbbuilder.config import ServerSettings, TextSettings
+from kbbuilder.config import Config, ServerSettings, TextSettings
 from kbbuilder.records import Parse, name_id
 from kbbuilder.server import spacy_pipeline
 from kbbuilder.text import Analyser, name_keys
 
 Span = tuple[int, int]
 SYMMETRIC = {"spouse"}
+GNN_THRESHOLD = 0.25
+"""Chosen on 60 of the training articles."""
 
 
 def scores(precision: float, recall: float) -> dict[str, float]:
@@ -127,6 +132,32 @@ def raw(articles: Sequence[Article]) -> dict[str, object]:
     return {**score_facts(articles, coreference=True), "baseline": without["score"], "without_coreference": without}
 
 
+def triples(articles: Sequence[Article]) -> set[Triple]:
+    return {(each.entity_id(h), code, each.entity_id(t)) for each in articles for h, code, t in each.facts}
+
+
+def gnn(training: Sequence[Article], articles: Sequence[Article], seeds: int) -> dict[str, object]:
+    known, gold = triples(training), triples(articles)
+
+    def score(confidences: Mapping[Triple, float]) -> dict[str, float]:
+        def at(threshold: float) -> dict[str, float]:
+            found = {triple for triple, confidence in confidences.items() if confidence >= threshold}
+            return scores(len(found & gold) / max(1, len(found)), len(found & gold) / len(gold))
+
+        shipped = at(Config().min_confidence)
+        best = max(at(step / 20)["score"] for step in range(1, 20))
+        return {
+            **at(GNN_THRESHOLD),
+            "best_f1": best,
+            "shipped_f1": shipped["score"],
+            "shipped_precision": shipped["precision"],
+        }
+
+    tables = "".join(f"[relations.{code}]\nhypothetical = true\n" for code in sorted({code for _, code, _ in known}))
+    taught, asked = ([article.with_entities() for article in own] for own in (training, articles))
+    return compare(tables, taught, known, asked, score, seeds)
+
+
 METHODS = {"raw": raw, "entities": entities}
 
 
@@ -135,13 +166,18 @@ def main() -> None:
     parser.add_argument(
         "--data", type=Path, required=True, help="the folder with train.json and dev.json, or its parent"
     )
-    parser.add_argument("--method", choices=METHODS, default="raw")
+    parser.add_argument("--method", choices=[*METHODS, "gnn"], default="raw")
     parser.add_argument("--test", type=Path, default=Path("dev.json"), help="a path, or a file's name in that folder")
     parser.add_argument("--limit", type=int, help="use only the first articles")
+    add_seeds_option(parser)
     options = parser.parse_args()
     folder = options.data / "redocred" if (options.data / "redocred").is_dir() else options.data
     articles = load(options.test if options.test.is_file() else folder / options.test)[: options.limit]
-    print(json.dumps({"method": options.method, **METHODS[options.method](articles)}))
+    if options.method == "gnn":
+        figures = gnn(load(folder / "train.json"), articles, options.seeds)
+    else:
+        figures = METHODS[options.method](articles)
+    print(json.dumps({"method": options.method, **figures}))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from kbbuilder.config import Config, Relation
 from kbbuilder.errors import ModelError
 from kbbuilder.facts import Labeller
 from kbbuilder.facts.combine import WEIGHTS_FILE, Combiner, Weights, declaration, pooled
-from kbbuilder.facts.reliability import measure
+from kbbuilder.facts.reliability import helps, measure
 from kbbuilder.records import Vote
 
 CONFIG = Config(relations={"supplies": Relation()})
@@ -78,3 +78,19 @@ def test_weights_change_the_version_and_hold_only_for_the_declaration_they_were_
     (tmp_path / WEIGHTS_FILE).write_text("{")
     with pytest.raises(ModelError, match="kbbuilder train"):
         Combiner(CONFIG, tmp_path)
+
+
+def test_an_extractor_on_trial_must_lower_the_error_on_cases_that_the_weights_never_saw():
+    drawn = list(cases(0, 2000))
+    assert helps("honest", drawn, VOTERS)
+    assert not helps("boaster", drawn, VOTERS)
+    assert not helps("honest", drawn[:15], VOTERS)
+
+
+def test_an_unheard_extractor_still_infers(tmp_path):
+    weights = {"supplies": Weights(declaration(CONFIG, "supplies"), unheard=("boaster",))}
+    (tmp_path / WEIGHTS_FILE).write_bytes(msgspec.json.encode(weights))
+    combiner = Combiner(CONFIG, tmp_path)
+    assert combiner.combine("supplies", {"boaster": vote(0.9), "honest": vote(0.5)}) == (0.5, False)
+    assert combiner.combine("supplies", {"boaster": vote(0.9)}) == (0, False)
+    assert combiner.combine("supplies", {"boaster": vote(0.9, inferred=True)}) == (0.9, True)

@@ -35,7 +35,8 @@ def test_every_pair_is_an_arc_or_is_counted_as_left_out(size):
     assert {("e0", f"e{size // 2}"), (f"e{size // 2 - 1}", f"e{size - 1}")} <= {arc.pair for arc in arcs}
     for arc in arcs:
         assert len(arc.excerpt) <= MAX_EXCERPT + 7
-        assert arc.excerpt.index(arc.head.text) < arc.excerpt.index(arc.tail.text)
+        excerpt, places = arc.quoted()
+        assert (excerpt[places[0] : places[1]], excerpt[places[2] : places[3]]) == (arc.head.text, arc.tail.text)
 
 
 @given(st.data())

@@ -14,9 +14,9 @@ from kbbuilder.config import TextSettings
 from kbbuilder.errors import ConfigError
 from kbbuilder.records import Document, Tag
 from kbbuilder.records.material import GazetteerEntry
-from kbbuilder.text import Analyser, analysis_version, language_problem
+from kbbuilder.text import Analyser, analysis_version, language_problem, tok2vec
 from kbbuilder.text import pipeline as running
-from kbbuilder.text.products import TiledOps
+from kbbuilder.text.products import TiledOps, use_tiled_products
 
 TEXTS = [
     "Nora Voss founded Norvane in Leeds. She was the best of its leaders, and the mice were running.",
@@ -77,6 +77,18 @@ def test_a_rows_product_is_the_same_to_the_bit_in_any_batch(shape):
     assert np.allclose(whole, rows @ weights.T, atol=1e-3)
     for start, stop in ((0, 1), (7, 9), (5, 101), (131, 300)):
         assert np.array_equal(ops.gemm(rows[start:stop], weights, trans2=True), whole[start:stop])
+
+
+def test_the_fast_token_encoder_computes_what_spacy_does(pipeline, monkeypatch):
+    monkeypatch.setattr(tok2vec, "REMEMBERED", 10)
+    plain, fast, ops = spacy.load(pipeline), spacy.load(pipeline), TiledOps()
+    use_tiled_products(fast, ops)
+    tok2vec.use_fast_encoders(fast, ops)
+    assert isinstance(fast.get_pipe("tok2vec").model._func, tok2vec._Encoder)
+    whole = list(fast.pipe(TEXTS))
+    for ours, alone, theirs in zip(whole, map(fast, TEXTS), plain.pipe(TEXTS), strict=True):
+        assert np.allclose(ours.tensor, theirs.tensor, atol=1e-3) and np.array_equal(ours.tensor, alone.tensor)
+        assert ours.to_json() == theirs.to_json()
 
 
 def test_lemmas_are_those_of_the_whole_pipeline(parse, pipeline):

@@ -74,7 +74,9 @@ def _train(network: Network, items: Sequence[Item], mask: int, epochs: int, chan
     plan = [list(_batches(items, chance)) for _ in range(epochs)]
     steps = sum(map(len, plan))
     parts = ((network.body, BODY_RATE), (network.head, HEAD_RATE), (network.marks, MARKS_RATE))
-    groups = [{"params": [each for each in part.parameters() if each.requires_grad], "lr": rate} for part, rate in parts]
+    groups = [
+        {"params": [each for each in part.parameters() if each.requires_grad], "lr": rate} for part, rate in parts
+    ]
     optimiser = torch.optim.AdamW(groups, weight_decay=0.01, betas=(0.9, 0.98), fused=True)
     rising = math.ceil(WARM_UP * steps)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / rising, (steps - n) / steps))

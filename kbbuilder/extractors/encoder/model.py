@@ -34,7 +34,9 @@ class EncoderModel:
 
         try:
             description = msgspec.json.decode((folder / DESCRIPTION_FILE).read_bytes(), type=Description)
-            network, tokenizer = (gzip.decompress((folder / name).read_bytes()) for name in (NETWORK_FILE, TOKENIZER_FILE))
+            network, tokenizer = (
+                gzip.decompress((folder / name).read_bytes()) for name in (NETWORK_FILE, TOKENIZER_FILE)
+            )
         except (OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
             raise ModelError(f"cannot read the encoder in {folder} ({error}); train it again") from error
         onnxruntime.disable_telemetry_events()

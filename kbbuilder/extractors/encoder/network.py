@@ -1,9 +1,9 @@
 """The encoder's network. Mention pooling follows Baldini Soares et al. (2019), without their entity markers.
 
-    x = Transformer(word pieces + marks)                      (pieces, width)
-    h, t, p, b = the means of x over each pool                (pairs, width)
-    c = softmax((A [h, t]) . K x) x                           what the pair attends to
-    logits = O gelu(W [h, t, p, b, c] + U h * V t + shape)    (pairs, labels)
+x = Transformer(word pieces + marks)                      (pieces, width)
+h, t, p, b = the means of x over each pool                (pairs, width)
+c = softmax((A [h, t]) . K x) x                           what the pair attends to
+logits = O gelu(W [h, t, p, b, c] + U h * V t + shape)    (pairs, labels)
 """
 
 from typing import Any

@@ -27,12 +27,14 @@ from kbbuilder.records import pair_of
 
 log = logging.getLogger(__name__)
 
-EPOCHS = 14
-LAST_EPOCHS = 3
+EPOCHS = 18
+LAST_EPOCHS = 6
 """These include the held-out documents."""
 RATE = 3e-3
 POSITIVE_WEIGHT = 4.0
 """Rare relations are learnt sooner so. Calibration takes it out again."""
+AVERAGING = 0.99
+"""The model that is kept is a moving average of the weights."""
 BATCH_ROWS = 1200
 BATCH_GRAPHS = 16
 MIN_BATCHES = 12
@@ -73,8 +75,10 @@ def fit(
 class _Trainer:
     def __init__(self, network: Network, chance: random.Random) -> None:
         self._network, self._chance, self._epoch = network, chance, 0
-        self._optimiser = torch.optim.AdamW(network.parameters(), RATE, betas=(0.9, 0.98), weight_decay=0.1, fused=True)
-        self._average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.98))
+        self._optimiser = torch.optim.AdamW(
+            network.parameters(), RATE, betas=(0.9, 0.98), weight_decay=0.15, fused=True
+        )
+        self._average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(AVERAGING))
 
     @property
     def averaged(self) -> Network:

@@ -1,7 +1,6 @@
 """A subgraph as tensors. Nothing here names an entity, so the network works on entities that it has never seen."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
@@ -9,21 +8,24 @@ from zlib import crc32
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch_geometric.data import Data
 
 from kbbuilder.extractors.gnn.subgraph import Subgraph
 from kbbuilder.extractors.gnn.vectors import Reader
 from kbbuilder.records import Link
 
-TRAITS = 512
-"""Rows in the table of small facts about entities and pairs, such as a type or a count."""
+TRAITS = 256
+PAIR_TRAITS = 20
+"""Rows in the tables of small facts about entities and pairs, such as a type or a count."""
 _WORD = re.compile(r"\w+|[^\w\s]")
+_STEM = re.compile(r"\b[^\Wa-z]\w{3}")
 _NEAR = 6
 
 
 class Inputs(Data):  # type: ignore[misc]
     """vectors (links, pools, width); cues, with cue_counts (links,); foreign (links,); traits (entities, 3);
-    ends and pair_traits (pairs, 2); pair_of_reading (2 links,); joined (pairs with a link,); paths (paths, 3).
+    ends (pairs, 2); pair_traits (pairs, 3); pair_of_reading (2 links,); joined (pairs with a link,); paths (paths, 3).
     """
 
     def __inc__(self, key: str, *_: Any) -> int:
@@ -65,8 +67,11 @@ def _cues(link: Link) -> Iterator[str]:
     yield from (f"near {word}" for word in between[-_NEAR:])
 
 
-def _traits(graph: Subgraph) -> tuple[list[list[int]], Any]:
-    """Of an entity: its type, how often the stretch names it, and how early. Of a pair: its links, and its distance."""
+def _traits(graph: Subgraph) -> tuple[list[list[int]], NDArray[np.int64]]:
+    """Of an entity: its type, how often the stretch names it, and how early.
+
+    Of a pair: its number of links, how far apart the stretch first names the two, and what their names share.
+    """
     sentences = {start: number for number, start in enumerate(dict.fromkeys(arc.sentence.start for arc in graph.arcs))}
     numbers = {entity: number for number, entity in enumerate(graph.entities)}
     named = np.zeros((len(numbers), len(sentences)), np.bool_)
@@ -77,10 +82,20 @@ def _traits(graph: Subgraph) -> tuple[list[list[int]], Any]:
         _hashed([kind, f"named {min(count, 5)}", "first of all" if number == 0 else f"first {min(first, 4)}"])
         for number, (kind, count, first) in enumerate(zip(graph.types, counts.tolist(), firsts.tolist(), strict=True))
     ]
-    links = Counter(graph.pair_of_reading)
+    stems: list[set[str]] = [set() for _ in numbers]
+    for link in graph.links:
+        for entity, start, end in ((link.head, *link.places[:2]), (link.tail, *link.places[2:])):
+            stems[numbers[entity]].update(_STEM.findall(link.sentence[start:end]))
     heads, tails = np.array(graph.pairs).T
+    links = np.minimum(np.bincount(graph.pair_of_reading, minlength=len(heads)), 4)
     apart = np.where((firsts[heads] < 0) | (firsts[tails] < 0), 9, np.clip(firsts[tails] - firsts[heads], -4, 4) + 4)
-    return entities, np.stack([[min(links[pair], 4) + 10 for pair in range(len(heads))], apart], axis=1)
+    shared = np.array([_likeness(stems[head], stems[tail]) for head, tail in graph.pairs])
+    return entities, np.stack([apart, 10 + links, 15 + shared], axis=1)
+
+
+def _likeness(head: set[str], tail: set[str]) -> int:
+    """0 if the names share no stem. Otherwise it also tells which is part of the other."""
+    return 0 if head.isdisjoint(tail) else 1 + (head <= tail) + 2 * (tail <= head)
 
 
 def _hashed(features: Iterable[str]) -> list[int]:

@@ -27,6 +27,8 @@ MIN_POSITIVES = 200
 MIN_DOCUMENTS = 20
 MAX_ROWS = 500_000
 """Pairs and readings. This bounds the time and memory of training."""
+BARREN = 2
+"""Subgraphs without a positive are read, up to so many for each with one."""
 HELD_OUT = 6
 """One document in so many."""
 _IMAGINED = 3
@@ -73,7 +75,7 @@ def _require(positives: int) -> None:
 
 
 def _chosen(material: Material, syllabus: Syllabus, seed: int) -> tuple[list[Subgraph], int]:
-    """The subgraphs with a positive and at most as many without, in a random order, and how many positives they have."""
+    """The subgraphs with a positive and some without, in a random order, and how many positives they have."""
     arcs = {arc.kb_id: arc for arc in (*material.arcs, *material.beside, *(each.arc for each in material.labelled))}
     graphs = subgraphs(arcs.values(), neighbourhood_of(material.arcs), syllabus.infers)
     fruitful: list[Subgraph] = []
@@ -88,7 +90,7 @@ def _chosen(material: Material, syllabus: Syllabus, seed: int) -> tuple[list[Sub
     def shuffled(graphs: Sequence[Subgraph]) -> list[Subgraph]:
         return sorted(graphs, key=lambda graph: digest(seed, graph.arcs[0].document))
 
-    mixed = shuffled(fruitful + shuffled(barren)[: len(fruitful)])
+    mixed = shuffled(fruitful + shuffled(barren)[: BARREN * len(fruitful)])
     rows = accumulate(len(graph.pairs) + len(graph.pair_of_reading) for graph in mixed)
     chosen = list(compress(mixed, (total <= MAX_ROWS for total in rows)))
     return chosen, sum(positives[graph.arcs[0].kb_id] for graph in chosen)
@@ -105,7 +107,7 @@ def _judge(trial: "Trial", columns: Sequence[str], taught: Collection[str]) -> d
     overall = right.sum() / (right.sum() + wrong.sum() + _IMAGINED)
     precisions = (right + _IMAGINED * overall) / (right + wrong + _IMAGINED)
     return {
-        name: f"found {right[column]:,.0f} of {positives[column]:,.0f} held out, and {wrong[column]:,.0f} that seem wrong"
+        name: f"found {right[column]:,.0f} of {positives[column]:,.0f} held out, and {wrong[column]:,.0f} others"
         for column, name in enumerate(columns)
         if name in taught and precisions[column] > _LIKELY
     }

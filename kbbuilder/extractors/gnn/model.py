@@ -29,7 +29,9 @@ _THREADS = ThreadpoolController()
 
 
 def save(network: Network, description: Description, folder: Path) -> None:
-    arrays = {name: weights.half().numpy() for name, weights in network.state_dict().items()}
+    """Each weight is rounded to six significant bits, which halves the file."""
+    bits = {name: weights.half().numpy().view(np.uint16) for name, weights in network.state_dict().items()}
+    arrays = {name: ((own + 16) & 0xFFE0).view(np.float16) for name, own in bits.items()}
     np.savez_compressed(folder / WEIGHTS_FILE, **arrays)
     (folder / DESCRIPTION_FILE).write_bytes(msgspec.json.encode(description))
 

@@ -18,15 +18,17 @@ from torch.nn.functional import gelu
 from torch_geometric.nn import MessagePassing
 from torch_geometric.utils import scatter, softmax
 
-from kbbuilder.extractors.gnn.inputs import TRAITS, Inputs
+from kbbuilder.extractors.gnn.inputs import PAIR_TRAITS, TRAITS, Inputs
 from kbbuilder.extractors.gnn.vectors import POOLS
 
 HIDDEN = 128
 HEADS = 4
 CUES = 4096
 CUE_WIDTH = 24
-INPUT_DROPOUT = 0.2
-DROPOUT = 0.1
+INPUT_DROPOUT = 0.4
+DROPOUT = 0.2
+BLINDED = 0.15
+"""The share of whole vectors hidden in training, so that the network cannot lean on one name."""
 _PRIOR = -5.0
 
 
@@ -98,7 +100,7 @@ class Network(nn.Module):
         self.register_buffer("centre", torch.zeros(POOLS, width))
         self.mention, self.context = nn.Linear(width, HIDDEN), nn.Linear((POOLS - 2) * width + CUE_WIDTH, HIDDEN)
         self.cues = nn.EmbeddingBag(CUES, CUE_WIDTH, mode="sum")
-        self.traits, self.pair_traits = nn.Embedding(TRAITS, HIDDEN), nn.Embedding(16, HIDDEN)
+        self.traits, self.pair_traits = nn.Embedding(TRAITS, HIDDEN), nn.Embedding(PAIR_TRAITS, HIDDEN)
         self.foreign = nn.Embedding(2, HIDDEN)
         self.directed, self.arguments = nn.Linear(HIDDEN, 2 * HIDDEN), nn.Linear(2 * HIDDEN, HIDDEN)
         self.reading = nn.Linear(HIDDEN, HIDDEN)
@@ -114,11 +116,13 @@ class Network(nn.Module):
 
     def forward(self, data: Inputs) -> Outputs:
         vectors = self._dropped(data.vectors.float() - self.centre, INPUT_DROPOUT)
+        vectors = vectors * self._dropped(vectors.new_ones(len(vectors), POOLS, 1), BLINDED)
         cues = self.cues(data.cues % CUES, data.cue_counts.cumsum(0) - data.cue_counts)
         context = self.context(torch.cat([vectors[:, 2:].flatten(1), self._dropped(cues, INPUT_DROPOUT)], 1))
         mentions = self.mention(vectors[:, :2]).flatten(0, 1)
         readings = self.directed(gelu(context + self.foreign(data.foreign))).view(-1, HIDDEN)
         readings = gelu(readings + self.arguments(torch.cat([mentions, _mirrored(mentions)], 1)))
+        readings = self._dropped(readings, DROPOUT)
         entities = scatter(mentions, data.ends[data.pair_of_reading, 0], dim_size=len(data.traits), reduce="mean")
         entities = self._dropped(self.entity_norm(entities + self.traits(data.traits).sum(1)), DROPOUT)
         pairs, reading_weights = self.parallel(self.reading(readings), data.pair_of_reading, len(data.ends))

@@ -55,7 +55,7 @@ class Reader:
         return np.asarray(pools @ states.astype(np.float32))
 
     def _read_anew(self, sentence: str) -> tuple[NDArray[np.int32], NDArray[np.float16], NDArray[np.float32]]:
-        """Each piece's offsets; its state, averaged over the layers; and its attention, averaged over the upper ones."""
+        """Each piece's offsets, its mean state over the layers, and its mean attention over the upper ones."""
         encoded = self._tokenizer(sentence, truncation=True, max_length=_MAX_PIECES, return_offsets_mapping=True)
         ids = torch.tensor([encoded["input_ids"]], device=self._model.device)
         with torch.inference_mode():

@@ -1,6 +1,6 @@
 """Votes by the shipped models: a linear one, whose features include the built-in patterns' matches, and an encoder.
 
-The encoder is the slower by far, so it is asked only about the pairs to which the linear model gives some chance.
+The encoder is the slower by far, so it reads only the sentences that leave the linear model in doubt.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -28,7 +28,10 @@ from kbbuilder.records import MIN_SCORE, Arc, Document, Neighbourhood, Parse, Vo
 
 SHIPPED = files(__package__)
 WEIGHTS = SHIPPED / "weights.npz"
-GATE = 0.04
+DOUBT = (0.1, 0.93)
+"""The encoder reads a sentence if the linear model has a score between these."""
+GATE = 0.03
+"""It is then asked about the pairs that have at least this."""
 ENCODER_SHARE = 0.55
 FAR = 0.07
 """Stands for the linear score of a pair too far apart to have one. Such a pair alone gets no sentence read."""
@@ -51,7 +54,7 @@ class StarterExtractor:
         self._context = context
         shipped = {name: relation.model_dump() for name, relation in builtin_relations().items()}
         versions = FEATURES_VERSION, MATCHING_VERSION, context.analysis_version
-        self.version = digest(*versions, shipped, GATE, ENCODER_SHARE, FAR, _checksums())
+        self.version = digest(*versions, shipped, DOUBT, GATE, ENCODER_SHARE, FAR, _checksums())
 
     @cached_property
     def _model(self) -> LinearModel:
@@ -76,9 +79,11 @@ class StarterExtractor:
         likely = (linear >= GATE).any(axis=1).tolist()
         for sentence, group in groupby(compress(range(len(candidates)), likely), lambda row: candidates[row].sentence):
             rows = list(group)
-            if not any(candidates[row].features for row in rows):
-                continue
-            scores = _blend(linear[rows], self._encoder.logits(sentence, [candidates[row].pair for row in rows]))
+            scores, near = linear[rows], np.array([bool(candidates[row].features) for row in rows])
+            if ((scores[near] >= DOUBT[0]) & (scores[near] <= DOUBT[1])).any():
+                scores = _blend(scores, self._encoder.logits(sentence, [candidates[row].pair for row in rows]))
+            else:
+                scores[~near] = 0
             for place, column in zip(*(scores >= MIN_SCORE).nonzero(), strict=True):
                 candidate, name, score = candidates[rows[place]], labels[column], float(scores[place, column])
                 reason = self._model.reason(candidate.features, name) or REASON

@@ -11,7 +11,9 @@ from tempfile import TemporaryDirectory
 
 from kbbuilder import KnowledgeBase
 from kbbuilder.config import CONFIG_FILE
+from kbbuilder.extractors.registry import LEARNERS
 from kbbuilder.records import Document
+from kbbuilder.usecases.methods import SLOW
 
 DRAWS = 5
 EXAMPLES = 10
@@ -53,7 +55,7 @@ class Pupil:
 
     def learn_and_read(self, relations: Mapping[str, Mapping[str, object]], documents: Sequence[Document]) -> Found:
         self.declare(relations)
-        if not (report := self._kb.train()).ok:
+        if not (report := self._kb.train(extractors=LEARNERS.keys() - SLOW)).ok:
             raise SystemExit(f"training failed: {report}")
         found: Found = defaultdict(list)
         for each in self._kb.predict_documents(

@@ -17,8 +17,10 @@ from labelled.labels import candidates, import_rows, row, spans
 
 from kbbuilder import KnowledgeBase
 from kbbuilder.config import CONFIG_FILE, Config, builtin_relations
+from kbbuilder.extractors.registry import LEARNERS
 from kbbuilder.records import Arc
 from kbbuilder.records.teaching import COMBINED
+from kbbuilder.usecases.methods import SLOW
 
 LEAST = 0.1
 BINS = 10
@@ -34,7 +36,7 @@ def combined(data: Path, passages: Sequence[Passage]) -> dict[str, object]:
         kb.ingest_documents(documents)
         pairs = zip(training, candidates(kb, documents), strict=True)
         import_rows(kb, (each for passage, arcs in pairs for each in _rows(passage, arcs)))
-        if not (report := kb.train()).ok:
+        if not (report := kb.train(extractors=LEARNERS.keys() - SLOW)).ok:
             raise SystemExit(f"training failed: {report}")
         names = [outcome.name for outcome in report.models if outcome.version and outcome.name != COMBINED]
         alone = {name: best(curve(passages, _alone(kb.folder, name, passages))).f1 for name in names}

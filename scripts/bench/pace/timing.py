@@ -1,0 +1,49 @@
+"""What the speed benchmarks share."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import accumulate
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kbbuilder import KnowledgeBase
+from kbbuilder.records import Arc, Document, arcs_of, digest
+from kbbuilder.records.stored import Parsed
+from kbbuilder.sources import ReadOptions, read
+from kbbuilder.usecases.crew import Crew, batched
+from kbbuilder.usecases.parsing import parse_new
+from kbbuilder.usecases.toolkit import Toolkit
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return round(time.perf_counter() - started, 2)
+
+
+@contextmanager
+def fresh() -> Iterator[tuple[KnowledgeBase, float]]:
+    """An empty knowledge base with its server running, and how long that took to start."""
+    os.environ.pop("NEO4J_URI", None)
+    with TemporaryDirectory() as folder, KnowledgeBase(folder) as kb:
+        yield kb, seconds(kb.status)
+
+
+def documents_in(text: Path) -> list[Document]:
+    return [item for item in read([text], ReadOptions()) if isinstance(item, Document)]
+
+
+def parsed_sample(text: Path, toolkit: Toolkit, chars: int) -> list[Parsed]:
+    """Random documents with about so many characters."""
+    shuffled = sorted(documents_in(text), key=lambda document: digest(document.text))
+    totals = accumulate(len(document.text) for document in shuffled)
+    sample = [document for document, total in zip(shuffled, totals, strict=True) if total - len(document.text) < chars]
+    with Crew(toolkit) as crew:
+        results = crew.map(parse_new, batched(sample, lambda document: len(document.text)), chars)
+        return [each for _, batch in results for each in batch if isinstance(each, Parsed)]
+
+
+def arcs_in(parsed: Parsed) -> list[Arc]:
+    return list(arcs_of(parsed.document.kb_id, parsed.parse))

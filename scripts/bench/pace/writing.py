@@ -1,0 +1,101 @@
+"""Writing entities and arcs, beside neo4j-graphrag's `Neo4jWriter`: one server, the same rows, the same indexes.
+
+The peer keeps one relationship for a pair, so both get one arc of each pair. It is given the very properties that ours
+stored, ready made, while ours derives them in its own time. Each first writes a little, to warm the server.
+"""
+
+import asyncio
+import os
+import shutil
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from unittest.mock import patch
+
+import neo4j
+from jgo.maven import MavenContext
+from pace.timing import arcs_in, parsed_sample, seconds
+
+from kbbuilder.config import ServerSettings
+from kbbuilder.graph import Database, Login, Transaction, arcs, entities
+from kbbuilder.records import Entity
+from kbbuilder.server import Address, LocalServer, java
+from kbbuilder.usecases.toolkit import Toolkit
+
+SAMPLE_CHARS = 700_000
+BATCH = 5000
+APOC = "5.26.4"
+
+
+@contextmanager
+def server_with_apoc(folder: Path) -> Iterator[Address]:
+    maven = MavenContext(repo_cache=folder / "maven").project("org.neo4j.procedure", "apoc-core").at_version(APOC)
+    (plugins := folder / "neo4j" / "plugins").mkdir(parents=True)
+    jar, plain = shutil.copy(maven.artifact(classifier="core").resolve(), plugins), java.server_command
+
+    def extended(*arguments: Any) -> list[str]:
+        command = plain(*arguments)
+        command[command.index("-cp") + 1] += f"{os.pathsep}{jar}"
+        return command
+
+    server = LocalServer(folder / "neo4j", ServerSettings())
+    try:
+        with patch.object(java, "server_command", extended):
+            yield server.start()
+    finally:
+        server.stop()
+
+
+def ours(database: Database, named: dict[str, Entity], rows: Sequence[arcs.Named]) -> None:
+    def nodes(tx: Transaction, ids: list[str]) -> None:
+        entities.retally(tx, {kb_id: Counter(entities.forms_of([(named[kb_id], False)])) for kb_id in ids})
+
+    ids = sorted({entity for _, arc in rows for entity in arc.pair})
+    for start in range(0, len(ids), BATCH):
+        database.write(nodes, ids[start : start + BATCH])
+    for start in range(0, len(rows), BATCH):
+        database.write(arcs.exchange, [], rows[start : start + BATCH])
+
+
+def taken_out(driver: neo4j.Driver, expected: int) -> Any:
+    """What is stored, as the peer's input. The database is left empty."""
+    from neo4j_graphrag.components.types import Neo4jGraph, Neo4jNode, Neo4jRelationship
+
+    nodes = driver.execute_query("MATCH (e:Entity) RETURN properties(e)").records
+    edges = driver.execute_query("MATCH (h)-[a:ARC]->(t) RETURN h.kb_id, t.kb_id, properties(a)").records
+    if len(edges) != expected:
+        raise SystemExit(f"{len(edges)} arcs were stored of {expected}")
+    with driver.session() as session:
+        session.run("MATCH ()-[a:ARC]->() CALL (a) { DELETE a } IN TRANSACTIONS OF 10000 ROWS").consume()
+        session.run("MATCH (e:Entity) DELETE e").consume()
+    return Neo4jGraph(
+        nodes=[Neo4jNode(id=own["kb_id"], label="Entity", properties=own) for (own,) in nodes],
+        relationships=[
+            Neo4jRelationship(start_node_id=h, end_node_id=t, type="ARC", properties=a) for h, t, a in edges
+        ],
+    )
+
+
+def write(text: Path) -> dict[str, float]:
+    from neo4j_graphrag.components.kg_writer import Neo4jWriter
+
+    with TemporaryDirectory() as folder:
+        sample = parsed_sample(text, Toolkit(Path(folder)), SAMPLE_CHARS)
+        named = {entity.kb_id: entity for each in sample for entity in each.parse.entities}
+        rows = list({arc.pair: (each.document.id, arc) for each in sample for arc in arcs_in(each)}.values())
+        with (
+            server_with_apoc(Path(folder)) as address,
+            closing(Database(Login(address.uri, address.username, address.password))) as database,
+            neo4j.GraphDatabase.driver(address.uri, auth=(address.username, address.password)) as driver,
+        ):
+            writer = Neo4jWriter(driver, batch_size=BATCH)
+            for part in (rows[:BATCH], rows[BATCH:]):
+                own = seconds(lambda: ours(database, named, part))  # noqa: B023
+                graph = taken_out(driver, len(part))
+                theirs = seconds(lambda: asyncio.run(writer.run(graph)))  # noqa: B023
+                taken_out(driver, len(part))
+    rates = {"arcs_per_second": round(len(part) / own), "peer": round(len(part) / theirs)}
+    return {"score": round(theirs / own, 2), **rates, "arcs": len(part)}
