@@ -53,7 +53,7 @@ def verbs(candidates):
 
 
 def test_a_cold_start_opens_with_the_relations_own_word(arcs, ask):
-    assert verbs(ask(1, arcs("{} sued {}", 8) + arcs("{} supplied {}", 2) + arcs("{} met {}", 8))) == ["supplied"]
+    assert verbs(ask(1, arcs("{} sued {}", 8) + arcs("{} supplied {}", 2) + arcs("{} met with {}", 8))) == ["supplied"]
 
 
 def test_one_wording_does_not_fill_the_queue(arcs, ask):
@@ -64,21 +64,21 @@ def test_one_wording_does_not_fill_the_queue(arcs, ask):
 
 
 def test_doubt_and_disagreement_come_before_certainty(arcs, ask):
-    sure, doubtful, disputed = pool = arcs("{} serves {}", 3)
+    sure, doubtful, disputed = pool = arcs("{} ships parts to {}", 3)
     scores = {sure: (0.99, 0.99), doubtful: (0.45, 0.45), disputed: (0.55, 0.05)}
     votes = [(arc, name, "supplies", s) for arc in pool for name, s in zip("ab", scores[arc], strict=True)]
     assert [each.arc for each in ask(2, pool, votes)] == [disputed, doubtful]
 
 
 def test_a_rare_relation_gets_its_turn(arcs, ask):
-    common, rare = arcs("{} serves {}", 12), arcs("{} fights {}", 2)
+    common, rare = arcs("{} ships parts to {}", 12), arcs("{} sued {}", 2)
     votes = [(arc, "a", "supplies", 0.5) for arc in common] + [(arc, "a", "rivals", 0.7) for arc in rare]
     asked = ask(4, common + rare, votes, relations=("rivals", "supplies"), answer="accept")
-    assert "fights" in verbs(asked)
+    assert "sued" in verbs(asked)
 
 
 def test_an_answer_teaches_only_what_it_says(arcs, tmp_path):
-    [arc] = arcs("{} buys from {}", 1)
+    [arc] = arcs("{} buys parts from {}", 1)
     question = Question.about(arc, "supplies", False, "")
 
     def taught(answer):

@@ -14,7 +14,7 @@ from kbbuilder.usecases.review.forecast import Floats
 
 NEAR = 0.3
 NAMED = 0.25
-UNVOTED = 0.3
+UNVOTED = 0.2
 """What is left of a guess from the wording when extractors that know the relation pass a candidate over."""
 _SUREST = 0.9
 _STEM = 4
@@ -29,7 +29,7 @@ def guesses(name: str, relation: Relation, candidates: Sequence[Candidate]) -> F
     stems = {word[:_STEM] for word in words if word not in _EMPTY_WORDS}
     by_wording = np.array([NEAR / remoteness(each.arc)[0] + NAMED * _uses(each.arc, stems) for each in candidates])
     by_votes = np.array([each.confidence or 0.0 for each in candidates])
-    return np.maximum(by_votes * _SUREST, by_wording * (UNVOTED if by_votes.any() else 1))
+    return np.maximum(by_votes * _SUREST, by_wording * (UNVOTED if relation.patterns or by_votes.any() else 1))
 
 
 def _uses(arc: Arc, stems: set[str]) -> bool:

@@ -16,6 +16,7 @@ from kbbuilder.usecases.review.candidates import Candidate, judged_in
 from kbbuilder.usecases.review.forecast import Floats, Forecast
 from kbbuilder.usecases.review.guesses import guesses
 
+# The weights of what makes an answer worth having, chosen on KnowledgeNet's training folds.
 DOUBT = 0.7
 NOVELTY = 0.8
 DISAGREEMENT = 0.15
