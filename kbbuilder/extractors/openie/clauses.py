@@ -106,7 +106,7 @@ class Clauses(Tree):
         return found
 
     def _clause(self, verb: int) -> Clause | None:
-        subject, lead, after, complements = None, [], [], []
+        subject, lead, after, complements = None, list[int](), list[int](), list[int]()
         for child in self.children[verb]:
             dep = self.dep[child]
             if dep in _SUBJECTS:
