@@ -1,4 +1,4 @@
-"""The file that `db dump` writes: a zip of a manifest, Neo4j's own dump, the config, the models and what the config names.
+"""What `db dump` writes: a zip of a manifest, Neo4j's own dump, the models, the config and what it names.
 
 One that is read may be cut short or come from anyone, so it is checked whole before anything is made of it.
 """

@@ -16,7 +16,7 @@ from kbbuilder.records.arcs import neighbourhood_of
 from kbbuilder.usecases.cluster import Cluster
 from kbbuilder.usecases.hands import POLL_SECONDS, Hands, Machine
 from kbbuilder.usecases.history import Recording
-from kbbuilder.usecases.parsing import refusal
+from kbbuilder.usecases.parsing import PLAIN_TEXT, refusal
 from kbbuilder.usecases.process import CRASHED, DiedError
 from kbbuilder.usecases.toolkit import Toolkit
 
@@ -138,7 +138,7 @@ class Crew:
     def _alone(self, hands: Hands, task: Callable[[Toolkit, T], R], document: Document, batch: T) -> list[object]:
         with suppress(DiedError):
             return cast(list[object], hands.run(task, batch))
-        hands.run(_rehearse, "Ada Roe founded Roe Instruments in Oslo.")
+        hands.run(_rehearse, PLAIN_TEXT)
         if self.run:
             self.run.crashes += 1
         return [refusal(document, CRASHED)]

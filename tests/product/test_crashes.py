@@ -13,6 +13,7 @@ from kbbuilder.sources import reading
 from kbbuilder.usecases import crew, extract, ingest
 from kbbuilder.usecases.labelling import label
 from kbbuilder.usecases.parsing import parse_new
+from kbbuilder.usecases.toolkit import Toolkit
 from tests.jobs import Job, write_table
 
 FINE = ("fine", "Ingrid Solberg was born in Oslo.")
@@ -49,6 +50,12 @@ def test_no_document_is_blamed_when_any_text_kills_a_process(kb, monkeypatch):
     monkeypatch.setattr(crew, "WORTH_PROCESSES", 0)
     with KnowledgeBase(workers=2) as spread, pytest.raises(KbError, match="keep dying"):
         spread.ingest_documents([Document.of_record("test", *FINE)])
+
+
+def test_no_document_is_blamed_when_the_parser_fails_on_any_text(kb, monkeypatch):
+    monkeypatch.setattr(Toolkit, "analyse", lambda *_: 1 / 0)
+    with pytest.raises(KbError, match="fails on any text"):
+        kb.ingest_documents([Document.of_record("test", *FINE)])
 
 
 def test_a_pdf_that_crashes_its_reader(kb, tmp_path, monkeypatch):

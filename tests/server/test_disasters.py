@@ -62,10 +62,10 @@ def test_a_crash_a_full_disk_a_dump_and_a_load_lose_nothing(kb, server, tmp_path
 
     with own, KnowledgeBase(own.folder) as other, ThreadPoolExecutor() as threads:
         own.import_file(tmp_path / "labels.jsonl")
-        other.status()
+        other.runs()
         with pytest.raises(ServerError, match="in use by another command"):
             own.dump(backup)
-        worker = threads.submit(other.worker, interval=0.2, stop=stop)
+        worker = threads.submit(other.worker, interval=1, stop=stop)
         try:
             with monkeypatch.context() as patch, pytest.raises(UnavailableError, match="cannot reach Neo4j"):
                 patch.setattr(Transaction, "run", after_query("documents/write", 2, java_of(own).kill))
@@ -73,7 +73,7 @@ def test_a_crash_a_full_disk_a_dump_and_a_load_lose_nothing(kb, server, tmp_path
             own.close()
             own.ingest(news)
             while own.status().pending and not worker.done():
-                stop.wait(0.2)
+                stop.wait(1)
         finally:
             stop.set()
         assert worker.result().labelled
