@@ -20,8 +20,10 @@ if TYPE_CHECKING:
     from kbbuilder.extractors.protocol import Context
     from kbbuilder.graph import Login
     from kbbuilder.records import Arc, Document, Mention, Neighbourhood, Refusal, Sentence, Vote
+    from kbbuilder.records.discovery import Adoption, Cluster, PhrasedArc
     from kbbuilder.records.display import Table
     from kbbuilder.records.exports import ExportReport
+    from kbbuilder.records.multigraph import GraphArc, Subgraph
     from kbbuilder.records.results import (
         BuildReport,
         EntitySummary,
@@ -35,14 +37,21 @@ if TYPE_CHECKING:
         Status,
         Suggestion,
     )
-    from kbbuilder.records.runs import Run
+    from kbbuilder.records.review import Precision, Question
+    from kbbuilder.records.runs import Plan, Run
+    from kbbuilder.records.search import SearchResult
     from kbbuilder.records.stored import Decision
     from kbbuilder.records.teaching import Evaluation, TrainReport
+    from kbbuilder.records.work import Written
     from kbbuilder.sources import ReadOptions
+    from kbbuilder.usecases.multigraph import Multigraph
+    from kbbuilder.usecases.review.session import Review
 
 __all__ = [
+    "Adoption",
     "Arc",
     "BuildReport",
+    "Cluster",
     "Config",
     "ConfigError",
     "Context",
@@ -56,6 +65,7 @@ __all__ = [
     "ExportReport",
     "ExtractReport",
     "Fact",
+    "GraphArc",
     "IdleError",
     "ImportReport",
     "IngestReport",
@@ -65,29 +75,33 @@ __all__ = [
     "Login",
     "Mention",
     "ModelError",
+    "Multigraph",
     "Neighbourhood",
     "OutputError",
+    "PhrasedArc",
+    "Plan",
+    "Precision",
     "Prediction",
+    "Question",
     "ReadOptions",
     "Refusal",
+    "Review",
     "Run",
+    "SearchResult",
     "Sentence",
     "ServerError",
     "Status",
+    "Subgraph",
     "Suggestion",
     "Table",
     "TrainReport",
     "UsageError",
     "Vote",
+    "Written",
 ]
 
-_HOMES = (
-    "errors",
-    *("records", "records.results", "records.display", "records.exports"),
-    *("records.runs", "records.stored", "records.teaching"),
-    *("config", "extractors.protocol", "sources", "graph", "api"),
-)
-"""The modules that define them, the quickest to import first."""
+_HOMES = ("errors", "records", "records.results", "records.multigraph", "records.review", "extractors.protocol", "api")
+"""Between them, these define or import every public name. The quickest to import come first."""
 
 
 def __getattr__(name: str) -> object:

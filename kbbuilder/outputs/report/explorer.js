@@ -49,7 +49,7 @@ function draw(shown, centre) {
   }
   if (centre) encircle(centre, nodes.filter((node) => node !== centre), width, height);
   else layOut(nodes, shown.map((fact) => fact.ends), width, height);
-  const shapes = new Map([...shown.map((fact) => [fact, edgeOf(fact, shown)]), ...nodes.map((node) => [node, nodeOf(node, shown)])]);
+  const shapes = new Map([...shown.map((fact) => [fact, edgeOf(fact, shown)]), ...nodes.map((node) => [node, nodeOf(node)])]);
   for (const [item, shape] of shapes) {
     for (const event of ["mouseenter", "focus"]) shape.addEventListener(event, () => highlight(item));
     for (const event of ["mouseleave", "blur"]) shape.addEventListener(event, () => highlight(chosen));
@@ -63,13 +63,11 @@ function draw(shown, centre) {
   explain(nodes, shown);
 }
 
-// A name goes above a node whose edges all come from below.
-function nodeOf(node, shown) {
-  const isTop = shown.every((fact) => !fact.ends.includes(node) || fact.ends.some((end) => end.y > node.y + 20));
+function nodeOf(node) {
   return svg("a", { href: `#entity-${node.id}`, class: `node${node.radius > LARGE ? " large" : ""}` },
     svg("title", {}, `${node.name} (${node.type}), ${counted(node.facts, "fact")}`),
     svg("circle", { cx: node.x, cy: node.y, r: node.radius, class: familyOf(node) }),
-    svg("text", { x: node.x, y: node.y + (isTop ? -node.radius - 5 : node.radius + 13) }, shortened(node.name)));
+    svg("text", { x: node.x, y: node.y + (node.isTop ? -node.radius - 5 : node.radius + 13) }, shortened(node.name)));
 }
 
 // Facts between the same two entities bend away from each other.
@@ -114,9 +112,10 @@ function highlight(item) {
   }
 }
 
-// The overview if it has all of an entity's facts, and else the entity with its first neighbours.
+// The overview if it is small and has all of an entity's facts, and else the entity with its first neighbours.
 function drawAround(entity) {
-  if (entity.held.every((fact) => overview.includes(fact))) return draw(overview);
+  const isSmall = overview.length <= MAX_LABELLED_EDGES;
+  if (isSmall && entity.held.every((fact) => overview.includes(fact))) return draw(overview);
   const near = new Set([...new Set(entity.held.flatMap((fact) => fact.ends))].slice(0, MAX_NEIGHBOURS + 1));
   const shown = entity.held.filter((fact) => fact.ends.every((end) => near.has(end)));
   draw(shown.sort((a, b) => a.relation.localeCompare(b.relation, "en")), entity);

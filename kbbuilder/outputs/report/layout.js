@@ -1,6 +1,7 @@
 "use strict";
 
-// Places a few dozen nodes, the same way every time. Each has a `width` and a `height`, and gets an `x` and a `y`.
+// Places a few dozen nodes, the same way every time. Each has a `width` and a `height`, and gets an `x` and a `y`,
+// and `isTop` if its edges all come from below, so that its name is better above it.
 function layOut(nodes, links, width, height) {
   const pairs = pairsOf(nodes, links);
   let best;
@@ -9,17 +10,19 @@ function layOut(nodes, links, width, height) {
     if (!best || attempt.stress < best.stress) best = attempt;
   }
   fit(nodes, best.points, width, height);
+  for (const node of nodes) node.isTop = links.every((ends) => !ends.includes(node) || ends.some((end) => end.y > node.y + 20));
   separate(nodes, width, height);
 }
 
 // One node in the middle and the others on an ellipse, in their order.
 function encircle(centre, others, width, height) {
-  Object.assign(centre, { x: width / 2, y: height / 2 });
+  Object.assign(centre, { x: width / 2, y: height / 2, isTop: false });
   const size = Math.min(1, 0.6 + others.length / 25);
   others.forEach((node, place) => {
     const angle = (2 * Math.PI * place) / others.length;
     node.x = centre.x + size * (width / 2 - 100) * Math.cos(angle);
     node.y = centre.y + size * (height / 2 - 40) * Math.sin(angle);
+    node.isTop = node.y < centre.y - 20;
   });
   separate(others, width, height);
 }
@@ -81,12 +84,13 @@ function fit(nodes, points, width, height) {
 // Pushes overlapping nodes apart, along the axis where that takes least.
 function separate(nodes, width, height) {
   const within = (value, size, room) => Math.max(size / 2, Math.min(room - size / 2, value));
+  const middle = (node) => node.y + (node.isTop ? -9 : 9);
   for (let round = 0; round < 80; round++) {
     nodes.forEach((a, place) => {
       for (const b of nodes.slice(0, place)) {
-        const x = (a.width + b.width) / 2 - Math.abs(a.x - b.x), y = (a.height + b.height) / 2 - Math.abs(a.y - b.y);
+        const x = (a.width + b.width) / 2 - Math.abs(a.x - b.x), y = (a.height + b.height) / 2 - Math.abs(middle(a) - middle(b));
         if (x <= 0 || y <= 0) continue;
-        const axis = x < y ? "x" : "y", push = (Math.min(x, y) / 2) * (a[axis] < b[axis] ? -1 : 1);
+        const axis = x < y ? "x" : "y", push = (Math.min(x, y) / 2) * ((x < y ? a.x < b.x : middle(a) < middle(b)) ? -1 : 1);
         a[axis] += push;
         b[axis] -= push;
       }
