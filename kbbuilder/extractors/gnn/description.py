@@ -8,12 +8,15 @@ from kbbuilder.errors import ModelError
 
 DESCRIPTION_FILE = "gnn.json"
 WEIGHTS_FILE = "gnn.npz"
+WORDS_FILE = "words.npz"
 
 
 class Description(msgspec.Struct, frozen=True):
     encoder_model: str
     rounds: int
     columns: tuple[str, ...]
+    lines: tuple[tuple[float, ...], ...]
+    """Its calibration."""
     infers: tuple[str, ...]
     """The relations that it is trusted to infer of a pair."""
     states: tuple[str, ...]

@@ -7,22 +7,20 @@ import logging
 import math
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import expit
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from torch_geometric.data import Batch
 
 from kbbuilder.extractors import pretrained
+from kbbuilder.extractors.gnn.calibration import Odds, Trial
 from kbbuilder.extractors.gnn.inputs import Inputs, inputs_of
 from kbbuilder.extractors.gnn.network import Network
 from kbbuilder.extractors.gnn.subgraph import Subgraph
-from kbbuilder.extractors.gnn.targets import Syllabus, Targets
+from kbbuilder.extractors.gnn.targets import POSITIVE_WEIGHT, Syllabus, Targets
 from kbbuilder.extractors.gnn.vectors import Reader
+from kbbuilder.extractors.gnn.words import fit_words, word_odds
+from kbbuilder.extractors.linear import LinearModel
 from kbbuilder.records import pair_of
 
 log = logging.getLogger(__name__)
@@ -31,45 +29,37 @@ EPOCHS = 18
 LAST_EPOCHS = 6
 """These include the held-out documents."""
 RATE = 3e-3
-POSITIVE_WEIGHT = 4.0
-"""Rare relations are learnt sooner so. Calibration takes it out again."""
 AVERAGING = 0.99
 """The model that is kept is a moving average of the weights."""
 BATCH_ROWS = 1200
 BATCH_GRAPHS = 16
 MIN_BATCHES = 12
-_UNLIKELY = -9.0
 
 Item = tuple[Inputs, Targets]
 
 
-@dataclass(frozen=True)
-class Trial:
-    """The calibrated scores of the held-out cells of one head."""
-
-    columns: NDArray[np.int64]
-    scores: NDArray[np.float64]
-    answers: NDArray[np.bool_]
-    weights: NDArray[np.float64]
-
-
 def fit(
     taught: Sequence[Subgraph], held_out: Sequence[Subgraph], syllabus: Syllabus, reader: Reader, rounds: int, seed: int
-) -> tuple[Network, Trial, Trial]:
-    """The network, and how it did on the held-out pairs and readings."""
+) -> tuple[Network, LinearModel, Trial]:
+    """The network, the word model, and how they did on the held-out subgraphs before they learnt from them."""
     first, later = [inputs_of(graph, reader) for graph in taught], [inputs_of(graph, reader) for graph in held_out]
-    tests = [syllabus.targets(graph) for graph in held_out]
     hidden = {pair_of(*graph.ends(pair)) for graph in held_out for pair in graph.asked()}
+    labels = list(syllabus.relations)
     with torch.random.fork_rng():
         torch.manual_seed(seed)
-        network = Network(reader.width, len(syllabus.relations), rounds)
+        network = Network(reader.width, len(labels), rounds)
         network.centre += torch.stack([each.vectors.float().mean(0) for each in first]).mean(0)
         trainer = _Trainer(network.to(pretrained.device()), random.Random(seed))
-        trainer.run([*zip(first, (syllabus.targets(g, hidden) for g in taught), strict=True)], EPOCHS - LAST_EPOCHS)
-        heads = _held_out(trainer.averaged, [*zip(later, tests, strict=True)])
-        trainer.run([*zip(first + later, [*map(syllabus.targets, taught), *tests], strict=True)], LAST_EPOCHS)
-    network = trainer.averaged.cpu()
-    return network, _calibrate(network.holds, *heads[0]), _calibrate(network.states, *heads[1])
+        targets = [syllabus.targets(graph, hidden) for graph in taught]
+        trainer.run([*zip(first, targets, strict=True)], EPOCHS - LAST_EPOCHS)
+        words = fit_words(taught, targets, labels)
+        trial = Trial.of(
+            (Odds.of(graph, trainer.averaged.read(inputs)[0], word_odds(words, graph)), syllabus.targets(graph))
+            for graph, inputs in zip(held_out, later, strict=True)
+        )
+        targets = [syllabus.targets(graph) for graph in (*taught, *held_out)]
+        trainer.run([*zip(first + later, targets, strict=True)], LAST_EPOCHS)
+    return trainer.averaged.cpu(), fit_words([*taught, *held_out], targets, labels), trial
 
 
 class _Trainer:
@@ -94,7 +84,8 @@ class _Trainer:
                 self._optimiser.param_groups[0]["lr"] = RATE * min(done, 1, 2.1 - 2 * done / EPOCHS)
                 self._step(batch)
             self._epoch += 1
-            log.debug("GNN: epoch %d of %d", self._epoch, EPOCHS)
+            if self._epoch % LAST_EPOCHS == 0:
+                log.info("GNN: epoch %d of %d", self._epoch, EPOCHS)
 
     def _step(self, batch: Sequence[Item]) -> None:
         loss = torch.nn.functional.binary_cross_entropy_with_logits
@@ -127,30 +118,3 @@ def _heads(network: Network, batch: Sequence[Item]) -> Iterator[tuple[torch.Tens
         answers = [torch.from_numpy(own.answers).tensor_split([len(inputs.ends)])[part] for inputs, own in batch]
         weights = [torch.from_numpy(own.weights).tensor_split([len(inputs.ends)])[part] for inputs, own in batch]
         yield logits, torch.cat(answers).to(logits), torch.cat(weights).to(logits)
-
-
-def _held_out(network: Network, items: Sequence[Item]) -> list[list[NDArray[np.float64]]]:
-    """For each head: the column, logit, answer and weight of each cell that is not plainly and rightly negative."""
-    heads: list[list[torch.Tensor]] = [[], []]
-    with torch.inference_mode():
-        for batch in _batches(items):
-            for cells, (logits, answers, weights) in zip(heads, _heads(network, batch), strict=True):
-                kept = (weights > 0) & ((logits > _UNLIKELY) | (answers > 0))
-                cells.append(torch.stack([kept.nonzero()[:, 1], logits[kept], answers[kept], weights[kept]]))
-    return [list(torch.cat(cells, 1).double().cpu().numpy()) for cells in heads]
-
-
-def _calibrate(layer: torch.nn.Linear, *cells: NDArray[np.float64]) -> Trial:
-    """Platt's scaling, folded into the layer. Few cells move it little."""
-    columns, logits, answers, weights = cells
-
-    def loss(line: NDArray[np.float64]) -> float:
-        odds = line[0] * logits + line[1]
-        return float(weights @ (np.logaddexp(0, odds) - answers * odds) + [4, 1] @ (line - expected) ** 2)
-
-    expected = np.array([1.0, -math.log(POSITIVE_WEIGHT)])
-    slope, shift = minimize(loss, expected, bounds=[(0.2, 1.5), (-3, 3)]).x
-    with torch.no_grad():
-        layer.weight.mul_(slope)
-        layer.bias.mul_(slope).add_(shift)
-    return Trial(columns.astype(np.int64), expit(slope * logits + shift), answers > 0, weights)

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import accumulate, compress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kbbuilder.config import Config
 from kbbuilder.errors import IdleError
+from kbbuilder.extractors.gnn.calibration import READING, Trial
 from kbbuilder.extractors.gnn.description import Description
 from kbbuilder.extractors.gnn.subgraph import Subgraph, subgraphs
 from kbbuilder.extractors.gnn.targets import UNKNOWN_WEIGHT, Syllabus
@@ -19,9 +20,6 @@ from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.supervised.cases import cases_by_relation
 from kbbuilder.records import digest
 from kbbuilder.records.arcs import neighbourhood_of
-
-if TYPE_CHECKING:
-    from kbbuilder.extractors.gnn.fitting import Trial
 
 MIN_POSITIVES = 200
 MIN_DOCUMENTS = 20
@@ -55,11 +53,16 @@ def train(config: Config, material: Material, folder: Path, unknown_weight: floa
     kept_back = set(documents[::HELD_OUT])
     taught, held_out = ([g for g in graphs if (g.arcs[0].document in kept_back) == side] for side in (False, True))
     base, rounds, columns = config.training.encoder_model, config.gnn.rounds, tuple(syllabus.relations)
-    network, *trials = fitting.fit(taught, held_out, syllabus, vectors.reader(base), rounds, config.training.seed)
-    infers, states = _judge(trials[0], columns, known), _judge(trials[1], columns, cases)
+    network, words, trial = fitting.fit(taught, held_out, syllabus, vectors.reader(base), rounds, config.training.seed)
+    calibration = trial.lines()
+    likely, is_reading = trial.scores(calibration) >= _LIKELY, trial.kinds == READING
+    infers, states = (
+        _judge(trial, likely, ~is_reading, columns, known),
+        _judge(trial, likely, is_reading, columns, cases),
+    )
     if not infers and not states:
         raise IdleError("on held-out documents it was too seldom right to help, so it casts no vote")
-    model.save(network, Description(base, rounds, columns, tuple(infers), tuple(states)), folder)
+    model.save(network, words, Description(base, rounds, columns, calibration, tuple(infers), tuple(states)), folder)
     lines = [f"{name}: infers facts; {record}" for name, record in infers.items()]
     lines += [f"{name}: labels sentences; {record}" for name, record in states.items()]
     lacking = dict.fromkeys(sorted({*columns} - {*infers, *states}), "too seldom right on held-out documents to help")
@@ -96,14 +99,15 @@ def _chosen(material: Material, syllabus: Syllabus, seed: int) -> tuple[list[Sub
     return chosen, sum(positives[graph.arcs[0].kb_id] for graph in chosen)
 
 
-def _judge(trial: "Trial", columns: Sequence[str], taught: Collection[str]) -> dict[str, str]:
+def _judge(
+    trial: Trial, likely: NDArray[np.bool_], chosen: NDArray[np.bool_], columns: Sequence[str], taught: Collection[str]
+) -> dict[str, str]:
     """The relations on which its likely votes are more often right than wrong, each with its record in words.
 
     A relation with few votes is judged mostly by the record on all of them.
     """
-    likely = trial.scores >= _LIKELY
     cells = likely & trial.answers, trial.weights * (likely & ~trial.answers), trial.answers
-    right, wrong, positives = (np.bincount(trial.columns, each, len(columns)) for each in cells)
+    right, wrong, positives = (np.bincount(trial.columns, each * chosen, len(columns)) for each in cells)
     overall = right.sum() / (right.sum() + wrong.sum() + _IMAGINED)
     precisions = (right + _IMAGINED * overall) / (right + wrong + _IMAGINED)
     return {

@@ -10,29 +10,31 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from scipy.special import expit
-from threadpoolctl import ThreadpoolController
 
 from kbbuilder.config import Relation
 from kbbuilder.errors import ModelError
 from kbbuilder.extractors import pretrained
-from kbbuilder.extractors.gnn.description import DESCRIPTION_FILE, WEIGHTS_FILE, Description, describe
+from kbbuilder.extractors.gnn.calibration import Odds
+from kbbuilder.extractors.gnn.description import DESCRIPTION_FILE, WEIGHTS_FILE, WORDS_FILE, Description, describe
 from kbbuilder.extractors.gnn.inputs import inputs_of
 from kbbuilder.extractors.gnn.network import Network
 from kbbuilder.extractors.gnn.subgraph import Subgraph
 from kbbuilder.extractors.gnn.vectors import reader
+from kbbuilder.extractors.gnn.words import word_odds
+from kbbuilder.extractors.linear import LinearModel
 from kbbuilder.records import MIN_SCORE, Via, Vote
 
 MIN_PROPOSAL = 0.15
 """There are many more paths than arcs, so a weak proposal is not worth storing."""
 _STATED = 0.5
-_THREADS = ThreadpoolController()
 
 
-def save(network: Network, description: Description, folder: Path) -> None:
+def save(network: Network, words: LinearModel, description: Description, folder: Path) -> None:
     """Each weight is rounded to six significant bits, which halves the file."""
     bits = {name: weights.half().numpy().view(np.uint16) for name, weights in network.state_dict().items()}
     arrays = {name: ((own + 16) & 0xFFE0).view(np.float16) for name, own in bits.items()}
     np.savez_compressed(folder / WEIGHTS_FILE, **arrays)
+    words.save(folder / WORDS_FILE)
     (folder / DESCRIPTION_FILE).write_bytes(msgspec.json.encode(description))
 
 
@@ -45,10 +47,12 @@ class GnnModel:
         try:
             with (folder / WEIGHTS_FILE).open("rb") as file, np.load(file, allow_pickle=False) as arrays:
                 self._network.load_state_dict({name: torch.from_numpy(arrays[name]) for name in arrays})
+            with (folder / WORDS_FILE).open("rb") as file:
+                self._words = LinearModel.load(file)
         except (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile) as error:
             raise ModelError(f"cannot read the GNN in {folder} ({error}); train it again") from error
         self._network.to(pretrained.device())
-        self._columns, self._relations = description.columns, relations
+        self._columns, self._lines, self._relations = description.columns, description.lines, relations
         self._symmetric = np.array([name in relations and relations[name].symmetric for name in self._columns])
         self._infers, self._states = (
             np.array([name in trusted and name in relations for name in self._columns])
@@ -60,11 +64,9 @@ class GnnModel:
         return any(relation.accepts(head_type, tail_type) for relation in self._inferred)
 
     def vote(self, graph: Subgraph) -> Iterator[Vote]:
-        # Sums come out differently on another number of threads, and a vote may not depend on that.
-        with torch.inference_mode(), _THREADS.limit(limits=1):
-            outputs = self._network(inputs_of(graph, self._reader).to(pretrained.device()))
-        pairs, readings, reading_weights, path_weights = (each.double().cpu().numpy() for each in outputs)
-        holds, stated = self._scores(pairs) * self._infers, self._scores(readings) * self._states
+        logits, reading_weights, path_weights = self._network.read(inputs_of(graph, self._reader))
+        scores = self._scores(Odds.of(graph, logits, word_odds(self._words, graph)).calibrated(self._lines))
+        holds, stated = scores[: len(graph.pairs)] * self._infers, scores[len(graph.pairs) :] * self._states
         best = _heaviest(graph.pair_of_reading, reading_weights, 2 * len(graph.arcs))
         yield from self._on_arcs(graph, holds, stated[: 2 * len(graph.arcs)], best)
         yield from self._along_paths(graph, holds, best, _heaviest([path[2] for path in graph.paths], path_weights, 0))
@@ -106,5 +108,5 @@ class GnnModel:
 
 def _heaviest(receivers: Sequence[int], weights: NDArray[np.float64], preferred: int) -> dict[int, int]:
     """For each receiver, the message that weighed most. The first `preferred` messages go before all others."""
-    order = np.argsort(weights + (np.arange(len(weights)) < preferred), kind="stable")
+    order = np.lexsort((weights, np.arange(len(weights)) < preferred))
     return {receivers[message]: message for message in order.tolist()}

@@ -10,9 +10,13 @@ The product along a path is the triangular update of Bergen et al. (2021), "Syst
 Transformers". The trap is to feed it labels: the label of a parallel or a mirror arc is the answer. It is given none.
 """
 
+from copy import copy
 from typing import NamedTuple
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 from torch_geometric.nn import MessagePassing
@@ -30,6 +34,7 @@ DROPOUT = 0.2
 BLINDED = 0.15
 """The share of whole vectors hidden in training, so that the network cannot lean on one name."""
 _PRIOR = -5.0
+_THREADS = ThreadpoolController()
 
 
 class Outputs(NamedTuple):
@@ -133,6 +138,13 @@ class Network(nn.Module):
         pairs = self._dropped(gelu(self.last(pairs)), DROPOUT)
         stated = self.states(torch.cat([readings, pairs.index_select(0, data.pair_of_reading)], 1))
         return Outputs(self.holds(pairs), stated, reading_weights, path_weights)
+
+    def read(self, data: Inputs) -> list[NDArray[np.float64]]:
+        """The log-odds of the pairs and then the readings; the readings' weights; the paths' weights."""
+        # Sums come out differently on another number of threads, and a vote may not depend on that.
+        with torch.inference_mode(), _THREADS.limit(limits=1):
+            pairs, readings, *weights = self(copy(data).to(self.centre.device))
+        return [each.double().cpu().numpy() for each in (torch.cat([pairs, readings]), *weights)]
 
     def _dropped(self, values: Tensor, share: float) -> Tensor:
         return nn.functional.dropout(values, share, self.training)

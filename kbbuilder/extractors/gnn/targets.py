@@ -14,6 +14,8 @@ from kbbuilder.extractors.learning import Pairs
 from kbbuilder.extractors.supervised.cases import Case
 from kbbuilder.records import pair_of
 
+POSITIVE_WEIGHT = 4.0
+"""The network learns rare relations sooner so. Calibration takes it out again."""
 UNKNOWN_WEIGHT = 0.3
 """A table says less by leaving out a pair when it does not know the head at all."""
 
