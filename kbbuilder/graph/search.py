@@ -20,10 +20,11 @@ STOP_WORDS = frozenset(
 """What the indexes leave out."""
 MAX_WORDS = 100
 """Lucene takes 1,024 clauses, and a word makes up to six."""
-SHORTEST_PREFIX = 3
 NEARBY_WORDS = 20
 
 _LETTERS = re.compile(r"[^\W_]+")
+_PREFIX = re.compile(r"[^\W_]{3,40}")
+"""A shorter one starts too many names, and Lucene refuses a very long one."""
 _WORD = re.compile(r"[^\W_](?:\S*[^\W_])?")
 
 
@@ -48,7 +49,7 @@ def names(tx: Transaction, text: str, limit: int) -> list[EntitySummary]:
     """The entities whose names and aliases hold every word, or a word that starts with it. Most mentioned first."""
     clauses = []
     for word in indexed_words(text):
-        prefix = f" {word}*" if len(word) >= SHORTEST_PREFIX and _LETTERS.fullmatch(word) else ""
+        prefix = f" {word}*" if _PREFIX.fullmatch(word) else ""
         clauses.append(f"+(name:({_forms(word)}{prefix}) aliases:({_forms(word)}{prefix}))")
     rows = tx.run("search/names", query=" ".join(clauses), limit=limit) if clauses else []
     return [msgspec.convert(entity, EntitySummary) for (entity,) in rows]

@@ -13,6 +13,7 @@ import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from functools import cache, partial
 from itertools import combinations
@@ -34,7 +35,9 @@ from kbbuilder.server.browser import INPUT, browser_query
 SMALL = 10_000
 SENTENCES, MENTIONS, NEW_ENTITIES = 10, 5, 8
 ARCS_PER_DOCUMENT = SENTENCES * MENTIONS * (MENTIONS - 1) // 2
-BATCH = 200
+LABELLED = 0.4
+"""The share of sentences with a label. Only labelled arcs store their sentence, which makes filling quicker."""
+BATCH = 100
 RELATIONS = ("works_for", "owned_by", "founded_by", "leads", "headquartered_in", "educated_at", "lives_in", "spouse")
 HUB, SECOND_HUB, PLAIN, UNIT, BOSS, SUPPLIER = 0, 1, -1, -2, -3, -4
 NAMES = {
@@ -60,8 +63,8 @@ WITH [id IN $entities | COLLECT {
 UNWIND $arcs AS row
 WITH row, entities[row[0]] AS head, entities[row[1]] AS tail
 CREATE (head)-[:ARC {
-  kb_id: row[2], document: row[3], sentence: row[4], head: row[5], tail: row[6], path: 'nsubj< meet >dobj',
-  head_key: row[7], tail_key: row[8], pair_key: row[9], votes: row[10], relations: row[11]
+  kb_id: row[2], document: row[3], head_key: row[4], tail_key: row[5], pair_key: row[6],
+  sentence: row[7], head: row[8], tail: row[9], votes: row[10], relations: row[11]
 }]->(tail)
 """
 
@@ -110,14 +113,14 @@ class Batch:
         forms = {each.kb_id: entities.forms_of([(each, False)]) for each in mentioned}
         for kb_id, own in forms.items():
             self._tallies[kb_id].update(own)
-        mentions = [{"kb_id": digest(number, kb_id), "entity": kb_id, "forms": own} for kb_id, own in forms.items()]
+        mentions = [{"kb_id": digest(number, kb_id), "entity": kb_id} for kb_id in forms]
         properties = {"id": document.id, "source": document.source, "text": text, "stamp": ""}
         self._documents.append({"kb_id": document.kb_id, "properties": properties, "mentions": mentions})
 
     def _add_sentence(
         self, document: Document, start: int, named: list[Entity], relation: str | None, chance: random.Random
     ) -> str:
-        """An arc for each pair of mentions. The first has a label, which is believed if `relation` is given."""
+        """An arc for each pair of mentions. The first may have a label; given `relation`, a believed one."""
         text, mentions = f"On day {chance.randrange(10**6)} of the talks", []
         for each in named:
             at = start + len(text) + 2
@@ -127,26 +130,30 @@ class Batch:
         sentence = Sentence(start, start + len(text), text, (text,), (), (), (), (), ())
         for head, tail in combinations(mentions, 2):
             kb_id = f"{document.kb_id}{chance.getrandbits(64):016x}"
-            votes = labels = None
-            if tail is mentions[1]:
+            labelled = []
+            if tail is mentions[1] and (relation or chance.random() < LABELLED):
                 confidence = chance.uniform(0.7 if relation else 0.3, 1)
                 name = relation or RELATIONS[int(key_prefix(head.entity, tail.entity), 16) % len(RELATIONS)]
                 votes = [encode_ballot(Ballot("patterns", "1", Vote(kb_id, name, False, round(confidence, 4))))]
                 arc = Arc(kb_id, document.kb_id, sentence, head, tail)
                 row = evidence.from_label(Label(kb_id, name, False, confidence), arc, document, self._config)
                 self._evidence.append({key: value for key, value in row.items() if value is not None})
-                labels = [name] if row["believed"] else None
+                spans = [[each.start, each.end] for each in (head, tail)]
+                labelled = [text, *spans, votes, [name] if row["believed"] else None]
             ends = [self._ends.setdefault(each.entity, len(self._ends)) for each in (head, tail)]
-            spans = [[each.start, each.end] for each in (head, tail)]
             keyed = (head.entity,), (tail.entity,), (head.entity, tail.entity)
             keys = [key_prefix(*own) + kb_id[-12:] for own in keyed]
-            self._arcs.append([*ends, kb_id, document.id, text, *spans, *keys, votes, labels])
+            self._arcs.append([*ends, kb_id, document.id, *keys, *labelled])
         return text
 
 
 def grow(database: Database, config: Config, documents: range) -> None:
-    for first in range(0, len(documents), BATCH):
-        database.write(Batch(documents[first : first + BATCH], config).write)
+    """The next batch is made while the server writes this one."""
+    with ThreadPoolExecutor(1) as maker:
+        coming = maker.submit(Batch, documents[:BATCH], config)
+        for stop in range(BATCH, len(documents) + BATCH, BATCH):
+            batch, coming = coming.result(), maker.submit(Batch, documents[stop : stop + BATCH], config)
+            database.write(batch.write)
 
 
 @contextmanager
