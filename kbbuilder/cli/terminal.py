@@ -89,7 +89,7 @@ def _show(question: Question, number: int) -> None:
 
 
 def _claim(question: Question, relation: str, reverse: bool) -> str:
-    ends = [_marked(question.head_text, "head"), _marked(question.tail_text, "tail")]
+    ends = list(map(_marked, question.ends, ("head", "tail")))
     head, tail = ends[::-1] if reverse else ends
     return f"{head}  {click.style(_plain(relation), bold=True)}  {tail}"
 

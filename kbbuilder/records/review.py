@@ -27,6 +27,9 @@ class Question(msgspec.Struct, frozen=True, omit_defaults=True):
     head_type: str
     tail_type: str
     document: str
+    head_entity: str | None = None
+    tail_entity: str | None = None
+    """The names of the entities that the mentions stand for."""
     confidence: float | None = None
     """That of the extractors. None if they say nothing, and in an audit, where it would sway the answer."""
     audited_fact: str | None = None
@@ -46,6 +49,12 @@ class Question(msgspec.Struct, frozen=True, omit_defaults=True):
     @property
     def tail_text(self) -> str:
         return self.sentence[slice(*self.tail)]
+
+    @property
+    def ends(self) -> list[str]:
+        """The head and the tail as a claim shows them. A person must see whom "she" was taken for."""
+        ends = (self.head_text, self.head_entity), (self.tail_text, self.tail_entity)
+        return [text if not name or name.casefold() == text.casefold() else f"{text} = {name}" for text, name in ends]
 
     def pieces(self) -> list[Piece]:
         """The sentence cut at both mentions. Of a very long stretch, only what is near a mention is kept."""

@@ -25,8 +25,9 @@ def shown(question: Question) -> dict[str, str]:
     >>> cells["claim"], cells["sentence"]
     ('[Borex] owned_by [Acme]', '[[Acme]] bought [[Borex]].')
     """
+    head, tail = question.ends
     cells = {
-        "claim": f"[{question.head_text}] {question.relation} [{question.tail_text}]",
+        "claim": f"[{head}] {question.relation} [{tail}]",
         "sentence": "".join(f"[[{text}]]" if role else text for text, role in question.pieces()),
         "relation": question.relation,
         "document": question.document,

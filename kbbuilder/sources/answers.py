@@ -30,7 +30,7 @@ def is_sheet(table: Table) -> bool:
 
 
 def answered(table: Table, row: Row) -> Answered | None:
-    written = row.string("answer")
+    written = row.string("answer").rstrip(".!")
     if written.lower() in _NO_ANSWER:
         return None
     question = question_of(row.string("key"))

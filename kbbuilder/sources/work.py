@@ -10,12 +10,13 @@ from kbbuilder.records.review import are_spans
 from kbbuilder.records.work import WORK_TAG, DecisionLine, LabelLine
 from kbbuilder.sources.characters import lines_of
 
-_TAG = re.compile(rf'\s*\{{[^\n]*"{WORK_TAG}"\s*:\s*"')
+_TAG = re.compile(rf'"{WORK_TAG}"\s*:\s*"')
 _ID = re.compile("[0-9a-f]{20,64}")
 
 
 def is_work(text: str) -> bool:
-    return bool(_TAG.match(text))
+    """Also if it was laid out anew, so that it is refused and not read as a table of labels."""
+    return bool(_TAG.search(text))
 
 
 def work_lines(text: str) -> Iterator[LabelLine | DecisionLine]:

@@ -53,7 +53,7 @@ def test_answers_outlive_reingestion_and_merges_and_give_the_graph_of_a_fresh_bu
         review.answer("relabel", "born_in")
     review.answer("reverse")
     asking(kb, "born_in", "Chennai").answer("none")
-    assert not list(kb.review("nationality")) or "Chennai" not in kb.review("nationality").question.sentence
+    assert OTHER not in {question.sentence for question in kb.review()}
     [ownership] = kb.facts(relation="owned_by")
     assert (ownership.head[:6], ownership.tail[:7], ownership.confidence) == ("Halden", "Voltara", 1)
     assert triples() - triples("owned_by") == {("Ingrid Solberg", "lives_in", "Oslo")}
@@ -78,7 +78,9 @@ def test_a_rejection_covers_the_sentences_other_mentions_and_what_was_inferred_t
     monkeypatch.setitem(EXTRACTORS, "hunch", Hunch)
     add(a="Ingrid Solberg said that she was born in Oslo.")
     assert triples("born_in") == {BORN}
-    kb.review("born_in").answer("reject")
+    review = kb.review("born_in")
+    assert review.question.ends == ["she = Ingrid Solberg", "Oslo"]
+    review.answer("reject")
     assert not kb.facts(relation="born_in", min_confidence=0)
     add(b="Ingrid Solberg flew to Oslo.")
     assert [fact.inferred for fact in kb.facts(relation="born_in")] == [True]

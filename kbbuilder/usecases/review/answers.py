@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from kbbuilder.config import Relation
 from kbbuilder.errors import InputError
-from kbbuilder.graph import Transaction, verdicts
+from kbbuilder.graph import Transaction, entities, verdicts
+from kbbuilder.records import Arc
 from kbbuilder.records.review import REVIEW, Answer, Question, subject_of
 from kbbuilder.records.stored import Verdict
 from kbbuilder.records.wording import text_key
@@ -19,6 +20,12 @@ class Receipt(NamedTuple):
     come: list[Verdict]
     documents: dict[str, int]
     """Those whose labels are now pending, with their lengths."""
+
+
+def question_about(tx: Transaction, arc: Arc, relation: str, inverse: bool, document: str) -> Question:
+    names = {each.kb_id: each.name for own in entities.with_prefixes(tx, arc.pair).values() for each in own}
+    head, tail = (names.get(mention.entity or "") for mention in arc.arguments(inverse))
+    return replace(Question.about(arc, relation, inverse, document), head_entity=head, tail_entity=tail)
 
 
 def alternatives(question: Question, relations: Mapping[str, Relation]) -> list[Answer]:

@@ -16,6 +16,7 @@ from kbbuilder.records.intervals import wilson
 from kbbuilder.records.review import Precision, Question
 from kbbuilder.records.stored import Verdict
 from kbbuilder.records.wording import text_key
+from kbbuilder.usecases.review.answers import question_about
 from kbbuilder.usecases.toolkit import Toolkit
 
 MAX_DRAWN = 10_000
@@ -62,7 +63,7 @@ class Audit:
             kb_id, inverse = found[0], found[1] and not self._relations[relation].symmetric
             for stored in self._database.read(documents.with_arcs, [kb_id[:ID_LENGTH]]):
                 for arc in (arc for arc in stored.arcs if arc.kb_id == kb_id):
-                    asked = Question.about(arc, relation, inverse, stored.document.id)
+                    asked = self._database.read(question_about, arc, relation, inverse, stored.document.id)
                     return replace(asked, audited_fact=fact, audited_models=self._models)
         return None
 

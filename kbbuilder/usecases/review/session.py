@@ -15,7 +15,7 @@ from kbbuilder.usecases.crew import Crew
 from kbbuilder.usecases.extract import Extraction
 from kbbuilder.usecases.progress import plural
 from kbbuilder.usecases.queries import count_pending, declared
-from kbbuilder.usecases.review.answers import Receipt, alternatives, record, verdicts_of
+from kbbuilder.usecases.review.answers import Receipt, alternatives, question_about, record, verdicts_of
 from kbbuilder.usecases.review.audit import Audit, Draw
 from kbbuilder.usecases.review.pool import Pool
 from kbbuilder.usecases.review.queue import Queue
@@ -101,18 +101,23 @@ class _Teaching:
     def __init__(self, database: Database, toolkit: Toolkit, relations: Sequence[str]) -> None:
         pool = Pool(database, toolkit, relations)
         self._queue, self._documents = Queue(toolkit.config, pool.candidates()), pool.documents
+        self._database = database
+        self._question: Question | None = None
 
     def peek(self) -> Question | None:
-        if not (found := self._queue.peek()):
-            return None
-        question = Question.about(found.arc, found.relation, found.inverse, self._documents[found.arc.document])
-        return replace(question, confidence=found.confidence and round(found.confidence, 4))
+        if self._question is None and (found := self._queue.peek()):
+            document = self._documents[found.arc.document]
+            question = self._database.read(question_about, found.arc, found.relation, found.inverse, document)
+            self._question = replace(question, confidence=found.confidence and round(found.confidence, 4))
+        return self._question
 
     def advance(self, verdicts: Sequence[Verdict] = ()) -> None:
         self._queue.advance(verdicts)
+        self._question = None
 
     def back(self) -> None:
         self._queue.back()
+        self._question = None
 
 
 def start_review(site: Site, crew: Crew, relation: str | None, audit: bool) -> Review:
