@@ -36,9 +36,11 @@ def nodes(tmp_path):
     """Their cache is empty, so even the spaCy pipeline has to reach them from the driver."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("NEO4J", "KBBUILDER"))}
     environment |= {"XDG_CACHE_HOME": str(tmp_path / "nodes"), "RAY_enable_worker_prestart": "0"}
+    for limit in ("raylet_start_wait_time_s", "worker_register_timeout_seconds"):  # For a busy machine.
+        environment[f"RAY_{limit}"] = "600"
     command = [sys.executable, "-P", Path(__file__).parents[1] / "ray_cluster.py"]
     with subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as launcher:
-        yield launcher
+        yield json.loads(launcher.stdout.readline()) | {"launcher": launcher.pid}
 
 
 def test_two_nodes_of_which_one_is_killed_give_the_local_graph(kb, nodes, snapshot, wipe, tmp_path, monkeypatch):
@@ -49,21 +51,20 @@ def test_two_nodes_of_which_one_is_killed_give_the_local_graph(kb, nodes, snapsh
     local = snapshot()
     wipe()
     kb.import_file(tmp_path / "labels.jsonl")
-    ray, folder, worked, killed = json.loads(nodes.stdout.readline()), kb.folder, tmp_path / "worked", tmp_path / "kill"
-    sockets = [each for child in psutil.Process(nodes.pid).children(True) for each in child.net_connections()]
-    assert {end.ip.removeprefix("::ffff:") for each in sockets for end in (each.laddr, each.raddr) if end} == {
-        "127.0.0.1"
-    }
+    folder, worked, killed = kb.folder, tmp_path / "worked", tmp_path / "kill"
+    sockets = [each for child in psutil.Process(nodes["launcher"]).children(True) for each in child.net_connections()]
+    hosts = {end.ip.removeprefix("::ffff:") for each in sockets for end in (each.laddr, each.raddr) if end}
+    assert hosts - {"::1"} == {"127.0.0.1"}
 
     def parse_until_the_second_node_dies(toolkit, documents):
         from ray import get_runtime_context
 
         assert folder not in toolkit.models.parents
         assert toolkit.folder in toolkit.config.text.gazetteer.parents
-        if get_runtime_context().get_node_id() == ray["second"]:
+        if get_runtime_context().get_node_id() == nodes["second"]:
             if worked.exists():
                 killed.touch()
-                for pid in [*ray["pids"], os.getpid()]:
+                for pid in [*nodes["pids"], os.getpid()]:
                     os.kill(pid, signal.SIGKILL)
             worked.touch()
             return parse_new(toolkit, documents)
@@ -74,7 +75,7 @@ def test_two_nodes_of_which_one_is_killed_give_the_local_graph(kb, nodes, snapsh
 
     monkeypatch.setattr(ingest, "parse_new", parse_until_the_second_node_dies)
     monkeypatch.setattr(crew, "BATCH_DOCUMENTS", 3)
-    job = Job("build", news, "--ray", ray["address"])
+    job = Job("build", news, "--ray", nodes["address"])
     assert job.finish() == 0, job.log
     assert "trying its documents again" in job.log
     assert snapshot() == local
