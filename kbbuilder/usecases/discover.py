@@ -151,7 +151,7 @@ class Discovery:
 def varied(arcs: Sequence[tuple[Candidate, GraphArc]]) -> list[tuple[Candidate, GraphArc]]:
     """In their own order, but first those that name both entities and share no entity with an earlier one."""
     seen: set[str] = set()
-    repeats = {}
+    repeats: dict[str, tuple[int, int]] = {}
     for each, arc in sorted(arcs, key=lambda pair: any(own.kind not in ("name", "date") for own in pair[0].mentions)):
         repeats[arc.kb_id] = len(seen.intersection(each.pair)), len(repeats)
         seen.update(each.pair)

@@ -31,6 +31,7 @@ def matched(wordings: Vectors, surroundings: Sequence[Surroundings], seed: int) 
     anchors = [row for row, around in enumerate(surroundings) if around.parallel]
     if not anchors:
         return wordings
+    pairs = np.array([min([row, *around.parallel]) for row, around in enumerate(surroundings)])
     random = np.random.default_rng(seed)
     frozen = torch.from_numpy(wordings)
     identity = torch.eye(wordings.shape[1])
@@ -46,7 +47,7 @@ def matched(wordings: Vectors, surroundings: Sequence[Surroundings], seed: int) 
             for around, draw in zip(arounds, draws, strict=True)
         ]
         columns = np.array([*partners, *rivals])
-        own = np.array([np.isin(columns, [row, *surroundings[row].parallel]) for row in batch])
+        own = pairs[batch, None] == pairs[columns]
         np.fill_diagonal(own, False)
         scores = normalize(frozen[batch] @ head) @ normalize(frozen[columns] @ head).T / _TEMPERATURE
         loss = cross_entropy(scores.masked_fill(torch.from_numpy(own), -torch.inf), torch.arange(len(batch)))

@@ -4,7 +4,7 @@ K-means must put every arc somewhere, and to it "is the son of" and "is the fath
 cut into cores, whose arcs agree with one leading arc in wording and in direction.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from kbbuilder.records import DATE
 
 MIN_PAIRS = 3
 """A cluster that is not asked for by number has this many pairs of entities, and as many sentences."""
-_ALIKE = 0.45
+_ALIKE = 0.6
 """The cosine from which two phrases may mean the same."""
 _NEARLY_BEST = 0.9
 _SMALLEST_MEAN = 8
@@ -67,8 +67,8 @@ def clusters_of(
             found.append(Group([*dict.fromkeys(core + rows)], len(core)))
             continue
         for core in cores:
-            leader = candidates[core[0]]
-            joined[leader.gist[:-1] if leader.passive else leader.gist, forms[core[0]]] += core
+            [(sense, _)] = Counter(_sense(candidates[row], forms[row]) for row in core).most_common(1)
+            joined[sense] += core
     for rows in joined.values():
         pairs, sentences = {candidates[row].pair for row in rows}, {candidates[row].arc.sentence.key for row in rows}
         if min(len(pairs), len(sentences)) >= MIN_PAIRS:
@@ -120,6 +120,11 @@ def _form(candidate: Candidate) -> _Form:
     link, _, node = next(iter(candidate.route), ("", False, -1))
     noun = structure_of(candidate.arc.sentence).keys.get(node, ("",))[0] if link == IS else ""
     return _Form(link, noun, (head.type == "PERSON") - (tail.type == "PERSON"), tail.type == DATE)
+
+
+def _sense(candidate: Candidate, form: _Form) -> object:
+    """The same for one phrase in any voice. K-means may have put its arcs in several groups."""
+    return candidate.gist[:-1] if candidate.passive else candidate.gist, form.link == "obj", form.dated
 
 
 def _same_direction(one: _Form, other: _Form) -> bool:

@@ -21,7 +21,7 @@ class Profile:
         alike: dict[tuple[tuple[str, ...], bool], list[Candidate]] = defaultdict(list)
         for each in members:
             alike[each.gist, each.passive].append(each)
-        self._alike = sorted(alike.values(), key=lambda own: -len({each.pair for each in own}))
+        self._alike = sorted(alike.values(), key=len, reverse=True)
         self.reversed = self._alike[0][0].passive != reverse
         """Whether its head is its members' tail."""
         self.wordings = tuple(map(self._wording, self._alike))

@@ -38,7 +38,7 @@ def clouds_of(neighbours: Sequence[Sequence[int]], phrases: Vectors) -> csr_arra
 def quantiles_of(clouds: csr_array, vectors: Vectors) -> Vectors:
     """(arcs, QUANTILES * width), scaled so that clouds of one point are as far apart as those points."""
     levels = (np.arange(QUANTILES) + 0.5) / QUANTILES
-    found = np.repeat(vectors[:, None], QUANTILES, axis=1)
+    found: Vectors = np.repeat(vectors[:, None], QUANTILES, axis=1)
     for row, (start, stop) in enumerate(pairwise(clouds.indptr)):
         if stop - start > 1:
             points = vectors[clouds.indices[start:stop]]
