@@ -14,14 +14,17 @@ from bench.datasets import knowledgenet, redocred
 from train_starter import REDOCRED
 
 from kbbuilder.config import Config, Relation, ServerSettings, builtin_relations
-from kbbuilder.extractors.gnn.description import DESCRIPTION_FILE, describe
+from kbbuilder.extractors.gnn.description import DESCRIPTION_FILE, WORDS_FILE, describe
 from kbbuilder.extractors.gnn.extractor import SHIPPED
 from kbbuilder.extractors.gnn.learner import train
 from kbbuilder.extractors.learning import Material
+from kbbuilder.extractors.linear import LinearModel
 from kbbuilder.records import Parse, arcs_of
 from kbbuilder.server import spacy_pipeline
 from kbbuilder.text import Analyser
 
+MIN_WEIGHT = 0.025
+"""Leaving out the word model's smaller weights keeps all that is shipped within 15 MB."""
 PLACES = ("GPE", "LOC")
 STEPS = {
     "P17": Relation(head=(*PLACES, "ORG", "FAC"), tail=PLACES),
@@ -51,6 +54,7 @@ def fit(articles: Sequence[redocred.Article], parses: Sequence[Parse], out: Path
     arcs = [arc for article, parse in zip(articles, parses, strict=True) for arc in arcs_of(article.raw().kb_id, parse)]
     # The articles' facts are nearly complete, so one that is missing counts in full.
     print(*train(config, Material(arcs=arcs, known=known), out, unknown_weight=1).lines, sep="\n")
+    LinearModel.load(out / WORDS_FILE).pruned(MIN_WEIGHT).save(out / WORDS_FILE)
     description = describe(out)
     built_in = tuple(name for name in description.infers if name not in STEPS)
     (out / DESCRIPTION_FILE).write_bytes(msgspec.json.encode(msgspec.structs.replace(description, infers=built_in)))

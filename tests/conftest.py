@@ -37,6 +37,14 @@ def parse(analyser):
     return parse
 
 
+@pytest.fixture(scope="session")
+def commuters(analyser, tmp_path_factory):
+    """A GNN that has learnt that people live where their employer is based."""
+    from tests.extractors.commuters import trained
+
+    return trained(analyser, tmp_path_factory.mktemp("commuters"))
+
+
 @pytest.fixture(autouse=True)
 def no_settings_from_the_environment(monkeypatch):
     """Tests empty their database, so they must never find the developer's own."""

@@ -28,7 +28,7 @@ from kbbuilder.extractors.encoder.windows import Window
 PIECE_LEVELS = 7
 """The table of word pieces is rounded to four bits before training, so the layers learn to read it so."""
 _BODY_LEVELS = 32
-_LEVELS = 127
+_LEVELS = 63
 _WORTH_ROUNDING = 10_000
 _AXES = {"ids": {0: "pieces"}, "marks": {0: "pieces"}, "pools": {0: "pairs", 2: "pieces"}, "shapes": {0: "pairs"}}
 
@@ -74,7 +74,7 @@ def _quantised(model: onnx.ModelProto) -> onnx.ModelProto:
             model,
             Path(scratch, "model.onnx"),
             op_types_to_quantize=["MatMul"],
-            nodes_to_exclude=[node.name for node in model.graph.node if not node.name.startswith("/body/")],
+            nodes_to_quantize=[node.name for node in model.graph.node if node.name.startswith("/body/")],
             per_channel=True,
             reduce_range=True,
         )
