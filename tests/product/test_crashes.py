@@ -1,5 +1,6 @@
 """A document that kills the process which reads it is named, and costs no other."""
 
+import faulthandler
 import os
 import resource
 import signal
@@ -23,6 +24,7 @@ def test_documents_that_crash_the_parser_and_an_extractor(kb, triples, tmp_path,
     # These are local, so that they travel to other processes by value.
     def segfault(toolkit, documents):
         if any(document.id == "segfault" for document in documents):
+            faulthandler.disable()
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             os.kill(os.getpid(), signal.SIGSEGV)
         return parse_new(toolkit, documents)
