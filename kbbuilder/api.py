@@ -377,15 +377,15 @@ class KnowledgeBase:
 
     def export_labels(self, path: PathLike) -> Written:
         """Write every answer and labelled sentence as .jsonl, for `import_file` in another knowledge base."""
-        return export_work(self._site, Path(path), with_labels=True, with_decisions=False)
+        return export_work(self._site, self.config, Path(path), with_labels=True, with_decisions=False)
 
     def export_decisions(self, path: PathLike) -> Written:
         """Write the merges, splits and renames as .jsonl, for `import_file` in another knowledge base."""
-        return export_work(self._site, Path(path), with_labels=False, with_decisions=True)
+        return export_work(self._site, self.config, Path(path), with_labels=False, with_decisions=True)
 
     def export_work(self, path: PathLike) -> Written:
         """`export_labels` and `export_decisions` in one file."""
-        return export_work(self._site, Path(path), with_labels=True, with_decisions=True)
+        return export_work(self._site, self.config, Path(path), with_labels=True, with_decisions=True)
 
     # The server
 

@@ -1,5 +1,5 @@
 // What the last run changed
-// Up to 100 each of the facts gained and lost, in the last run that changed any.
+// Up to 100 each of the facts gained and lost, in the last run that listed any. `remove` and killed runs list none.
 MATCH (r:KbRun)
 WHERE r.kb_id IS NOT NULL AND size(r.gained_claims) + size(r.lost_relations) > 0
 WITH r ORDER BY r.started DESC LIMIT 1

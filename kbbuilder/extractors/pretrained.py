@@ -5,6 +5,7 @@ import warnings
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from kbbuilder.errors import IdleError, ModelError
 from kbbuilder.records import digest
@@ -34,9 +35,9 @@ def device() -> str:
 
 
 def identity(name: str) -> str:
-    """Changes when the name could stand for other weights."""
-    files = sorted(Path(name).glob("*.safetensors"))
-    return digest(_pinned(name), [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files])
+    """A hash of a folder's weights, wherever it is, or else of the name and revision."""
+    checksums = [crc32(file.read_bytes()) for file in sorted(Path(name).glob("*.safetensors"))]
+    return digest(checksums or _pinned(name))
 
 
 def load(name: str, **options: Any) -> tuple[Any, Any]:

@@ -39,4 +39,4 @@ class Extractor(Protocol):
         """Whether `vote` looks at the neighbourhood. If not, it is given an empty one."""
 
     def vote(self, arcs: Sequence[Arc], around: Neighbourhood) -> Iterable[Vote]:
-        """At most one vote for each arc, relation and direction, whichever other arcs are in the batch."""
+        """At most one stated and one inferred vote for each arc, relation and direction, whatever the batch."""

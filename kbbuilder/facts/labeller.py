@@ -69,14 +69,15 @@ class Labeller:
         ]
 
     def ballots(self, arc: Arc, votes: Mapping[str, Sequence[Vote]]) -> dict[tuple[str, bool], dict[str, Vote]]:
-        """Each extractor's strongest vote for each relation and direction that the arc's types allow."""
+        """Each extractor's strongest vote, and inference, for each relation and direction that the types allow."""
         ballots: dict[tuple[str, bool], dict[str, Vote]] = defaultdict(dict)
         for extractor in sorted(votes):
-            for vote in sorted(votes[extractor], key=lambda vote: (vote.score, not vote.inferred)):
+            for vote in sorted(votes[extractor], key=lambda vote: vote.score):
                 relation = self._relations.get(vote.relation)
                 head, tail = arc.arguments(vote.inverse)
                 if relation and not vote.via and relation.accepts(head.type, tail.type):
-                    ballots[vote.relation, vote.inverse and not relation.symmetric][extractor] = vote
+                    voter = f"{extractor} inferring" if vote.inferred else extractor
+                    ballots[vote.relation, vote.inverse and not relation.symmetric][voter] = vote
         return ballots
 
 

@@ -35,8 +35,9 @@ def decode_mentions(text: str) -> tuple[Places, tuple[str, str]]:
     return (int(start), int(end), int(second_start), int(second_end)), (head_type, tail_type)
 
 
-def _link(kb_id: str, head: str, tail: str, sentence: str, path: str, mentions: str) -> Link:
-    return Link(kb_id, head, tail, sentence, path, *decode_mentions(mentions))
+def _links(rows: Iterable[list[str]]) -> list[Link]:
+    """An arc of graph format 1 has no `mentions` until its document has been parsed again."""
+    return [Link(kb_id, h, t, text, path, *decode_mentions(marks)) for kb_id, h, t, text, path, marks in rows if marks]
 
 
 def sample(tx: Transaction, pairs: Iterable[Pair]) -> Neighbourhood:
@@ -46,8 +47,8 @@ def sample(tx: Transaction, pairs: Iterable[Pair]) -> Neighbourhood:
     incident = tx.run("arcs/sample_incident", keys=list(entities), limit=INCIDENT_SAMPLE)
     parallel = tx.run("arcs/sample_parallel", keys=list(by_key), limit=PARALLEL_SAMPLE)
     return Neighbourhood(
-        {entities[key]: [_link(*link) for link in links] for key, links in incident},
-        {by_key[key]: [_link(*link) for link in links] for key, links in parallel},
+        {entities[key]: _links(rows) for key, rows in incident},
+        {by_key[key]: _links(rows) for key, rows in parallel},
     )
 
 

@@ -18,6 +18,7 @@ from kbbuilder.errors import DatabaseError, InputError, KbError, UsageError
 from kbbuilder.graph import root
 from kbbuilder.server import LocalServer
 from kbbuilder.server.admin import UnrecoveredError
+from kbbuilder.server.browser import OWN_STYLE
 from kbbuilder.usecases import archive
 from kbbuilder.usecases.belongings import CARRIED, MODELS, belongings, files_at, named_paths
 from kbbuilder.usecases.site import Site
@@ -90,6 +91,8 @@ def _what_is_there(site: Site, folder: Path, config: bytes) -> str | None:
         return "models"
     if (folder / CONFIG_FILE).exists() and (folder / CONFIG_FILE).read_bytes() not in harmless:
         return "a config of its own"
+    if (folder / OWN_STYLE).exists():
+        return "a style sheet of its own"
     try:
         return "a graph" if site.exists and site.database().read(root.has_data) else None
     except KbError as error:

@@ -1,6 +1,7 @@
 """The files that a knowledge base needs besides its config and graph. They go into a dump, and travel to a cluster."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from glob import glob
 from pathlib import Path
 
 from kbbuilder.config import Config
@@ -35,10 +36,8 @@ def belongings(models: Path, model_files: Iterable[Path], named: Mapping[str, Pa
 
 
 def files_at(path: Path) -> Iterator[Path]:
-    """The file, or those below the folder but for hidden ones, such as a clone's `.git`."""
+    """The file, or those below the folder but for hidden ones, such as a clone's `.git`. Links are followed."""
     if not path.is_dir():
         yield path
         return
-    for file in sorted(path.rglob("*")):
-        if file.is_file() and not any(part.startswith(".") for part in file.relative_to(path).parts):
-            yield file
+    yield from filter(Path.is_file, (path / name for name in sorted(glob("**", root_dir=path, recursive=True))))  # noqa: PTH207

@@ -5,12 +5,14 @@ kbbuilder only joins a cluster and never starts one, because Ray's head reports 
 
 import hashlib
 import logging
+import os
 import shutil
 import signal
 import socket
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
@@ -138,7 +140,8 @@ class _Actor:
                 f"the Ray node {socket.gethostname()} would give other results than this machine, as their versions "
                 f"differ in: {', '.join(self._differences)}. Install the same packages on every node"
             )
-        self._folder.touch()
+        with suppress(FileNotFoundError):  # Another job pruned it, but the models are loaded.
+            os.utime(self._folder)
         return task(self._toolkit, batch)
 
 

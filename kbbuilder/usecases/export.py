@@ -1,21 +1,27 @@
 """Streams the facts to a file. It takes no lock, so a fact that changes meanwhile is written as it was or as it is."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from kbbuilder.errors import OutputError
+from kbbuilder.config import Config
+from kbbuilder.errors import InputError, OutputError
 from kbbuilder.graph import Database, exports, known
 from kbbuilder.outputs import check_target, replacing, writer_for
 from kbbuilder.records.exports import Entry, ExportReport
-from kbbuilder.sources import source_of
+from kbbuilder.sources import kind_of_import, source_of
 from kbbuilder.usecases import queries
+from kbbuilder.usecases.belongings import named_paths
 from kbbuilder.usecases.crew import batched
 from kbbuilder.usecases.holdings import Holdings
 from kbbuilder.usecases.site import Site
+from kbbuilder.usecases.spool import temporary_space
 from kbbuilder.usecases.toolkit import Toolkit
 
 PAGE = 2_000
 """Facts whose ids are fetched at once, and sentences that are."""
+MAX_WORK_BYTES = 50_000_000
+"""A larger file is taken for an earlier export without being read."""
 
 
 def export_facts(
@@ -28,7 +34,9 @@ def export_facts(
 ) -> ExportReport:
     write = writer_for(path)
     names = None if relations is None else [str(queries.declared(toolkit.config, name)) for name in relations]
-    target = writable(site, path)
+    target = writable(site, toolkit.config, path)
+    if _holds_peoples_work(target):
+        raise OutputError(f"{path} holds answers, labels or decisions, not exported facts; write to another name")
     database = site.database()
     pending = queries.count_pending(database, toolkit)
     written = 0
@@ -39,19 +47,26 @@ def export_facts(
             written += 1
             yield entry
 
-    with replacing(target) as file:
+    with temporary_space(), replacing(target) as file:
         write(entries(), file)
     return ExportReport(str(target), written, pending)
 
 
-def writable(site: Site, path: Path) -> Path:
+def writable(site: Site, config: Config, path: Path) -> Path:
     """The file to write, unless it is one of the knowledge base's own inputs."""
     target = check_target(path)
     if target.exists():
         database, source = site.database(), source_of(target)
-        if Holdings(database).at(source) or source in database.read(known.imported_sources):
+        settings = map(source_of, named_paths(config).values())
+        if Holdings(database).at(source) or source in (*settings, *database.read(known.imported_sources)):
             raise OutputError(f"{path} is a file that this knowledge base was built from; write to another name")
     return target
+
+
+def _holds_peoples_work(file: Path) -> bool:
+    with suppress(InputError):
+        return file.exists() and file.stat().st_size < MAX_WORK_BYTES and kind_of_import(file) in ("answers", "work")
+    return False
 
 
 def _entries(

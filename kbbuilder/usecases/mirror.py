@@ -32,7 +32,7 @@ def departed(holdings: Holdings, intake: Intake, places: Sequence[str]) -> tuple
         if part in intake.tables:
             sign = "it has no records, like an export that failed"
         elif len(held) > 1:
-            sign = "it is empty, like a disk that is not mounted"
+            sign = "it has no documents, like a disk that is not mounted"
         else:  # Deleting a folder's only document is ordinary.
             gone |= held
             continue
@@ -42,8 +42,8 @@ def departed(holdings: Holdings, intake: Intake, places: Sequence[str]) -> tuple
 
 
 def _emptied(source: str, intake: Intake) -> str | None:
-    """The table that is still there with no records, or the nearest folder above a missing file if that is empty."""
+    """The table that is still there with no records, or the nearest folder above a missing file if it gave nothing."""
     if source in intake.tables:
         return None if intake.gave_documents(source) else source
     folder = next(filter(Path.is_dir, Path(source).parents), None) if Path(source).is_absolute() else None
-    return str(folder) if folder and not any(folder.iterdir()) else None
+    return str(folder) if folder and not intake.gave_documents(str(folder)) else None

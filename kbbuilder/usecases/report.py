@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from kbbuilder.errors import UsageError
 from kbbuilder.graph import Database, facts, report
 from kbbuilder.graph.facts import Filter
 from kbbuilder.outputs import replacing
@@ -31,7 +32,9 @@ RUNS = 50
 
 
 def write_report(site: Site, crew: Crew, path: Path) -> ExportReport:
-    target = writable(site, path)
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"a report is HTML; end the name of {path.name} with .html")
+    target = writable(site, crew.toolkit.config, path)
     survey = _survey(site.database(), crew)
     page = render_report(survey)
     with replacing(target) as file:

@@ -39,16 +39,17 @@ def voters(context: Context, active: Mapping[str, Extractor]) -> dict[str, tuple
 
 def vetted(extractor: Extractor, context: Context) -> Extractor:
     kept, changed = _learnt(context, extractor.name) or ([], [])
-    if changed and not kept:
+    has_starter = extractor.name == "gnn" and context.config.gnn.starter
+    if changed and not kept and not has_starter:
         raise IdleError(f"it learnt {', '.join(changed)}, since dropped or declared otherwise; run `kbbuilder train`")
-    return _Restricted(extractor, kept) if changed else extractor
+    return _Restricted(extractor, changed) if changed else extractor
 
 
 class _Restricted:
-    def __init__(self, extractor: Extractor, relations: list[str]) -> None:
-        self._extractor, self._relations = extractor, set(relations)
+    def __init__(self, extractor: Extractor, barred: list[str]) -> None:
+        self._extractor, self._barred = extractor, set(barred)
         self.name, self.reads_neighbours = extractor.name, extractor.reads_neighbours
-        self.version = digest(extractor.version, relations, length=12)
+        self.version = digest(extractor.version, barred, length=12)
 
     def vote(self, arcs: Sequence[Arc], around: Neighbourhood) -> Iterator[Vote]:
-        return (vote for vote in self._extractor.vote(arcs, around) if vote.relation in self._relations)
+        return (vote for vote in self._extractor.vote(arcs, around) if vote.relation not in self._barred)

@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import asdict, replace
 
+from kbbuilder.config import Config
 from kbbuilder.errors import UsageError
 from kbbuilder.graph import Database, Transaction, decisions, documents, entities, review, verdicts
 from kbbuilder.outputs import replacing
@@ -28,10 +29,10 @@ from kbbuilder.usecases.site import Site
 log = logging.getLogger(__name__)
 
 
-def export_work(site: Site, path: Path, *, with_labels: bool, with_decisions: bool) -> Written:
+def export_work(site: Site, config: Config, path: Path, *, with_labels: bool, with_decisions: bool) -> Written:
     if path.suffix.lower() != ".jsonl":
         raise UsageError(f"labels and decisions are written as JSON Lines; end the name of {path.name} with .jsonl")
-    target, database = writable(site, path), site.database()
+    target, database = writable(site, config, path), site.database()
     labels = [LabelLine(**asdict(each)) for each in database.read(verdicts.every)] if with_labels else []
     decided = [
         DecisionLine(**asdict(each), landmarks=tuple(_landmarks(database, each.documents)))

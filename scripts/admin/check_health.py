@@ -7,20 +7,25 @@ from datetime import UTC, datetime, timedelta
 from kbbuilder import KbError, KnowledgeBase
 
 OK, WARNING, CRITICAL = range(3)
+ALL_RUNS = 2000
+FETCHING = ("build", "ingest")
+"""A busy worker must not hide that no documents have been fetched."""
 
 
 def problems(kb: KnowledgeBase, max_pending: int, max_age: timedelta) -> list[tuple[int, str]]:
     found = []
     if (pending := kb.status().pending) > max_pending:
         found.append((WARNING, f"{pending} pending"))
-    ended = [run for run in kb.runs(100) if run.outcome != "running"]
+    ended = [run for run in kb.runs(ALL_RUNS) if run.outcome != "running"]
     for run in {run.command: run for run in reversed(ended)}.values():
         if run.outcome in ("failed", "killed"):
             found.append((CRITICAL, f"the last {run.command} {'failed' if run.outcome == 'failed' else 'was killed'}"))
         elif run.refused:
             found.append((WARNING, f"the last {run.command} refused {run.refused}"))
     done = [
-        datetime.fromisoformat(run.started) + timedelta(seconds=run.seconds) for run in ended if run.outcome == "done"
+        datetime.fromisoformat(run.started) + timedelta(seconds=run.seconds)
+        for run in ended
+        if run.outcome == "done" and run.command in FETCHING
     ]
     if not done or datetime.now(UTC) - max(done) > max_age:
         found.append((CRITICAL, f"no run has finished in {max_age / timedelta(hours=1):g} hours"))

@@ -130,3 +130,16 @@ def test_it_says_what_it_lacks(commuters, tmp_path, monkeypatch):
     monkeypatch.setattr(pretrained, "has_neural", lambda: False)
     with pytest.raises(ModelError, match="neural"):
         votes(commuters, commuters.material.arcs[:1])
+
+
+def test_a_denial_is_no_step_of_a_path(commuters):
+    first, second = commuters.arcs([sentences(NEW)[0], f"{FIRMS[NEW]} is not based in {TOWNS[NEW]}."])
+    assert not [vote for vote in votes(commuters, [first], [second]) if vote.via]
+
+
+def test_a_folder_of_weights_is_known_by_its_content_wherever_it_is(tmp_path):
+    for name, weights in (("here", b"1"), ("moved", b"1"), ("other", b"2")):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "model.safetensors").write_bytes(weights)
+    here, moved, other = (pretrained.identity(str(tmp_path / name)) for name in ("here", "moved", "other"))
+    assert here == moved != other

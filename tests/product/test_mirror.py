@@ -25,7 +25,7 @@ def test_an_unmounted_sub_folder_keeps_its_documents_until_it_is_deleted(kb, cli
     shutil.rmtree(docs / "disk")
     (docs / "disk").mkdir()
     (docs / "one.txt").unlink()
-    assert f"{docs / 'disk'}: it is empty" in cli("ingest", "--sync", docs, status=3).stderr
+    assert f"{docs / 'disk'}: it has no documents" in cli("ingest", "--sync", docs, status=3).stderr
     assert kb.status().documents == 5
     (docs / "disk").rmdir()
     assert kb.ingest(docs, sync=True).removed == 2

@@ -13,6 +13,7 @@ WORDS_FILE = "words.npz"
 
 class Description(msgspec.Struct, frozen=True):
     encoder_model: str
+    encoder_identity: str
     rounds: int
     columns: tuple[str, ...]
     lines: tuple[tuple[float, ...], ...]

@@ -38,11 +38,13 @@ class GnnExtractor:
         free = dict(config.relations)
         for folder in folders:
             description = describe(folder)
-            own = {name: free.pop(name) for name in sorted(free.keys() & {*description.infers, *description.states})}
+            own = {name: free[name] for name in sorted(free.keys() & {*description.infers, *description.states})}
+            free = {name: relation for name, relation in free.items() if name not in description.infers}
             self._shares += [(folder, own)] * bool(own)
             weights = crc32((folder / WEIGHTS_FILE).read_bytes()) if folder is SHIPPED else stored and stored.version
             meanings = {name: (each.head, each.tail, each.symmetric) for name, each in own.items()}
-            versions.append((weights, meanings, pretrained.identity(description.encoder_model)))
+            versions.append((weights, meanings))
+        self._encoder_model = config.training.encoder_model
         self.version = digest(REVISION, versions)
 
     @cached_property
@@ -52,7 +54,7 @@ class GnnExtractor:
             raise ModelError("this knowledge base uses the GNN; run `pip install 'kbbuilder[neural]'`")
         from kbbuilder.extractors.gnn.model import GnnModel
 
-        return [GnnModel(*share) for share in self._shares]
+        return [GnnModel(*share, self._encoder_model) for share in self._shares]
 
     def vote(self, arcs: Sequence[Arc], around: Neighbourhood) -> Iterator[Vote]:
         """The arcs must be those of whole documents."""

@@ -11,7 +11,7 @@ import torch
 from numpy.typing import NDArray
 from torch_geometric.data import Data
 
-from kbbuilder.extractors.gnn.subgraph import Subgraph
+from kbbuilder.extractors.gnn.subgraph import Subgraph, place_of
 from kbbuilder.extractors.gnn.vectors import Reader
 from kbbuilder.records import Link
 
@@ -72,11 +72,11 @@ def _traits(graph: Subgraph) -> tuple[list[list[int]], NDArray[np.int64]]:
 
     Of a pair: its number of links, how far apart the stretch first names the two, and what their names share.
     """
-    sentences = {start: number for number, start in enumerate(dict.fromkeys(arc.sentence.start for arc in graph.arcs))}
+    sentences = {place: number for number, place in enumerate(dict.fromkeys(map(place_of, graph.arcs)))}
     numbers = {entity: number for number, entity in enumerate(graph.entities)}
     named = np.zeros((len(numbers), len(sentences)), np.bool_)
     for arc in graph.arcs:
-        named[[numbers[entity] for entity in arc.pair], sentences[arc.sentence.start]] = True
+        named[[numbers[entity] for entity in arc.pair], sentences[place_of(arc)]] = True
     counts, firsts = named.sum(axis=1), np.where(named.any(axis=1), named.argmax(axis=1), -1)
     entities = [
         _hashed([kind, f"named {min(count, 5)}", "first of all" if number == 0 else f"first {min(first, 4)}"])

@@ -1,8 +1,7 @@
 """Trains the GNN on known facts and labelled sentences, and trusts it only where held-out documents bear it out."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Sequence
-from itertools import accumulate, compress
 from pathlib import Path
 
 import numpy as np
@@ -15,16 +14,16 @@ from kbbuilder.extractors.gnn.description import Description
 from kbbuilder.extractors.gnn.subgraph import Subgraph, subgraphs
 from kbbuilder.extractors.gnn.targets import UNKNOWN_WEIGHT, Syllabus
 from kbbuilder.extractors.learning import Lesson, Material
-from kbbuilder.extractors.pretrained import require_neural
+from kbbuilder.extractors.pretrained import identity, require_neural
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.supervised.cases import cases_by_relation
-from kbbuilder.records import digest
+from kbbuilder.records import Arc, digest
 from kbbuilder.records.arcs import neighbourhood_of
 
 MIN_POSITIVES = 200
 MIN_DOCUMENTS = 20
-MAX_ROWS = 500_000
-"""Pairs and readings. This bounds the time and memory of training."""
+MAX_ROWS = 250_000
+"""Pairs and readings, of subgraphs with a positive and again of those without. It bounds time and memory."""
 BARREN = 2
 """Subgraphs without a positive are read, up to so many for each with one."""
 HELD_OUT = 6
@@ -62,7 +61,12 @@ def train(config: Config, material: Material, folder: Path, unknown_weight: floa
     )
     if not infers and not states:
         raise IdleError("on held-out documents it was too seldom right to help, so it casts no vote")
-    model.save(network, words, Description(base, rounds, columns, calibration, tuple(infers), tuple(states)), folder)
+    model.save(
+        network,
+        words,
+        Description(base, identity(base), rounds, columns, calibration, tuple(infers), tuple(states)),
+        folder,
+    )
     lines = [f"{name}: infers facts; {record}" for name, record in infers.items()]
     lines += [f"{name}: labels sentences; {record}" for name, record in states.items()]
     lacking = dict.fromkeys(sorted({*columns} - {*infers, *states}), "too seldom right on held-out documents to help")
@@ -78,25 +82,28 @@ def _require(positives: int) -> None:
 
 
 def _chosen(material: Material, syllabus: Syllabus, seed: int) -> tuple[list[Subgraph], int]:
-    """The subgraphs with a positive and some without, in a random order, and how many positives they have."""
-    arcs = {arc.kb_id: arc for arc in (*material.arcs, *material.beside, *(each.arc for each in material.labelled))}
-    graphs = subgraphs(arcs.values(), neighbourhood_of(material.arcs), syllabus.infers)
+    """Subgraphs with a positive and some without, in a random order, and how many positives they have."""
+    documents: dict[str, dict[str, Arc]] = defaultdict(dict)
+    for arc in (*material.arcs, *material.beside, *(each.arc for each in material.labelled)):
+        documents[digest(seed, arc.document)][arc.kb_id] = arc
+    around = neighbourhood_of(material.arcs)
+    graphs = (
+        graph for key in sorted(documents) for graph in subgraphs(documents[key].values(), around, syllabus.infers)
+    )
     fruitful: list[Subgraph] = []
     barren: list[Subgraph] = []
-    positives: Counter[str] = Counter()
+    positives, rows = 0, [0, 0]
     for graph in graphs:
         targets = syllabus.targets(graph)
-        positives[graph.arcs[0].kb_id] = count = int(targets.answers.sum())
-        if targets.weights.any():
+        count = int(targets.answers.sum())
+        if targets.weights.any() and rows[count > 0] < MAX_ROWS:
             (fruitful if count else barren).append(graph)
-
-    def shuffled(graphs: Sequence[Subgraph]) -> list[Subgraph]:
-        return sorted(graphs, key=lambda graph: digest(seed, graph.arcs[0].document))
-
-    mixed = shuffled(fruitful + shuffled(barren)[: BARREN * len(fruitful)])
-    rows = accumulate(len(graph.pairs) + len(graph.pair_of_reading) for graph in mixed)
-    chosen = list(compress(mixed, (total <= MAX_ROWS for total in rows)))
-    return chosen, sum(positives[graph.arcs[0].kb_id] for graph in chosen)
+            positives += count
+            rows[count > 0] += len(targets.answers)
+        if rows[True] >= MAX_ROWS:
+            break
+    mixed = fruitful + barren[: BARREN * len(fruitful)]
+    return sorted(mixed, key=lambda graph: digest(seed, graph.arcs[0].document)), positives
 
 
 def _judge(

@@ -1,5 +1,6 @@
 """A trained GNN on disk, and its votes on a subgraph."""
 
+import re
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources.abc import Traversable
@@ -26,7 +27,8 @@ from kbbuilder.records import MIN_SCORE, Via, Vote
 
 MIN_PROPOSAL = 0.15
 """There are many more paths than arcs, so a weak proposal is not worth storing."""
-_STATED = 0.5
+_DENIAL = re.compile(r"\b(?:not|never|neither|nor|denie[sd]|no longer)\b|n['’]t\b", re.IGNORECASE)
+"""The second step may be another document's, whose parse is not at hand."""
 
 
 def save(network: Network, words: LinearModel, description: Description, folder: Path) -> None:
@@ -39,10 +41,14 @@ def save(network: Network, words: LinearModel, description: Description, folder:
 
 
 class GnnModel:
-    def __init__(self, folder: Traversable, relations: Mapping[str, Relation]) -> None:
-        """It votes on these relations only."""
+    def __init__(self, folder: Traversable, relations: Mapping[str, Relation], configured: str) -> None:
+        """It votes on these relations only, on the CPU. `configured` is where its transformer may have moved to."""
         description = describe(folder)
-        self._reader = reader(description.encoder_model)
+        names = (description.encoder_model, configured)
+        base = next((name for name in names if pretrained.identity(name) == description.encoder_identity), None)
+        if base is None:
+            raise ModelError(f"the GNN learnt from {names[0]}, which has changed or gone; run `kbbuilder train`")
+        self._reader = reader(base)
         self._network = Network(self._reader.width, len(description.columns), description.rounds).eval()
         try:
             with (folder / WEIGHTS_FILE).open("rb") as file, np.load(file, allow_pickle=False) as arrays:
@@ -51,7 +57,6 @@ class GnnModel:
                 self._words = LinearModel.load(file)
         except (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile) as error:
             raise ModelError(f"cannot read the GNN in {folder} ({error}); train it again") from error
-        self._network.to(pretrained.device())
         self._columns, self._lines, self._relations = description.columns, description.lines, relations
         self._symmetric = np.array([name in relations and relations[name].symmetric for name in self._columns])
         self._infers, self._states = (
@@ -80,18 +85,18 @@ class GnnModel:
     def _on_arcs(
         self, graph: Subgraph, holds: NDArray[np.float64], stated: NDArray[np.float64], best: Mapping[int, int]
     ) -> Iterator[Vote]:
-        """A belief about a pair goes on the arc that counted most for it, unless that arc is taken to state it."""
+        """A belief about a pair goes on the arc that counted most for it, beside any vote on that arc's sentence."""
         inferred = np.zeros_like(stated)
         for pair, column in zip(*(holds[: graph.own] >= MIN_SCORE).nonzero(), strict=True):
             inferred[best[pair] & ~1 if self._symmetric[column] else best[pair], column] = holds[pair, column]
-        is_stated = stated >= np.minimum(inferred, _STATED)
-        scores = np.where(is_stated, stated, inferred)
-        for reading, column in zip(*(scores >= MIN_SCORE).nonzero(), strict=True):
-            arc, inverse, name = graph.arcs[reading // 2], bool(reading % 2), self._columns[column]
-            if self._relations[name].accepts(*(each.type for each in arc.arguments(inverse))):
-                is_inferred = not is_stated[reading, column]
-                reason = "the sentences around the two entities" if is_inferred else "the sentence among its neighbours"
-                yield Vote(arc.kb_id, name, inverse, float(scores[reading, column]), reason, is_inferred)
+        for scores, reason in (
+            (stated, "the sentence among its neighbours"),
+            (inferred, "the sentences around the pair"),
+        ):
+            for reading, column in zip(*(scores >= MIN_SCORE).nonzero(), strict=True):
+                arc, inverse, name = graph.arcs[reading // 2], bool(reading % 2), self._columns[column]
+                if self._relations[name].accepts(*(each.type for each in arc.arguments(inverse))):
+                    yield Vote(arc.kb_id, name, inverse, float(scores[reading, column]), reason, scores is inferred)
 
     def _along_paths(
         self, graph: Subgraph, holds: NDArray[np.float64], best: Mapping[int, int], routes: Mapping[int, int]
@@ -100,10 +105,10 @@ class GnnModel:
         for row, column in zip(*(holds[graph.joined :] >= MIN_PROPOSAL).nonzero(), strict=True):
             pair, name = graph.joined + row, self._columns[column]
             if self._relations[name].accepts(*(graph.types[entity] for entity in graph.pairs[pair])):
-                steps = graph.paths[routes[pair]][:2]
-                own, other = (graph.links[best[step] // 2].kb_id for step in sorted(steps))
-                via, score = Via(other, *graph.ends(pair)), float(holds[pair, column])
-                yield Vote(own, name, False, score, "a path of two sentences", inferred=True, via=via)
+                own, other = (graph.links[best[step] // 2] for step in sorted(graph.paths[routes[pair]][:2]))
+                if not _DENIAL.search(other.sentence, 0, other.places[2]):
+                    via, score = Via(other.kb_id, *graph.ends(pair)), float(holds[pair, column])
+                    yield Vote(own.kb_id, name, False, score, "a path of two sentences", inferred=True, via=via)
 
 
 def _heaviest(receivers: Sequence[int], weights: NDArray[np.float64], preferred: int) -> dict[int, int]:

@@ -16,14 +16,13 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 from torch_geometric.nn import MessagePassing
 from torch_geometric.utils import scatter, softmax
 
 from kbbuilder.extractors.gnn.inputs import PAIR_TRAITS, TRAITS, Inputs
-from kbbuilder.extractors.gnn.vectors import POOLS
+from kbbuilder.extractors.gnn.vectors import POOLS, one_thread
 
 HIDDEN = 128
 HEADS = 4
@@ -34,7 +33,6 @@ DROPOUT = 0.2
 BLINDED = 0.15
 """The share of whole vectors hidden in training, so that the network cannot lean on one name."""
 _PRIOR = -5.0
-_THREADS = ThreadpoolController()
 
 
 class Outputs(NamedTuple):
@@ -141,8 +139,7 @@ class Network(nn.Module):
 
     def read(self, data: Inputs) -> list[NDArray[np.float64]]:
         """The log-odds of the pairs and then the readings; the readings' weights; the paths' weights."""
-        # Sums come out differently on another number of threads, and a vote may not depend on that.
-        with torch.inference_mode(), _THREADS.limit(limits=1):
+        with torch.inference_mode(), one_thread():
             pairs, readings, *weights = self(copy(data).to(self.centre.device))
         return [each.double().cpu().numpy() for each in (torch.cat([pairs, readings]), *weights)]
 

@@ -13,7 +13,7 @@ from kbbuilder.records import DATE, ROLE, Arc, Link, Neighbourhood, pair_of
 STRETCH = 600
 """A document is read in stretches of whole sentences with about this many arcs."""
 FAN_OUT = 32
-"""A path goes on from an entity to at most this many others."""
+"""Of the steps from an entity, only the first so many are combined with all the others."""
 _DEAD_ENDS = (DATE, ROLE)
 """That two arcs share a year or a job title says nothing."""
 
@@ -47,14 +47,19 @@ class Subgraph:
         return [*range(self.own), *range(self.joined, len(self.pairs))]
 
 
+def place_of(arc: Arc) -> tuple[int, str]:
+    """Tells a document's sentences apart. Labelled ones are parsed alone, so all of those start at 0."""
+    return arc.sentence.start, arc.sentence.text
+
+
 def subgraphs(arcs: Iterable[Arc], around: Neighbourhood, accepts: Accepts) -> Iterator[Subgraph]:
     """`accepts` says whether a head and a tail of two types could be related."""
     resolved = (arc for arc in arcs if all(arc.pair) and arc.pair[0] != arc.pair[1])
-    ordered = sorted(resolved, key=lambda arc: (arc.document, arc.sentence.start, arc.head.start, arc.tail.start))
+    ordered = sorted(resolved, key=lambda arc: (arc.document, place_of(arc), arc.head.start, arc.tail.start))
     for _, document in groupby(ordered, key=lambda arc: arc.document):
         stretch: list[Arc] = []
         for arc in document:
-            at_break = stretch and arc.sentence.start != stretch[-1].sentence.start
+            at_break = stretch and place_of(arc) != place_of(stretch[-1])
             if len(stretch) >= (STRETCH if at_break else 2 * STRETCH):
                 yield _subgraph(stretch, around, accepts)
                 stretch = []

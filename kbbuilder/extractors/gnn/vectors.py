@@ -1,15 +1,17 @@
 """Sentence vectors for arcs, from the pretrained transformer as it stands.
 
-Each sentence is read alone, so its vectors do not depend on what is read with it.
+Each sentence is read alone and on the CPU, so its vectors do not depend on what is read with it.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from kbbuilder.extractors import pretrained
 from kbbuilder.records import Link
@@ -22,11 +24,25 @@ _REMEMBERED = 8192
 """Sentences, at about 30 kB each. Those in a hub's sample are asked for again and again."""
 
 
+_THREADS = ThreadpoolController()
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Sums come out differently on another number of threads, and a vote may not depend on that."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with _THREADS.limit(limits=1, user_api="blas"):
+            yield
+    finally:
+        torch.set_num_threads(before)
+
+
 class Reader:
     def __init__(self, name: str) -> None:
-        self._tokenizer, model = pretrained.load(name, attn_implementation="eager")
-        self._model = model.to(pretrained.device())
-        self.width: int = model.config.hidden_size
+        self._tokenizer, self._model = pretrained.load(name, attn_implementation="eager")
+        self.width: int = self._model.config.hidden_size
         self._read = lru_cache(_REMEMBERED)(self._read_anew)
 
     def vectors(self, links: Sequence[Link]) -> NDArray[np.float16]:
@@ -35,8 +51,9 @@ class Reader:
         for row, link in enumerate(links):
             rows[link.sentence].append(row)
         vectors = np.empty((len(links), POOLS, self.width), np.float16)
-        for sentence, own in rows.items():
-            vectors[own] = self._pooled(sentence, np.array([links[row].places for row in own]))
+        with one_thread():
+            for sentence, own in rows.items():
+                vectors[own] = self._pooled(sentence, np.array([links[row].places for row in own]))
         return vectors
 
     def _pooled(self, sentence: str, places: NDArray[np.int64]) -> NDArray[np.float32]:
@@ -57,12 +74,12 @@ class Reader:
     def _read_anew(self, sentence: str) -> tuple[NDArray[np.int32], NDArray[np.float16], NDArray[np.float32]]:
         """Each piece's offsets, its mean state over the layers, and its mean attention over the upper ones."""
         encoded = self._tokenizer(sentence, truncation=True, max_length=_MAX_PIECES, return_offsets_mapping=True)
-        ids = torch.tensor([encoded["input_ids"]], device=self._model.device)
+        ids = torch.tensor([encoded["input_ids"]])
         with torch.inference_mode():
             output = self._model(ids, output_hidden_states=True, output_attentions=True)
             states = torch.nn.functional.layer_norm(torch.cat(output.hidden_states[1:]), [self.width]).mean(0)
             attention = torch.cat(output.attentions[len(output.attentions) // 2 :]).mean((0, 1))
-        return np.array(encoded["offset_mapping"], np.int32), states.half().cpu().numpy(), attention.cpu().numpy()
+        return np.array(encoded["offset_mapping"], np.int32), states.half().numpy(), attention.numpy()
 
 
 def reader(name: str) -> Reader:

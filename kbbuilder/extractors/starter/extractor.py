@@ -81,7 +81,8 @@ class StarterExtractor:
             rows = list(group)
             scores, near = linear[rows], np.array([bool(candidates[row].features) for row in rows])
             if ((scores[near] >= DOUBT[0]) & (scores[near] <= DOUBT[1])).any():
-                scores = _blend(scores, self._encoder.logits(sentence, [candidates[row].pair for row in rows]))
+                logits = self._encoder.logits(sentence, [candidates[row].pair for row in rows])
+                scores = _blend(scores, logits) * (near[:, None] | np.isfinite(logits))
             else:
                 scores[~near] = 0
             for place, column in zip(*(scores >= MIN_SCORE).nonzero(), strict=True):

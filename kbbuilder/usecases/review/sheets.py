@@ -23,7 +23,7 @@ from kbbuilder.usecases.site import Site
 
 
 def export_questions(site: Site, crew: Crew, path: Path, relation: str | None, audit: bool, limit: int) -> Written:
-    write, target = sheet_writer_for(path), writable(site, path)
+    write, target = sheet_writer_for(path), writable(site, crew.toolkit.config, path)
     if target.exists() and target.stat().st_size:
         _check_expendable(site, crew.toolkit.config, target)
     fitting = (each for each in start_review(site, crew, relation, audit) if len(key_of(each)) <= MAX_CELL)
