@@ -73,7 +73,7 @@ def _windows(tokenizer: Any, candidates: Sequence[Candidate]) -> Iterator[tuple[
 
 def _pools(window: Window) -> Vectors:
     """(pairs, 4, pieces): the weights that average the head, the tail, the path and what is near."""
-    inside = window.pools[:, :2].any(axis=1)
+    inside = window.pools[:, :2].sum(axis=1) > 0
     places = np.arange(len(window.ids))
     fading = _FADE ** np.abs(places[:, None] - places)
     near = np.stack([fading[own].max(axis=0, initial=0) for own in inside]) * ~inside

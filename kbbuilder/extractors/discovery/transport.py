@@ -23,7 +23,7 @@ def clouds_of(neighbours: Sequence[Sequence[int]], phrases: Vectors) -> csr_arra
     Where both arcs have a phrase, a neighbour counts only as far as the two agree. Otherwise all that is said of a
     hub would look alike.
     """
-    phrased = phrases.any(axis=1)
+    phrased = np.abs(phrases).sum(axis=1) > 0
     columns, masses = [], []
     for row, others in enumerate(neighbours):
         own = [row, *others]
