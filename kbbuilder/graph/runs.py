@@ -53,7 +53,7 @@ class Journal:
         gained, lost = self._net.execute("SELECT total(max(net, 0)), total(max(-net, 0)) FROM net").fetchone()
         return int(gained), int(lost)
 
-    def write(self, tx: Transaction, *, gained: int = 0, lost: int = 0, **more: Any) -> None:
+    def write(self, tx: Transaction, /, *, gained: int = 0, lost: int = 0, **more: Any) -> None:
         self.is_written = True
         properties = {**self._describe(), **more}
         properties |= {_STAGE + stage: seconds for stage, seconds in properties.pop("timings").items()}

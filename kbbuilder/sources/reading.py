@@ -118,6 +118,7 @@ def _content(
     wanted = wanted_columns(options)
     match format or _binary_format(data):
         case "pdf":
+            article: Article
             article, scanned = shield(pdf_article, data)
             if scanned:
                 log.warning(

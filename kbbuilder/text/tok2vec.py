@@ -6,7 +6,7 @@ its sentence, so it is remembered; and each convolution is a handful of array op
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from spacy.language import Language
@@ -23,7 +23,7 @@ def use_fast_encoders(nlp: Language, ops: TiledOps) -> None:
     for name, component in nlp.pipeline:
         settings = nlp.config["components"].get(name, {}).get("model") or {}
         if _is_plain(own := settings.get("tok2vec", settings)):
-            for layer in component.model.walk():
+            for layer in cast(Any, component).model.walk():
                 if layer.has_ref("embed") and layer.has_ref("encode") and layer.ops is ops:
                     layer._func = _Encoder(layer, own["embed"]["attrs"], ops)
 
@@ -38,7 +38,7 @@ def _is_plain(settings: Mapping[str, Any]) -> bool:
 
 class _Convolution:
     def __init__(self, maxout: Model[Any, Any], norm: Model[Any, Any], ops: TiledOps) -> None:
-        weights = maxout.get_param("W")
+        weights: Any = maxout.get_param("W")
         self._width, self._pieces, _ = weights.shape
         self._product: Product = ops.product(weights.transpose(1, 0, 2).reshape(self._width * self._pieces, -1))
         self._bias = np.ascontiguousarray(maxout.get_param("b").T)
@@ -66,7 +66,7 @@ class _Encoder:
         self._embedders = [
             each.layers[0] for each in model.get_ref("embed").layers if each.name.startswith("with_array")
         ]
-        self._attributes = list(attributes)
+        self._attributes: list[int | str] = list(attributes)
         self._places: dict[bytes, int] = {}
         self._table = np.empty((0, maxouts[0].get_dim("nO")), np.float32)
 

@@ -119,7 +119,7 @@ def _place_carried(new: Path, folder: Path, content: zipfile.ZipFile) -> dict[Pa
             continue
         inside = wanted.relative_to(folder).parts if wanted.is_relative_to(folder) else ()
         if wanted.exists() or not inside or inside[0] in ("neo4j", MODELS) or any(part[0] == "." for part in inside):
-            config[section][name] = copy.relative_to(new).as_posix()  # type: ignore[index]
+            config[section][name] = copy.relative_to(new).as_posix()
             log.warning("%s is missing or differs, so %s now names the dump's copy", wanted, key)
             wanted = folder / copy.relative_to(new)
         moves[wanted] = copy

@@ -67,7 +67,7 @@ class Cluster:
         log.info("Working on Ray at %s, with up to %s", address, plural(self.size, "actor"))
 
     def hire(self, ready: Callable[[Hand], None]) -> Hand:
-        actor = self._actor.remote(*self._recipe, self._files)
+        actor: Any = self._actor.remote(*self._recipe, self._files)
         hand = _Remote(actor)
         actor.ready.remote().future().add_done_callback(lambda _: ready(hand))
         return hand

@@ -133,7 +133,8 @@ class _Core(Process):
         self._recipe = recipe
 
     def run(self, task: Callable[[Toolkit, T], R], batch: T) -> R:
-        return self.call(_work, self._recipe, task, batch)
+        result: R = self.call(_work, self._recipe, task, batch)
+        return result
 
 
 def versions_of(toolkit: Toolkit) -> Versions:

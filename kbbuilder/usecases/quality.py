@@ -10,7 +10,7 @@ from kbbuilder.usecases.crew import Crew
 from kbbuilder.usecases.evaluate import cross_validate, measure
 from kbbuilder.usecases.examples import examples_from
 from kbbuilder.usecases.last_evaluation import last_evaluation
-from kbbuilder.usecases.methods import METHODS
+from kbbuilder.usecases.methods import METHODS, SLOW
 
 MAX_SENTENCES = 1_000
 """Of more labelled sentences than this, a sample is measured."""
@@ -35,7 +35,7 @@ def quality_of(database: Database, crew: Crew, arcs: int) -> Quality:
     if last:
         return last
     learners = [name for name, kinds in reads.items() if not {"templates", "corpus"}.issuperset(kinds)]
-    if len(labels) > QUICK_LABELS or arcs > QUICK_ARCS or any(METHODS[name].slow for name in learners):
+    if len(labels) > QUICK_LABELS or arcs > QUICK_ARCS or not SLOW.isdisjoint(learners):
         return Quality("learnt")
     try:
         return Quality("cross-validated", cross_validate(database, crew, learners))

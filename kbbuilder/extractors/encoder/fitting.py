@@ -116,7 +116,7 @@ def _loss(network: Network, batch: Sequence[Item], mask: int) -> Any:
 
     windows = [window for window, _ in batch]
     ids, marks = padded(each.ids for each in windows), padded(each.marks for each in windows)
-    arguments = padded(each.pools[:, :2].any(axis=(0, 1)) for each in windows)
+    arguments = padded(each.pools[:, :2].sum(axis=(0, 1)) > 0 for each in windows)
     hidden = torch.rand_like(ids, dtype=torch.float32) < torch.where(arguments, MASKED_IN_ARGUMENTS, MASKED)
     present = padded(np.ones_like(each.ids) for each in windows)
     states = network.read(ids.masked_fill(hidden & (marks[:, :, 1] > 0), mask), marks, present)

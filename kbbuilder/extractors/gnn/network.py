@@ -72,7 +72,8 @@ class Ends(nn.Module):
     def forward(self, entities: Tensor, ends: Tensor) -> Tensor:
         head, head_factor = self.head(entities).index_select(0, ends[:, 0]).chunk(2, 1)
         tail, tail_factor = self.tail(entities).index_select(0, ends[:, 1]).chunk(2, 1)
-        return torch.addcmul(head + tail, head_factor, tail_factor)
+        both: Tensor = torch.addcmul(head + tail, head_factor, tail_factor)
+        return both
 
 
 class Round(nn.Module):

@@ -50,7 +50,8 @@ class Syllabus:
         self._in_table = {entity for pair in self._true for entity in pair}
         for column, case in (each for own in self._cases.values() for each in own):
             if case.example.holds and self._tabled[column]:
-                self._true[case.example.arc.pair[:: -1 if case.example.inverse else 1]].append(column)
+                first, second = case.example.arc.pair
+                self._true[(second, first) if case.example.inverse else (first, second)].append(column)
         self.fitting = cache(self._fitting)
 
     def _fitting(self, head_type: str, tail_type: str) -> NDArray[np.bool_]:

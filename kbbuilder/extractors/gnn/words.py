@@ -24,7 +24,8 @@ _SURE = 1e-4
 
 
 def fit_words(graphs: Sequence[Subgraph], targets: Sequence[Targets], labels: Sequence[str]) -> LinearModel:
-    rows, answers, weights = [], [], []
+    rows: list[list[str]] = []
+    answers, weights = [], []
     for graph, own in zip(graphs, targets, strict=True):
         for pair, row in enumerate(_rows(graph) if len(rows) < MAX_ROWS else ()):
             if own.weights[pair].any():

@@ -76,7 +76,7 @@ class StarterExtractor:
         for row, candidate in enumerate(candidates):
             fitting = _among(labels, frozenset(names for _, _, names in candidate.arcs))
             linear[row] = fitting * (linear[row] if candidate.features else FAR)
-        likely = (linear >= GATE).any(axis=1).tolist()
+        likely = (linear.max(axis=1) >= GATE).tolist()
         for sentence, group in groupby(compress(range(len(candidates)), likely), lambda row: candidates[row].sentence):
             rows = list(group)
             scores, near = linear[rows], np.array([bool(candidates[row].features) for row in rows])
