@@ -11,7 +11,7 @@ demo: install
 	$(BIN)/python scripts/demo.py
 
 test: install
-	$(BIN)/pytest -q
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses $(if $(KBBUILDER_TEST_SERVER),0,2) --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

@@ -119,12 +119,17 @@ def pair_of(one: str, other: str) -> tuple[str, str]:
 def arcs_of(document: str, parse: Parse, *, unresolved: bool = False) -> Iterator[Arc]:
     """The arcs of the document with this `kb_id`. With `unresolved`, also those of mentions that have no entity."""
     for sentence in parse.sentences:
-        mentions = [mention for mention in sentence.mentions if unresolved or mention.entity]
-        for first, second in _pairs(len(mentions)):
-            head, tail = mentions[first], mentions[second]
-            same = head.entity is not None and head.entity == tail.entity
-            if not same and head.end <= tail.start and not head.type == tail.type == DATE:
-                yield arc_between(document, sentence, head, tail)
+        for head, tail in mention_pairs(sentence, unresolved=unresolved):
+            yield arc_between(document, sentence, head, tail)
+
+
+def mention_pairs(sentence: Sentence, *, unresolved: bool) -> Iterator[tuple[Mention, Mention]]:
+    mentions = [mention for mention in sentence.mentions if unresolved or mention.entity]
+    for first, second in _pairs(len(mentions)):
+        head, tail = mentions[first], mentions[second]
+        same = head.entity is not None and head.entity == tail.entity
+        if not same and head.end <= tail.start and not head.type == tail.type == DATE:
+            yield head, tail
 
 
 def arc_between(document: str, sentence: Sentence, head: Mention, tail: Mention) -> Arc:

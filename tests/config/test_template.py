@@ -6,11 +6,12 @@ import pytest
 
 from kbbuilder import KnowledgeBase
 from kbbuilder.config import Config, Relation, ServerSettings, TextSettings, TrainingSettings, load_config
+from kbbuilder.config.model import GnnSettings
 from kbbuilder.errors import ConfigError
 from kbbuilder.extractors.patterns import PatternExtractor
 from kbbuilder.extractors.protocol import Context
 
-SECTIONS = (TextSettings, TrainingSettings, ServerSettings, Relation)
+SECTIONS = (TextSettings, TrainingSettings, GnnSettings, ServerSettings, Relation)
 KEYS = {"min_confidence", "builtin_relations", *(key for section in SECTIONS for key in section.model_fields)}
 
 

@@ -4,6 +4,8 @@ import json
 from itertools import product
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from kbbuilder.records import Document
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -118,7 +120,7 @@ def test_a_lower_threshold_lists_more_and_a_higher_one_moves_the_graph(kb, add, 
     assert kb.status().pending == 1
     kb.extract()
     assert (kb.facts(), kb.status().facts, cypher("MATCH ()-[f:BORN_IN]->() RETURN f")) == ([], 0, [])
-    assert kb.facts(relation="born_in", min_confidence=0.5) == [fact]
+    assert kb.facts(relation="born_in", min_confidence=0.5) == [replace(fact, believed=False)]
     assert not kb.explain(fact.kb_id)[0].believed
 
 

@@ -54,7 +54,7 @@ def test_a_mistake_costs_no_file(kb, cli, tmp_path):
     news.write_text(f"id,text\n1,{TEXTS['c']}\n")
     kb.ingest(news)
     assert "was built from" in cli("export", news, status=1).stderr
-    assert "was built from" in cli("report", news, status=1).stderr
+    assert "is HTML" in cli("report", news, status=2).stderr
     assert "no relation 'likes'" in cli("export", tmp_path / "new.csv", "--relation", "likes", status=2).stderr
     assert news.read_text().startswith("id,text")
     assert not (tmp_path / "new.csv").exists()

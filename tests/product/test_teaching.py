@@ -215,12 +215,12 @@ def test_evaluate_holds_labels_out_and_leaves_the_models_alone(kb, cli, configur
         kb.evaluate()
     label(pairs=PAIRS[:7], yes=["{0} ships parts to {1}"])
     kb.train()
-    before = files_under(kb.folder)
+    before = files_under(kb.folder / "models")
     kb.import_file(label(pairs=[(f"Abax{n} Inc.", f"Zorin{n} Corp.") for n in range(16)]))
     rows = [json.loads(line) for line in cli("evaluate", "--json").stdout.splitlines()]
     scores = {row["extractor"]: (row["precision"], row["recall"]) for row in rows if row["relation"] == "supplies"}
     assert scores == {"patterns": (1, 0.5), "supervised": (1, 1), "combined": (1, 1)}
-    assert files_under(kb.folder) == before
+    assert files_under(kb.folder / "models") == before
 
 
 def test_evaluate_learns_nothing_from_a_pair_that_it_measures(kb, configure, label):

@@ -25,14 +25,15 @@ from kbbuilder.extractors.patterns.matcher import Matcher
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.starter.candidates import CandidateFinder
 from kbbuilder.records import MIN_SCORE, Arc, Document, Neighbourhood, Parse, Vote, digest
+from kbbuilder.records.arcs import mention_pairs
 
 SHIPPED = files(__package__)
 WEIGHTS = SHIPPED / "weights.npz"
-DOUBT = (0.1, 0.93)
+DOUBT = (0.1, 0.7)
 """The encoder reads a sentence if the linear model has a score between these."""
 GATE = 0.03
 """It is then asked about the pairs that have at least this."""
-ENCODER_SHARE = 0.55
+ENCODER_SHARE = 0.7
 FAR = 0.07
 """Stands for the linear score of a pair too far apart to have one. Such a pair alone gets no sentence read."""
 
@@ -70,7 +71,7 @@ class StarterExtractor:
         return EncoderModel(SHIPPED)
 
     def vote(self, arcs: Sequence[Arc], around: Neighbourhood) -> Iterator[Vote]:
-        candidates = self._finder.find(arcs) if arcs else []
+        candidates = self._finder.find(_with_the_rest(arcs)) if arcs else []
         labels = self._model.labels
         linear = self._model.score([candidate.features for candidate in candidates])
         for row, candidate in enumerate(candidates):
@@ -89,8 +90,18 @@ class StarterExtractor:
                 candidate, name, score = candidates[rows[place]], labels[column], float(scores[place, column])
                 reason = self._model.reason(candidate.features, name) or REASON
                 for arc, inverse, allowed in candidate.arcs:
-                    if name in allowed:
+                    if arc.kb_id and name in allowed:
                         yield Vote(arc.kb_id, name, inverse, round(score, 4), reason)
+
+
+def _with_the_rest(arcs: Sequence[Arc]) -> Iterator[Arc]:
+    """Adds their sentences' other pairs, with no id. Whether the encoder reads one must not depend on the batch."""
+    for sentence, own in groupby(arcs, key=lambda arc: arc.sentence):
+        given = {(arc.head, arc.tail): arc for arc in own}
+        yield from given.values()
+        yield from (
+            Arc("", "", sentence, *pair) for pair in mention_pairs(sentence, unresolved=True) if pair not in given
+        )
 
 
 @cache
@@ -104,6 +115,9 @@ def _among(labels: tuple[str, ...], allowed: frozenset[tuple[str, ...]]) -> NDAr
 
 
 def _blend(linear: NDArray[np.float64], encoder: NDArray[np.float64]) -> NDArray[np.float64]:
-    """A mean of log-odds. Where the mentions are too far apart for the encoder, the linear model stands alone."""
+    """A mean of log-odds, in which the encoder counts less the more the linear model has found.
+
+    It finds wordings that the linear model has never seen, but is worse at telling who did what in those that it has.
+    """
     odds = logit(linear.clip(1e-9, 1 - 1e-9))
-    return np.asarray(expit(odds + ENCODER_SHARE * np.nan_to_num(encoder - odds)) * (linear > 0))
+    return np.asarray(expit(odds + ENCODER_SHARE * (1 - linear) ** 2 * np.nan_to_num(encoder - odds)) * (linear > 0))
