@@ -13,9 +13,15 @@ _OPTIONS = [
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
 ]
-# On few cores, Java's optimising compiler and concurrent collector take more time from the parser than they win back.
+# On few cores, Java's concurrent collector takes more time from the parser than it wins back, and so does its
+# optimising compiler unless it keeps to the hottest code.
 _FEW_CORES = 4
-_FRUGAL_OPTIONS = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+_FRUGAL_OPTIONS = [
+    "-XX:+UseSerialGC",
+    "-XX:Tier4InvocationThreshold=30000",
+    "-XX:Tier4MinInvocationThreshold=4000",
+    "-XX:Tier4CompileThreshold=80000",
+]
 
 
 def server_command(jars: list[Path], browser: Path, home: Path, heap: str) -> list[str]:
@@ -25,6 +31,8 @@ def server_command(jars: list[Path], browser: Path, home: Path, heap: str) -> li
     return [
         str(JAVA),
         f"-Xmx{heap}",
+        # Growing the heap takes a full collection each time. Memory that is never used is never touched.
+        f"-Xms{heap}",
         *_OPTIONS,
         *(_FRUGAL_OPTIONS if cores <= _FEW_CORES else []),
         "-cp",
