@@ -1,17 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses $(if $(KBBUILDER_TEST_SERVER),0,2) --dist loadfile
 
 # The tests start many interpreters, and each would compile spaCy and torch again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint install constraints
+.PHONY: demo test test-slow lint install constraints
 
 demo: install
 	$(BIN)/kbbuilder build examples
 	$(BIN)/python scripts/demo.py
 
 test: install
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses $(if $(KBBUILDER_TEST_SERVER),0,2) --dist loadfile
+	$(PYTEST) -m "not slow"
+
+test-slow: install
+	$(PYTEST) -m slow
 
 lint: install
 	$(BIN)/ruff check .

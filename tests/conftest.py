@@ -11,9 +11,12 @@ from kbbuilder import KnowledgeBase
 from kbbuilder.cli import main
 from kbbuilder.config import ServerSettings, TextSettings
 from kbbuilder.records import Document
-from kbbuilder.server import LocalServer, spacy_pipeline
+from kbbuilder.server import LocalServer, java, spacy_pipeline
 from kbbuilder.text import Analyser
 from tests.neo4j_server import running_neo4j
+
+# No server here lives long enough for Java's optimising compiler to pay for itself.
+java._FRUGAL_OPTIONS.append("-XX:TieredStopAtLevel=1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

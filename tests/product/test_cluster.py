@@ -43,6 +43,7 @@ def nodes(tmp_path):
         yield json.loads(launcher.stdout.readline()) | {"launcher": launcher.pid}
 
 
+@pytest.mark.slow
 def test_two_nodes_of_which_one_is_killed_give_the_local_graph(kb, nodes, snapshot, wipe, tmp_path, monkeypatch):
     rng = random.Random(0)
     news = write_table(tmp_path / "news.csv", [*((number, story(rng)) for number in range(15)), teach(kb, tmp_path)])

@@ -20,6 +20,7 @@ from tests.jobs import Job, write_table
 FINE = ("fine", "Ingrid Solberg was born in Oslo.")
 
 
+@pytest.mark.slow
 def test_documents_that_crash_the_parser_and_an_extractor(kb, triples, tmp_path, monkeypatch):
     # These are local, so that they travel to other processes by value.
     def segfault(toolkit, documents):
@@ -46,6 +47,7 @@ def test_documents_that_crash_the_parser_and_an_extractor(kb, triples, tmp_path,
     assert [(run.outcome, run.crashes) for run in kb.runs()] == [("done", 2), ("killed", 0)]
 
 
+@pytest.mark.slow
 def test_no_document_is_blamed_when_any_text_kills_a_process(kb, monkeypatch):
     for module, name in ((ingest, "parse_new"), (crew, "_rehearse")):
         monkeypatch.setattr(module, name, lambda *_: os._exit(1))

@@ -45,6 +45,7 @@ def files_under(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
 def test_a_crash_a_full_disk_a_dump_and_a_load_lose_nothing(kb, server, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(database, "RETRY_SECONDS", 0)
@@ -137,6 +138,7 @@ def test_a_damaged_or_foreign_archive_makes_nothing(tmp_path, spoil, cause):
     assert [path.name for path in tmp_path.iterdir()] == ["kb.dump"]
 
 
+@pytest.mark.slow
 def test_a_forced_load_that_fails_and_a_dump_that_fails_change_nothing(tmp_path):
     kb = KnowledgeBase(tmp_path / "kb")
     kb.init()

@@ -133,6 +133,7 @@ def test_commands_share_one_private_server_which_ends_with_the_last(tmp_path, ma
     assert first.address() is None
 
 
+@pytest.mark.slow
 def test_a_kept_server_survives_a_crash_a_move_and_losing_its_port(tmp_path, make_server):
     server = make_server(tmp_path / "before")
     before = server.start()
@@ -173,6 +174,7 @@ def test_asking_about_a_server_makes_nothing(tmp_path, make_server):
     assert not any(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["forgets to release", "ctrl-c"])
 def test_no_server_outlives_its_command(tmp_path, ending):
     with command(tmp_path) as process:
@@ -184,6 +186,7 @@ def test_no_server_outlives_its_command(tmp_path, ending):
     until(lambda: not servers(tmp_path))
 
 
+@pytest.mark.slow
 def test_the_server_does_not_hold_the_pipes_of_the_command_that_launched_it(tmp_path, make_server):
     with command(tmp_path) as process:
         assert process.stdout.readline() == b"leased\n"
@@ -192,6 +195,7 @@ def test_the_server_does_not_hold_the_pipes_of_the_command_that_launched_it(tmp_
     assert until(lambda: servers(tmp_path))
 
 
+@pytest.mark.slow
 def test_no_server_outlives_its_supervisor(tmp_path, make_server):
     make_server(tmp_path).acquire()
     [process] = until(lambda: servers(tmp_path))
@@ -199,6 +203,7 @@ def test_no_server_outlives_its_supervisor(tmp_path, make_server):
     until(lambda: not servers(tmp_path))
 
 
+@pytest.mark.slow
 def test_no_server_outlives_its_folder(tmp_path, make_server):
     make_server(tmp_path / "neo4j").acquire()
     until(lambda: servers(tmp_path / "neo4j"))
@@ -206,6 +211,7 @@ def test_no_server_outlives_its_folder(tmp_path, make_server):
     until(lambda: not servers(tmp_path / "neo4j"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("memory", [{"heap": "1m"}, {"page_cache": "900000g"}])
 def test_a_failed_start_names_its_cause(tmp_path, make_server, memory):
     server = make_server(tmp_path, **memory)
