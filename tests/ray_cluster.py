@@ -3,10 +3,11 @@
 import json
 import sys
 
-from ray._private.node import Node
-from ray.cluster_utils import Cluster
-
 if __name__ == "__main__":
+    # Ray reads its settings on import, so the test run must not import it when it collects this file.
+    from ray._private.node import Node
+    from ray.cluster_utils import Cluster
+
     # Even with the dashboard and the usage statistics off, this process asks the cloud metadata addresses who hosts the
     # machine, and tells Ray's makers that statistics are off. No setting stops it, and nothing here needs it.
     Node.start_api_server = lambda *_, **__: None

@@ -105,7 +105,6 @@ def test_a_crash_between_instalments_of_arcs_loses_nothing(kb, add, snapshot, wi
     assert snapshot() == clean
 
 
-@pytest.mark.slow
 def test_worker_processes_give_the_graph_of_one_process(kb, snapshot, wipe, monkeypatch):
     rng = random.Random(1)
     documents = records({f"d{number}": story(rng) for number in range(12)})

@@ -47,7 +47,6 @@ def assert_history_adds_up(kb):
     assert sum(run.gained - run.lost for run in kb.runs(1000)) == kb.status().facts
 
 
-@pytest.mark.slow
 def test_a_job_that_is_killed_at_random_moments(kb, clean, snapshot, tmp_path):
     tonight = write_table(tmp_path / "news.csv", stories(1, range(6, 42)))
     expected = clean(tonight)
@@ -79,7 +78,6 @@ def test_a_build_stops_on_sigterm_and_leaves_a_dated_log(kb, clean, snapshot, tm
     assert snapshot() == expected
 
 
-@pytest.mark.slow
 def test_four_jobs_at_once_on_documents_that_name_the_same_five_entities(kb, clean, snapshot, tmp_path, monkeypatch):
     monkeypatch.setattr(crew, "BATCH_DOCUMENTS", 20)
     news = stories(0, range(200))

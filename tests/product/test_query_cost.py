@@ -44,7 +44,6 @@ def hits_of(plan):
     return plan.get("dbHits", 0) + sum(map(hits_of, plan.get("children", ())))
 
 
-@pytest.mark.slow
 def test_database_hits_do_not_grow_with_the_graph(kb, database, crowd, monkeypatch):
     spent = []
 
