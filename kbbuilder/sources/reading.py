@@ -118,8 +118,8 @@ def _content(
     wanted = wanted_columns(options)
     match format or _binary_format(data):
         case "pdf":
-            article: Article
-            article, scanned = shield(pdf_article, data)
+            found: tuple[Article, Sequence[int]] = shield(pdf_article, data)
+            article, scanned = found
             if scanned:
                 log.warning(
                     "%s: no text was read from scanned pages (%d, from page %d).", name, len(scanned), scanned[0]

@@ -59,7 +59,7 @@ class Attend(MessagePassing):  # type: ignore[misc]
         return means, weights.detach().mean(1)
 
     def message(self, messages: Tensor, weights: Tensor) -> Tensor:
-        return (messages.unflatten(1, (HEADS, HIDDEN // HEADS)) * weights[:, :, None]).flatten(1)
+        return (messages.reshape(-1, HEADS, HIDDEN // HEADS) * weights[:, :, None]).flatten(1)
 
 
 class Ends(nn.Module):
@@ -72,8 +72,7 @@ class Ends(nn.Module):
     def forward(self, entities: Tensor, ends: Tensor) -> Tensor:
         head, head_factor = self.head(entities).index_select(0, ends[:, 0]).chunk(2, 1)
         tail, tail_factor = self.tail(entities).index_select(0, ends[:, 1]).chunk(2, 1)
-        both: Tensor = torch.addcmul(head + tail, head_factor, tail_factor)
-        return both
+        return torch.addcmul(head + tail, head_factor, tail_factor)
 
 
 class Round(nn.Module):
