@@ -26,6 +26,8 @@ class Article:
     pages: tuple[int, ...] = ()
     tags: tuple[Tag, ...] = ()
     fully_tagged: bool = False
+    unread: tuple[str, ...] = ()
+    """Each part of the source that is not in `text` although a person would read it there, and why."""
 
 
 def plain_article(text: str) -> Article:

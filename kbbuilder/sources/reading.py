@@ -108,7 +108,9 @@ def _read_one(
         kb_id = origin.file_id if format in _ONE_DOCUMENT else None
         return iter([Refusal(origin.name, one_line(str(error)), kb_id=kb_id)]), False
     if isinstance(content, Article):
-        return iter([whole_document(content, origin)]), False
+        document = whole_document(content, origin)
+        unread = [Refusal(origin.name, reason, kb_id=document.kb_id) for reason in content.unread]
+        return iter([document, *unread]), False
     return record_documents(content, origin), True
 
 
