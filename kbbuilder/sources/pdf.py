@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from statistics import median
 from typing import Any
 
@@ -22,8 +23,7 @@ _HYPHENS = "\x02\ufffe"
 _LINE = re.compile(rf"[^\s\0{_HYPHENS}][^\r\n{_HYPHENS}]*[{_HYPHENS}]?")
 
 
-def pdf_article(data: bytes) -> tuple[Article, list[int]]:
-    """The article, and the numbers of the pages that are only images."""
+def pdf_article(data: bytes) -> Article:
     import pypdfium2 as pdfium
 
     pages: list[list[Line]] = []
@@ -51,7 +51,8 @@ def pdf_article(data: bytes) -> tuple[Article, list[int]]:
     article = laid_out(pages, declared)
     if not article.text or len(scanned) == len(pages):
         raise InputError("it is a scanned PDF, or has no text layer; run it through OCR first")
-    return article, scanned
+    reason = f"scanned pages were not read (page {', '.join(map(str, scanned))}); run it through OCR first"
+    return replace(article, unread=(reason,)) if scanned else article
 
 
 def _is_scan(page: Any, lines: list[Line]) -> bool:

@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import logging
 import operator
 import re
 import zipfile
@@ -36,8 +35,6 @@ from kbbuilder.sources.pdf import pdf_article
 from kbbuilder.sources.rows import table_records
 from kbbuilder.sources.tables import key
 from kbbuilder.sources.tagged import conll_content, docbin_records, is_conll
-
-log = logging.getLogger(__name__)
 
 Shield = Callable[[Callable[[bytes], Any], bytes], Any]
 """Calls a reader whose native code a broken file could crash."""
@@ -120,12 +117,7 @@ def _content(
     wanted = wanted_columns(options)
     match format or _binary_format(data):
         case "pdf":
-            found: tuple[Article, Sequence[int]] = shield(pdf_article, data)
-            article, scanned = found
-            if scanned:
-                log.warning(
-                    "%s: no text was read from scanned pages (%d, from page %d).", name, len(scanned), scanned[0]
-                )
+            article: Article = shield(pdf_article, data)
             return article
         case "docx":
             return docx_article(data)
