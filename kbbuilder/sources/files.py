@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -80,8 +80,7 @@ def find_files(paths: Sequence[str | Path], format: str | None) -> tuple[list[Fi
             continue
         for entry in _walk(named.path, visited, unreadable):
             if (file := file_at(entry, format)).format:
-                if not _is_our_report(file):
-                    found[file.path] = file
+                found[file.path] = file
             else:
                 skipped[storable(entry.suffix.lower()) or "no suffix"] += 1
     if skipped:
@@ -175,14 +174,6 @@ def _walk(top: Path, visited: set[Path], unreadable: list[Refusal]) -> Iterator[
 
 def _is_clutter(name: str) -> bool:
     return name.startswith((".", "~$")) or name == "__MACOSX"
-
-
-def _is_our_report(file: File) -> bool:
-    """Its quotations would keep facts alive after their documents had gone."""
-    if file.format == "html":
-        with suppress(OSError), file.path.open("rb") as stream:
-            return b'<meta name="generator" content="kbbuilder">' in stream.read(200)
-    return False
 
 
 def _is_knowledge_base(folder: Path) -> bool:

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import logging
 import operator
 import re
 import zipfile
@@ -24,6 +25,7 @@ from kbbuilder.sources.files import (
     find_files,
     format_named,
     read_bytes,
+    source_of,
 )
 from kbbuilder.sources.grids import csv_table, xlsx_tables
 from kbbuilder.sources.html import html_article
@@ -31,10 +33,13 @@ from kbbuilder.sources.identity import Origin, Record, record_documents, whole_d
 from kbbuilder.sources.json_tables import json_table
 from kbbuilder.sources.markdown import markdown_article
 from kbbuilder.sources.options import ReadOptions
+from kbbuilder.sources.own_output import OwnOutput, refuse_own_text
 from kbbuilder.sources.pdf import pdf_article
 from kbbuilder.sources.rows import table_records
 from kbbuilder.sources.tables import key
 from kbbuilder.sources.tagged import conll_content, docbin_records, is_conll
+
+log = logging.getLogger(__name__)
 
 Shield = Callable[[Callable[[bytes], Any], bytes], Any]
 """Calls a reader whose native code a broken file could crash."""
@@ -49,6 +54,8 @@ class Listing:
     """Every record that this source now holds has been yielded, or refused with its `kb_id`."""
 
     source: str
+    is_output: bool = False
+    """It is a file that kbbuilder wrote, so whatever it once gave is no document."""
 
 
 def read(
@@ -68,18 +75,31 @@ def read(
             raise UsageError(f"There is no encoding {options.encoding!r}. Try utf-8, utf-16 or cp1252.") from None
     files, unreadable = find_files([path for path in paths if path != "-"], format)
     inputs: list[tuple[Path | None, str | None]] = [*files, *[(None, format)] * ("-" in paths)]
-    return _read_all(inputs, unreadable, options, shield)
+    return _read_all(inputs, unreadable, set(map(source_of, paths)), options, shield)
 
 
 def _read_all(
-    inputs: Sequence[tuple[Path | None, str | None]], unreadable: list[Refusal], options: ReadOptions, shield: Shield
+    inputs: Sequence[tuple[Path | None, str | None]],
+    unreadable: list[Refusal],
+    named: set[str],
+    options: ReadOptions,
+    shield: Shield,
 ) -> Iterator[Document | Refusal | Listing]:
     yield from unreadable
     feed: Listing | None = None
     feed_is_whole = not unreadable
     for path, format in inputs:
         origin = Origin(path, options.source)
-        items, has_records = _read_one(origin, format, options, shield)
+        try:
+            items, has_records = _read_one(origin, format, options, shield)
+        except OwnOutput as output:
+            if origin.name in named:
+                yield Refusal(origin.name, str(output), kb_id=origin.file_id)
+            else:
+                log.info("Passed over %s: it is %s that kbbuilder wrote.", origin.name, output.kind)
+            if origin.path:
+                yield Listing(origin.name, is_output=True)
+            continue
         is_whole = True
         for item in items:
             is_whole &= item.kb_id is not None
@@ -101,6 +121,8 @@ def _read_one(
         if origin.path and origin.path.is_file() and not format:
             raise InputError(f"its suffix is of no known format; give --format one of {', '.join(FORMATS)}")
         content = _content(read_bytes(origin.path), format, origin.name, options, shield)
+    except OwnOutput:
+        raise
     except InputError as error:
         kb_id = origin.file_id if format in _ONE_DOCUMENT else None
         return iter([Refusal(origin.name, one_line(str(error)), kb_id=kb_id)]), False
@@ -130,6 +152,7 @@ def _content(
     text = decode(data, options.encoding)
     if not text or text.isspace():
         raise InputError("it is empty")
+    refuse_own_text(text)
     match format or _text_format(text, wanted):
         case "csv":
             return table_records([csv_table(text, wanted)], name, options)

@@ -10,17 +10,19 @@ from kbbuilder.sources.columns import Columns, find_columns, text_in
 from kbbuilder.sources.dates import is_day_first, iso_date
 from kbbuilder.sources.identity import Record
 from kbbuilder.sources.options import ReadOptions
+from kbbuilder.sources.own_output import OwnOutput, refuse_own_table
 from kbbuilder.sources.tables import Row, Table
 
 log = logging.getLogger(__name__)
 
 
 def table_records(tables: Sequence[Table], name: str, options: ReadOptions) -> list[Record]:
-    """A sheet with no text column is left out, provided that another has one."""
+    """A sheet with no text column, or one that kbbuilder wrote, is left out, provided that another has text."""
     usable: list[tuple[Table, Columns]] = []
     unusable: list[tuple[Table, InputError]] = []
     for table in tables:
         try:
+            refuse_own_table(table.columns)
             if table.columns or table.rows:
                 usable.append((table, find_columns(table, options)))
         except InputError as error:
@@ -28,7 +30,8 @@ def table_records(tables: Sequence[Table], name: str, options: ReadOptions) -> l
                 raise InputError(f"{table.rows[0].place}: {table.rows[0].fault}") from None
             unusable.append((table, error))
     if unusable and not usable:
-        raise unusable[0][1]
+        # Beside an export, such sheets are a person's sums of it.
+        raise next((error for _, error in unusable if isinstance(error, OwnOutput)), unusable[0][1])
     for table, reason in unusable:
         log.warning("%s: skipped the sheet %r: %s.", name, table.sheet, reason)
     return [record for table, columns in usable for record in _records(table, columns, name, options)]

@@ -21,6 +21,8 @@ class Intake:
         self.refused: list[Refusal] = []
         self.tables: set[str] = set()
         """The files of records that were read to their end. A feed's file holds only its own night, so is not one."""
+        self.outputs: set[str] = set()
+        """The files that kbbuilder wrote. They hold no documents, whatever they once gave."""
         self._spool = spool
         self._states: dict[str, object] = {}
         """Of each source that gave a document, as it was read."""
@@ -33,6 +35,8 @@ class Intake:
                     self._states[item.source] = _state(item.source)
             elif isinstance(item, Refusal):
                 self.refused.append(item)
+            elif item.is_output:
+                self.outputs.add(item.source)
             elif Path(item.source).is_absolute():
                 self.tables.add(item.source)
         self._fruitful = {place for source in self._states for place in places_of(source)}
@@ -45,16 +49,19 @@ class Intake:
 
     def is_as_read(self, source: str) -> bool:
         """If not, another job may since have found in it a document that this one saw it lack."""
-        return _state(source) == self._states.get(source)
+        return source in self.outputs or _state(source) == self._states.get(source)
 
     def _knows_all_of(self, source: str) -> bool:
         """Whether this is a file that was read whole or that no longer exists."""
         if not Path(source).is_absolute() or not self._unread.isdisjoint(places_of(source)):
             return False
-        return source in self.tables or source in self._fruitful or not Path(source).is_file()
+        was_read = source in self.tables or source in self.outputs or source in self._fruitful
+        return was_read or not Path(source).is_file()
 
     def lacks(self, stored: Reference) -> bool:
         """Whether a document is surely gone from its source. What could not be read may well hold it still."""
+        if stored.source in self.outputs:
+            return stored.kb_id not in self._spool
         if stored.kb_id in self._spool or stored.kb_id in self._refused_ids:
             return False
         return self.knows_all_of(stored.source) if Path(stored.source).is_absolute() else not self._unread

@@ -19,7 +19,7 @@ def departed(holdings: Holdings, intake: Intake, places: Sequence[str]) -> tuple
     absent: dict[str | None, set[Reference]] = defaultdict(set)
     for place in places:
         stored = holdings.at(place)
-        if stored and not intake.gave_documents(place):
+        if stored and not intake.gave_documents(place) and place not in intake.outputs:
             raise InputError(
                 f"{place} gave no documents, so --sync would remove all {len(stored):,} that came from it. "
                 "Nothing was changed. If that is what you want, use `kbbuilder remove`"
@@ -43,6 +43,8 @@ def departed(holdings: Holdings, intake: Intake, places: Sequence[str]) -> tuple
 
 def _emptied(source: str, intake: Intake) -> str | None:
     """The table that is still there with no records, or the nearest folder above a missing file if it gave nothing."""
+    if source in intake.outputs:
+        return None
     if source in intake.tables:
         return None if intake.gave_documents(source) else source
     folder = next(filter(Path.is_dir, Path(source).parents), None) if Path(source).is_absolute() else None

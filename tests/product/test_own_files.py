@@ -1,6 +1,7 @@
 import pytest
 
 from kbbuilder.errors import OutputError, UsageError
+from kbbuilder.records import Document
 from kbbuilder.usecases.belongings import files_at
 
 
@@ -47,3 +48,20 @@ def test_a_linked_folder_of_models_is_among_the_belongings(tmp_path):
         (tmp_path / file).touch()
     (tmp_path / "models" / "supervised").symlink_to(tmp_path / "elsewhere")
     assert list(files_at(tmp_path / "models")) == [tmp_path / "models" / "supervised" / "model.npz"]
+
+
+@pytest.mark.parametrize("name", ["facts.csv", "facts.jsonl", "facts.txt"])
+@pytest.mark.parametrize("is_named", [False, True])
+def test_sync_removes_the_documents_that_an_export_gave(kb, cli, tmp_path, name, is_named):
+    (docs := tmp_path / "docs").mkdir()
+    (docs / "a.txt").write_text("Ingrid Solberg was born in Oslo.")
+    kb.build(docs)
+    if name == "facts.txt":
+        (docs / name).write_text(cli("facts").stdout)
+    else:
+        kb.export(docs / name)
+    kb.ingest_documents(Document.of_record(str(docs / name), row, "Ingrid Solberg was born in Oslo.") for row in "12")
+    (docs / "a.txt").write_text("It rained all day.")
+    report = kb.build(sorted(docs.iterdir()) if is_named else docs, sync=True)
+    assert (report.ingest.removed, len(report.ingest.refused)) == (2, is_named)
+    assert (report.status.documents, report.status.facts) == (1, 0)
