@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from kbbuilder.records.teaching import Evaluation, TrainReport
     from kbbuilder.records.work import Written
     from kbbuilder.sources import ReadOptions
-    from kbbuilder.usecases.multigraph import Multigraph
+    from kbbuilder.usecases.querying.multigraph import Multigraph
     from kbbuilder.usecases.review.session import Review
 
 __all__ = [

@@ -32,29 +32,33 @@ from kbbuilder.records.search import SearchResult
 from kbbuilder.records.stored import Decision
 from kbbuilder.records.teaching import Evaluation, TrainReport
 from kbbuilder.records.work import Written
+from kbbuilder.runtime.connection import Connection
+from kbbuilder.runtime.models import Models
+from kbbuilder.runtime.pool.ray_cluster import check_address
+from kbbuilder.runtime.pool.worker_pool import WorkerPool
+from kbbuilder.runtime.run_log import Recording, last_runs
 from kbbuilder.server import Address
 from kbbuilder.sources import ReadOptions, read
-from kbbuilder.usecases import backup, curation, importing, jobs, queries
-from kbbuilder.usecases.adopt import adopt
-from kbbuilder.usecases.browse import BrowserLink, browser_link, save_browser_files
-from kbbuilder.usecases.cluster import check_address
-from kbbuilder.usecases.crew import Crew
-from kbbuilder.usecases.discover import Discovery
-from kbbuilder.usecases.evaluate import evaluate_file, evaluate_held_out
-from kbbuilder.usecases.export import export_facts
-from kbbuilder.usecases.history import Recording, last_runs
-from kbbuilder.usecases.multigraph import Multigraph
-from kbbuilder.usecases.predict import predict
-from kbbuilder.usecases.preview import plan_removal
-from kbbuilder.usecases.report import write_report
+from kbbuilder.usecases.building import jobs
+from kbbuilder.usecases.building.dry_run import plan_removal
+from kbbuilder.usecases.building.predict import predict
+from kbbuilder.usecases.discovery.adopt import adopt
+from kbbuilder.usecases.discovery.discover import Discovery
+from kbbuilder.usecases.querying import fact_lookup
+from kbbuilder.usecases.querying.browse import BrowserLink, browser_link, save_browser_files
+from kbbuilder.usecases.querying.multigraph import Multigraph
+from kbbuilder.usecases.querying.search import search_text
+from kbbuilder.usecases.review import entity_decisions
 from kbbuilder.usecases.review.audit import Audit
 from kbbuilder.usecases.review.session import Review, chosen_relations, start_review
-from kbbuilder.usecases.review.sheets import export_questions
-from kbbuilder.usecases.search import search_text
-from kbbuilder.usecases.site import Site
-from kbbuilder.usecases.toolkit import Toolkit
-from kbbuilder.usecases.train import train
-from kbbuilder.usecases.work import export_work
+from kbbuilder.usecases.status import build_report, status
+from kbbuilder.usecases.training.evaluate import evaluate_file, evaluate_held_out
+from kbbuilder.usecases.training.train import train
+from kbbuilder.usecases.transfer import dump_and_load, importing
+from kbbuilder.usecases.transfer.export import export_facts
+from kbbuilder.usecases.transfer.labels_and_decisions import export_work
+from kbbuilder.usecases.transfer.report import write_report
+from kbbuilder.usecases.transfer.review_sheets import export_questions
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
@@ -86,8 +90,8 @@ class KnowledgeBase:
         if ray is not None:
             check_address(ray)
         self._workers, self._ray = workers, ray
-        self._site = Site(self.folder, login)
-        self._last_toolkit: Toolkit | None = None
+        self._connection = Connection(self.folder, login)
+        self._last_models: Models | None = None
 
     def __repr__(self) -> str:
         return f"KnowledgeBase({str(self.folder)!r})"
@@ -99,20 +103,20 @@ class KnowledgeBase:
         self.close()
 
     def close(self) -> None:
-        self._site.close()
+        self._connection.close()
 
     @property
     def config(self) -> Config:
-        return self._toolkit.config
+        return self._models.config
 
     @property
-    def _toolkit(self) -> Toolkit:
-        if self._last_toolkit is None or not self._last_toolkit.is_current():
-            self._last_toolkit = Toolkit(self.folder)
-        return self._last_toolkit
+    def _models(self) -> Models:
+        if self._last_models is None or not self._last_models.is_current():
+            self._last_models = Models(self.folder)
+        return self._last_models
 
-    def _crew(self, stop: threading.Event | None = None) -> Crew:
-        return Crew(self._toolkit, self._workers, ray=self._ray, stop=stop)
+    def _pool(self, stop: threading.Event | None = None) -> WorkerPool:
+        return WorkerPool(self._models, self._workers, ray=self._ray, stop=stop)
 
     # Documents
 
@@ -125,7 +129,9 @@ class KnowledgeBase:
         stop: threading.Event | None = None,
     ) -> BuildReport:
         """`ingest`, then `extract`, then the counts and the best facts. Setting `stop` raises `StoppedError`."""
-        return jobs.build(self._site, self._crew(stop), _listed(paths), options or ReadOptions(), sync)
+        pool = self._pool(stop)
+        run, extracted = jobs.build(self._connection, pool, _listed(paths), options or ReadOptions(), sync)
+        return build_report(self._connection.database(), pool.models, run, extracted)
 
     def ingest(
         self,
@@ -139,35 +145,35 @@ class KnowledgeBase:
 
         With `sync`, also remove the stored documents that these paths, or the feed in `options`, no longer hold.
         """
-        return jobs.ingest_files(self._site, self._crew(stop), _listed(paths), options or ReadOptions(), sync)
+        return jobs.ingest_files(self._connection, self._pool(stop), _listed(paths), options or ReadOptions(), sync)
 
     def plan(self, paths: Paths, options: ReadOptions | None = None, *, sync: bool = False) -> Plan:
         """What `ingest` or `build` would add, update and remove. Nothing is changed."""
-        return jobs.plan(self._site, _listed(paths), options or ReadOptions(), sync)
+        return jobs.plan(self._connection, _listed(paths), options or ReadOptions(), sync)
 
     def plan_removal(self, targets: Paths) -> Plan:
         """What `remove` would take out. Nothing is changed."""
-        return plan_removal(self._site, _listed(targets))
+        return plan_removal(self._connection, _listed(targets))
 
     def ingest_documents(self, documents: Iterable[Document]) -> IngestReport:
         """Add or update documents that are not in files, such as those from `Document.of_record`."""
-        return jobs.ingest_documents(self._site, self._crew(), documents)
+        return jobs.ingest_documents(self._connection, self._pool(), documents)
 
     def remove(self, targets: Paths) -> int:
         """Take out documents by id, URL, file, folder or feed, or what an imported file gave. Returns how many went."""
-        return jobs.take_out(self._site, self._crew(), _listed(targets))
+        return jobs.take_out(self._connection, self._pool(), _listed(targets))
 
     # Extraction
 
     def extract(self, extractor: str | None = None, *, stop: threading.Event | None = None) -> ExtractReport:
         """Label the pending arcs and update the facts. With `extractor`, only that one votes."""
-        return jobs.extract(self._site, self._crew(stop), extractor)
+        return jobs.extract(self._connection, self._pool(stop), extractor)
 
     def worker(
         self, extractor: str | None = None, *, interval: float = 5, stop: threading.Event | None = None
     ) -> ExtractReport:
         """`extract` every `interval` seconds, until `stop` is set."""
-        return jobs.work(self._site, self._crew(stop), extractor, interval)
+        return jobs.work(self._connection, self._pool(stop), extractor, interval)
 
     def predict(
         self,
@@ -199,8 +205,8 @@ class KnowledgeBase:
         """`predict` for documents or plain strings."""
         texts = [documents] if isinstance(documents, str) else documents
         records = (Document.of_text(text) if isinstance(text, str) else text for text in texts)
-        with self._crew() as crew:
-            for result in predict(crew, records, min_confidence):
+        with self._pool() as pool:
+            for result in predict(pool, records, min_confidence):
                 if isinstance(result, Refusal):
                     (on_refusal or _raise)(result)
                 else:
@@ -219,32 +225,32 @@ class KnowledgeBase:
         max_evidence: int | None = None,
     ) -> Table[Fact]:
         """Facts, best first: by default those that are believed. `entity` is a name or an id, at either end."""
-        database = self._site.database()
-        entities = queries.entity_ids(database, entity)
-        wanted = Filter(min_confidence, queries.declared(self.config, relation), entities, conflicts=conflicts)
-        return Table(queries.list_facts(database, wanted, limit, max_evidence))
+        database = self._connection.database()
+        entities = fact_lookup.entity_ids(database, entity)
+        wanted = Filter(min_confidence, fact_lookup.declared(self.config, relation), entities, conflicts=conflicts)
+        return Table(fact_lookup.list_facts(database, wanted, limit, max_evidence))
 
     def explain(
         self, head: str, relation: str | None = None, tail: str | None = None, *, limit: int | None = None
     ) -> Table[Explanation]:
         """The sentences and votes behind a fact, given by its id or its parts, or behind all those about an entity."""
-        return Table(queries.explain(self._site.database(), self.config, head, relation, tail, limit))
+        return Table(fact_lookup.explain(self._connection.database(), self.config, head, relation, tail, limit))
 
     def search(self, text: str, limit: int = 20) -> SearchResult:
         """Up to `limit` each of the entities and sentences that hold every word. No character is an operator."""
-        return search_text(self._site.database(), text, limit)
+        return search_text(self._connection.database(), text, limit)
 
     @property
     def graph(self) -> Multigraph:
         """The arcs as a multigraph: incident arcs, relation graphs, neighbours, neighbourhoods and PyG data."""
-        return Multigraph(self._site.database(), self.config)
+        return Multigraph(self._connection.database(), self.config)
 
     def status(self) -> Status:
-        return queries.status(self._site.database(), self._toolkit)
+        return status(self._connection.database(), self._models)
 
     def runs(self, limit: int = 20) -> Table[Run]:
         """The last runs of the commands that change the graph, newest first, with the facts gained and lost."""
-        return Table(last_runs(self._site.database(), limit, with_facts=True))
+        return Table(last_runs(self._connection.database(), limit, with_facts=True))
 
     # Files and other tools
 
@@ -258,42 +264,42 @@ class KnowledgeBase:
     ) -> ExportReport:
         """Write the facts, by default those that are believed, as .csv, .jsonl, .parquet, .graphml, .ttl or .nt."""
         relations = None if relation is None else _listed(relation)
-        return export_facts(self._site, self._toolkit, Path(path), relations, min_confidence, max_evidence)
+        return export_facts(self._connection, self._models, Path(path), relations, min_confidence, max_evidence)
 
     def report(self, path: PathLike = "report.html") -> ExportReport:
         """Write one HTML file that needs no network: main entities, evidence, quality, conflicts and refused inputs."""
-        with self._crew() as crew:
-            return write_report(self._site, crew, Path(path))
+        with self._pool() as pool:
+            return write_report(self._connection, pool, Path(path))
 
     def py2neo(self) -> Any:
         """A `py2neo.Graph` on the same database, to use until this is closed. It needs the `py2neo` extra."""
-        return self._site.database().py2neo()
+        return self._connection.database().py2neo()
 
     # Entities. Each is given by its name or, where that is ambiguous, by its id.
 
     def search_entities(self, text: str, limit: int = 20) -> Table[EntitySummary]:
-        return Table(self._site.database().read(curation.search, text, limit))
+        return Table(self._connection.database().read(entity_decisions.search, text, limit))
 
     def suggest_entities(self, limit: int = 50) -> Table[Suggestion]:
         """Likely duplicates, and people with clashing birth dates. Nothing is changed."""
-        return Table(curation.suggest(self._site.database(), limit))
+        return Table(entity_decisions.suggest(self._connection.database(), limit))
 
     def merge_entities(self, entity: str, into: str) -> Decision:
-        return self._decide(self._site.database().write(curation.merge, entity, into))
+        return self._decide(self._connection.database().write(entity_decisions.merge, entity, into))
 
     def split_entity(self, entity: str, documents: Sequence[str], name: str | None = None) -> Decision:
         """Make the entity's mentions in these documents, given by id or path, an entity of their own."""
-        return self._decide(self._site.database().write(curation.split, entity, _listed(documents), name))
+        return self._decide(self._connection.database().write(entity_decisions.split, entity, _listed(documents), name))
 
     def rename_entity(self, entity: str, name: str) -> Decision:
-        return self._decide(self._site.database().write(curation.rename, entity, name))
+        return self._decide(self._connection.database().write(entity_decisions.rename, entity, name))
 
     def decisions(self) -> Table[Decision]:
-        return Table(self._site.database().read(decisions.every))
+        return Table(self._connection.database().read(decisions.every))
 
     def undo(self, decision: str) -> Decision:
         """Take back the merge, split or rename with this `kb_id`."""
-        return self._decide(self._site.database().write(curation.undo, decision))
+        return self._decide(self._connection.database().write(entity_decisions.undo, decision))
 
     def _decide(self, decision: Decision) -> Decision:
         self.extract()
@@ -310,14 +316,14 @@ class KnowledgeBase:
 
         It also takes the answers in a review spreadsheet, and exported labels and decisions, which add to the others.
         """
-        with Recording(self._site, "import") as run, self._crew() as crew:
-            return importing.import_file(self._site, crew, run, Path(path))
+        with Recording(self._connection, "import") as run, self._pool() as pool:
+            return importing.import_file(self._connection, pool, run, Path(path))
 
     def import_relationships(self, type: str, relation: str | None = None, name_property: str = "name") -> ImportReport:
         """Take the database's own relationships of this type as known facts, by default of the relation so named."""
-        database = self._site.database()
-        with Recording(self._site, "import"):
-            return importing.import_relationships(database, self._toolkit, type, relation or type, name_property)
+        database = self._connection.database()
+        with Recording(self._connection, "import"):
+            return importing.import_relationships(database, self._models, type, relation or type, name_property)
 
     def train(self, *, if_stale: bool = False, extractors: Iterable[str] | None = None) -> TrainReport:
         """Train every extractor that the material allows, or only these. `extract` then applies the new models.
@@ -325,8 +331,8 @@ class KnowledgeBase:
         With `if_stale`, one is trained again only if its material changed, or a tenth of the documents did.
         """
         only = None if extractors is None else _listed(extractors)
-        with Recording(self._site, "train"), self._crew() as crew:
-            return train(self._site.database(), crew, if_stale, only)
+        with Recording(self._connection, "train"), self._pool() as pool:
+            return train(self._connection.database(), pool, if_stale, only)
 
     def evaluate(self, path: PathLike | None = None, *, min_confidence: float | None = None) -> Evaluation:
         """Precision, recall and F1 by relation and extractor. The models in use are left as they are.
@@ -334,86 +340,86 @@ class KnowledgeBase:
         Without `path`, copies of them are trained on part of the imported labels and judged on the rest. With it,
         they are judged on that file's labelled sentences.
         """
-        with self._crew() as crew:
+        with self._pool() as pool:
             if path is None:
-                return evaluate_held_out(self._site.database(), crew, min_confidence)
-            return evaluate_file(self._site.database(), crew, Path(path), min_confidence)
+                return evaluate_held_out(self._connection.database(), pool, min_confidence)
+            return evaluate_file(self._connection.database(), pool, Path(path), min_confidence)
 
     # Discovery
 
     def discover(self, clusters: int | None = None, *, limit: int | None = None, examples: int = 3) -> Table[Cluster]:
         """Cluster a sample of the arcs into relations, the largest first. By default their number is chosen."""
-        return Table(Discovery(self._site.database(), self._crew()).run(clusters, limit, examples))
+        return Table(Discovery(self._connection.database(), self._pool()).run(clusters, limit, examples))
 
     def last_discovery(self, *, limit: int | None = None, examples: int = 3) -> Table[Cluster]:
         """The clusters of the last `discover`, without the arcs that have since gone."""
-        return Table(Discovery(self._site.database(), self._crew()).last(limit, examples))
+        return Table(Discovery(self._connection.database(), self._pool()).last(limit, examples))
 
     def adopt(self, cluster: int, name: str | None = None, *, reverse: bool = False, extend: bool = False) -> Adoption:
         """Declare the cluster with this number in kbbuilder.toml or, with `extend`, add it to the relation `name`."""
-        return adopt(Discovery(self._site.database(), self._crew()), cluster, name, reverse, extend)
+        return adopt(Discovery(self._connection.database(), self._pool()), cluster, name, reverse, extend)
 
     def similar(self, arc: str, limit: int = 10) -> Table[PhrasedArc]:
         """The sampled arcs that are most like the one with this id."""
-        return Table(Discovery(self._site.database(), self._crew()).similar(arc, limit))
+        return Table(Discovery(self._connection.database(), self._pool()).similar(arc, limit))
 
     # Review
 
     def review(self, relation: str | None = None, *, audit: bool = False) -> Review:
         """Questions to answer, the most telling first or, with `audit`, about facts drawn at random."""
-        return start_review(self._site, self._crew(), relation, audit)
+        return start_review(self._connection, self._pool(), relation, audit)
 
     def export_questions(
         self, path: PathLike, *, relation: str | None = None, audit: bool = False, limit: int = SHEET_ROWS
     ) -> Written:
         """Write the questions of `review` as .xlsx or .csv. `import_file` takes the answers."""
-        return export_questions(self._site, self._crew(), Path(path), relation, audit, limit)
+        return export_questions(self._connection, self._pool(), Path(path), relation, audit, limit)
 
     def audit(self, relation: str | None = None) -> Table[Precision]:
         """Each relation's precision, from the answers to audits of the models in use."""
         return Table(
-            Audit(self._site.database(), self._toolkit, chosen_relations(self._toolkit, relation)).precisions()
+            Audit(self._connection.database(), self._models, chosen_relations(self._models, relation)).precisions()
         )
 
     def export_labels(self, path: PathLike) -> Written:
         """Write every answer and labelled sentence as .jsonl, for `import_file` in another knowledge base."""
-        return export_work(self._site, self.config, Path(path), with_labels=True, with_decisions=False)
+        return export_work(self._connection, self.config, Path(path), with_labels=True, with_decisions=False)
 
     def export_decisions(self, path: PathLike) -> Written:
         """Write the merges, splits and renames as .jsonl, for `import_file` in another knowledge base."""
-        return export_work(self._site, self.config, Path(path), with_labels=False, with_decisions=True)
+        return export_work(self._connection, self.config, Path(path), with_labels=False, with_decisions=True)
 
     def export_work(self, path: PathLike) -> Written:
         """`export_labels` and `export_decisions` in one file."""
-        return export_work(self._site, self.config, Path(path), with_labels=True, with_decisions=True)
+        return export_work(self._connection, self.config, Path(path), with_labels=True, with_decisions=True)
 
     # The server
 
     @property
     def password_file(self) -> Path:
         """Where the password of the folder's own Neo4j is kept."""
-        return self._site.server.password_file
+        return self._connection.server.password_file
 
     def start_server(self) -> Address:
         """Start the folder's own Neo4j and leave it running until `stop_server`."""
-        return self._site.server.start()
+        return self._connection.server.start()
 
     def stop_server(self) -> bool:
         """Returns whether it was running."""
         self.close()
-        return self._site.server.stop()
+        return self._connection.server.stop()
 
     def dump(self, path: PathLike) -> int:
         """Write the graph, config, gazetteer and models to one file and return its size. Neo4j stops meanwhile."""
-        return backup.dump(self._site, self.folder, Path(path).expanduser().resolve())
+        return dump_and_load.dump(self._connection, self.folder, Path(path).expanduser().resolve())
 
     def load(self, path: PathLike, *, force: bool = False) -> None:
         """Restore what `dump` wrote. Only with `force` does it replace a graph, a config or models."""
-        backup.load(self._site, self.folder, Path(path).expanduser(), force)
+        dump_and_load.load(self._connection, self.folder, Path(path).expanduser(), force)
 
     def browse(self) -> BrowserLink:
         """Where Neo4j Browser shows the best facts. The folder's own server is left running for it."""
-        return browser_link(self._site)
+        return browser_link(self._connection)
 
     def save_browser_files(self, folder: PathLike) -> list[Path]:
         """Write the favourite queries, the style sheet and the guide, which the folder's own server loads by itself."""

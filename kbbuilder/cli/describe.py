@@ -21,7 +21,7 @@ from kbbuilder.records.results import (
 )
 from kbbuilder.records.runs import Plan, Run
 from kbbuilder.records.stored import Decision
-from kbbuilder.usecases.progress import plural
+from kbbuilder.runtime.progress import plural
 
 
 def _triple(head: str, relation: str, tail: str, confidence: float, marks: Iterable[str | bool | None]) -> str:

@@ -7,7 +7,7 @@ import click
 from kbbuilder.cli.options import with_kb
 from kbbuilder.cli.output import emit, note, one_line, wants_json
 from kbbuilder.records.discovery import SHORT_ID, Adoption, Cluster, PhrasedArc
-from kbbuilder.usecases.progress import plural
+from kbbuilder.runtime.progress import plural
 
 if TYPE_CHECKING:
     from kbbuilder.api import KnowledgeBase

@@ -14,7 +14,7 @@ from kbbuilder.cli.unattended import dated, stop_on
 from kbbuilder.records import Refusal
 from kbbuilder.records.results import Prediction
 from kbbuilder.records.runs import Plan
-from kbbuilder.usecases.progress import plural
+from kbbuilder.runtime.progress import plural
 
 if TYPE_CHECKING:
     from kbbuilder.api import KnowledgeBase

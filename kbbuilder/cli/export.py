@@ -6,7 +6,7 @@ import click
 
 from kbbuilder.cli.options import confidence_option, with_kb, workers_option
 from kbbuilder.cli.output import emit, note
-from kbbuilder.usecases.progress import plural
+from kbbuilder.runtime.progress import plural
 
 if TYPE_CHECKING:
     from kbbuilder.api import KnowledgeBase

@@ -79,7 +79,7 @@ def with_kb(command: Command) -> Command:
     @functools.wraps(command)
     def run(workers: int | None = None, ray: str | None = None, **values: Any) -> None:
         from kbbuilder.api import KnowledgeBase
-        from kbbuilder.usecases.process import collect_seldom
+        from kbbuilder.runtime.pool.process import collect_seldom
 
         collect_seldom()
         context = click.get_current_context()

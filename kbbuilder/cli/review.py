@@ -11,7 +11,7 @@ from kbbuilder.cli.output import emit, note, one_line, wants_json
 from kbbuilder.cli.terminal import converse
 from kbbuilder.errors import UsageError
 from kbbuilder.records.review import SHEET_ROWS, Precision
-from kbbuilder.usecases.progress import plural
+from kbbuilder.runtime.progress import plural
 
 if TYPE_CHECKING:
     from kbbuilder.api import KnowledgeBase

@@ -12,7 +12,7 @@ from kbbuilder.cli.unattended import dated
 
 if TYPE_CHECKING:
     from kbbuilder.api import KnowledgeBase
-    from kbbuilder.usecases.browse import BrowserLink
+    from kbbuilder.usecases.querying.browse import BrowserLink
 
 
 @click.group()

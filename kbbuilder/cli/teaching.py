@@ -10,7 +10,7 @@ from kbbuilder.cli import describe
 from kbbuilder.cli.options import confidence_option, with_kb, workers_option
 from kbbuilder.cli.output import JSON, emit, note, one_line
 from kbbuilder.records.teaching import Assumptions, Outcome, Score, TrainReport
-from kbbuilder.usecases.progress import plural
+from kbbuilder.runtime.progress import plural
 
 if TYPE_CHECKING:
     from kbbuilder.api import KnowledgeBase

@@ -1,7 +1,5 @@
 """Adds to a relation in kbbuilder.toml. Everything else in the file, comments and layout too, stays as it was."""
 
-import shutil
-import tempfile
 import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,6 +8,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import InlineTable
 
+from kbbuilder.atomic import atomic_write
 from kbbuilder.config.loading import CONFIG_FILE, write_template
 from kbbuilder.errors import ConfigError
 
@@ -34,11 +33,9 @@ def add_to_relation(folder: Path, name: str, lists: Mapping[str, Sequence[Any]])
         tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(f"cannot add {name!r} to {path}, which was left as it is: {error}") from error
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
-        draft = Path(scratch, CONFIG_FILE)
-        draft.write_text(text, "utf-8", newline="\r\n" if b"\r\n" in path.read_bytes() else "\n")
-        shutil.copymode(path, draft)
-        draft.replace(path)
+    newline = "\r\n" if b"\r\n" in path.read_bytes() else "\n"
+    with atomic_write(path) as file:
+        file.write(text.replace("\n", newline).encode())
     return folder / CONFIG_FILE
 
 

@@ -40,7 +40,7 @@ class Material:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Summary:
     """What a learner tells the user."""
 
     relations: Sequence[str]
@@ -52,7 +52,7 @@ class Lesson:
 
 
 class Learner(Protocol):
-    def __call__(self, context: Context, material: Material, folder: Path) -> Lesson:
+    def __call__(self, context: Context, material: Material, folder: Path) -> Summary:
         """Write a model into the empty folder, byte for byte the same for the same material and seed.
 
         Raises `IdleError`, saying what to add, if it can learn no relation.

@@ -14,6 +14,7 @@ from typing import Any
 import msgspec
 from filelock import FileLock
 
+from kbbuilder.atomic import atomic_write
 from kbbuilder.errors import ModelError
 from kbbuilder.records import digest
 
@@ -60,9 +61,8 @@ def publish_model(models: Path, name: str, write: Callable[[Path], object], note
             keep = {version, previous.version if (previous := current_model(models, name)) else None}
             if not (home / version).exists():
                 draft.rename(home / version)
-            pointer = Path(scratch, _POINTER)
-            pointer.write_bytes(msgspec.json.format(msgspec.json.encode(_Pointer(FORMAT, version, notes))))
-            pointer.replace(home / _POINTER)
+            with atomic_write(home / _POINTER) as file:
+                file.write(msgspec.json.format(msgspec.json.encode(_Pointer(FORMAT, version, notes))))
             for old in home.iterdir():
                 if old.is_dir() and old.name not in keep and not old.name.startswith("."):
                     shutil.rmtree(old)

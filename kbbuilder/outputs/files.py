@@ -1,13 +1,12 @@
-"""Writes a file whole or not at all, so that a failure leaves the old one and a reader never sees half."""
+"""Opens the files that users ask to have written, and names the cause when one cannot be."""
 
 import os
-import secrets
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from kbbuilder.atomic import atomic_write
 from kbbuilder.errors import OutputError
 
 
@@ -27,16 +26,8 @@ def check_target(path: str | os.PathLike[str]) -> Path:
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A file that takes the place of `path`, with its permissions, once the block ends without an error."""
     target = check_target(path)
-    draft = target.with_name(f".kbbuilder-{secrets.token_hex(6)}.part")
     try:
-        with draft.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
+        with atomic_write(target) as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
     except OSError as error:
         raise OutputError(f"cannot write {path}: {error.strerror or error}. It was left as it was") from error
-    finally:
-        draft.unlink(missing_ok=True)

@@ -76,5 +76,9 @@ class Refusal(msgspec.Struct, frozen=True):
     kb_id: str | None = None
     """The refused document's identity, where it is known."""
 
+    @classmethod
+    def of(cls, document: Document, reason: str) -> "Refusal":
+        return cls(document.source, reason, None if document.id == document.source else document.id, document.kb_id)
+
     def __str__(self) -> str:
         return ": ".join(filter(None, (self.source, self.record, self.reason)))

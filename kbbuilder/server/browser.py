@@ -6,17 +6,15 @@ A query's first comment is its title, and the next ones describe it. Its first c
 
 import hashlib
 import io
-import os
 import re
-import shutil
 import zipfile
 from html import escape
 from importlib.resources import files
 from pathlib import Path
 from string import Template
-from tempfile import TemporaryDirectory
 from urllib.parse import quote, urlencode, urlsplit
 
+from kbbuilder.atomic import atomic_write
 from kbbuilder.server.cache import cache_folder
 
 QUERIES = (
@@ -77,15 +75,12 @@ def furnished_jar(jars: list[Path], own_style: Path) -> Path:
     original = next(jar for jar in jars if jar.name.startswith("neo4j-browser-"))
     target = cache_folder() / f"{original.stem}-{hashlib.sha256(b''.join(added.values())).hexdigest()[:12]}.jar"
     if not target.exists():
-        with TemporaryDirectory(dir=target.parent) as scratch:
-            draft = shutil.copyfile(original, Path(scratch, target.name))
-            with draft.open("rb+") as file:
-                with zipfile.ZipFile(file, "a") as archive:
-                    archive.mkdir(SERVED_UNDER)
-                    for name, content in added.items():
-                        archive.writestr(f"{SERVED_UNDER}/{name}", content)
-                os.fsync(file.fileno())
-            draft.replace(target)
+        with atomic_write(target) as file:
+            file.write(original.read_bytes())
+            with zipfile.ZipFile(file, "a") as archive:
+                archive.mkdir(SERVED_UNDER)
+                for name, content in added.items():
+                    archive.writestr(f"{SERVED_UNDER}/{name}", content)
     return target
 
 

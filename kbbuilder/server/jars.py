@@ -5,12 +5,12 @@ jars.tsv, which scripts/resolve_jars.py writes, has each one's path in a Maven r
 
 import hashlib
 import logging
-import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
 
+from kbbuilder.atomic import atomic_write
 from kbbuilder.server.cache import cache_folder, fetching, is_url, verify
 
 log = logging.getLogger(__name__)
@@ -52,6 +52,5 @@ def _download(path: PurePosixPath, mirror: str | None, scratch: Path) -> Path:
 
 def _install(jar: Path, sha256: str, folder: Path) -> None:
     verify(jar, sha256)
-    with jar.open("rb+") as content:
-        os.fsync(content.fileno())
-    jar.replace(folder / jar.name)
+    with atomic_write(folder / jar.name) as file:
+        file.write(jar.read_bytes())

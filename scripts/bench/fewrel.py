@@ -24,7 +24,7 @@ from kbbuilder.extractors.discovery.clustering import partition
 from kbbuilder.extractors.discovery.encoding import Vectors, encode
 from kbbuilder.extractors.discovery.space import embed
 from kbbuilder.extractors.discovery.surroundings import surroundings_of
-from kbbuilder.usecases.toolkit import Toolkit
+from kbbuilder.runtime.models import Models
 
 SEEDS = (0, 1, 2)
 WAYS = 5
@@ -54,10 +54,10 @@ def one_shot(vectors: Vectors, relations: Relations, seed: int) -> float:
 METHODS = {"cluster": cluster, "one-shot": one_shot}
 
 
-def read(toolkit: Toolkit, instances: Sequence[Instance]) -> tuple[list[Candidate], Relations]:
+def read(models: Models, instances: Sequence[Instance]) -> tuple[list[Candidate], Relations]:
     """The arcs, in the direction that the data gives, and their relations. Then the relations of those with no arc."""
     candidates, found, lost = [], [], []
-    for instance, parse in zip(instances, toolkit.analyse([each.document for each in instances]), strict=True):
+    for instance, parse in zip(instances, models.analyse([each.document for each in instances]), strict=True):
         if reading := instance.arc(parse):
             candidates += [each._replace(inverse=reading[1]) for each in candidates_of([reading[0]])]
         (found if reading else lost).append(instance.relation)
@@ -66,9 +66,9 @@ def read(toolkit: Toolkit, instances: Sequence[Instance]) -> tuple[list[Candidat
 
 def measure(methods: Sequence[str], instances: Sequence[Instance]) -> Iterator[dict[str, object]]:
     with TemporaryDirectory() as folder:
-        toolkit = Toolkit(Path(folder))
-        candidates, relations = read(toolkit, instances)
-    encoded = encode(toolkit.config.training.encoder_model, candidates)
+        models = Models(Path(folder))
+        candidates, relations = read(models, instances)
+    encoded = encode(models.config.training.encoder_model, candidates)
     graphs = {"score": surroundings_of(candidates), "baseline": None}
     spaces = {key: [embed(candidates, encoded, graph, seed) for seed in SEEDS] for key, graph in graphs.items()}
     for method in methods:

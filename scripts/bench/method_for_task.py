@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from kbbuilder import KnowledgeBase
 from kbbuilder.config import CONFIG_FILE
+from kbbuilder.extractors.methods import SLOW
 from kbbuilder.extractors.registry import LEARNERS
 from kbbuilder.records import CONCEPT, Document, Tag
-from kbbuilder.usecases.methods import SLOW
 
 NAME = "used_for"
 MASK = "XXXXX"

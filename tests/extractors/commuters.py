@@ -42,7 +42,7 @@ def trained(analyser, models):
     world.material = material(world)
 
     def write(folder):
-        world.lesson = learner.learn(world.context, world.material, folder)
+        world.summary = learner.learn(world.context, world.material, folder)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(learner, "MIN_POSITIVES", 20)

@@ -47,7 +47,7 @@ class World:
         material = Material(arcs=self.arcs(texts)[:: -1 if reverse else 1], known=known)
 
         def write(folder):
-            self.lesson = LEARNERS[self.method](self.context, material, folder)
+            self.summary = LEARNERS[self.method](self.context, material, folder)
 
         self.model = publish_model(self.context.models, self.method, write, {})
         self.extractor = EXTRACTORS[self.method](self.context)

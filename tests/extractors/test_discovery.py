@@ -9,13 +9,13 @@ from kbbuilder.extractors.discovery.blanks import matched
 from kbbuilder.extractors.discovery.candidates import candidates_of, is_telling, sample_of
 from kbbuilder.extractors.discovery.surroundings import Surroundings, surroundings_of
 from kbbuilder.extractors.discovery.transport import QUANTILES, clouds_of, quantiles_of
-from tests.extractors.school import School
+from tests.extractors.trainer import Trainer
 
 
 @pytest.fixture
 def read(analyser, tmp_path):
-    school = School(None, analyser, tmp_path, {})
-    return lambda *texts: list(filter(is_telling, candidates_of(school.arcs(texts))))
+    trainer = Trainer(None, analyser, tmp_path, {})
+    return lambda *texts: list(filter(is_telling, candidates_of(trainer.arcs(texts))))
 
 
 def names(candidates):

@@ -31,7 +31,7 @@ def test_learns_from_ten_rows_although_most_true_pairs_are_unknown(world):
     assert trade.score("{} sued {}.", "supplies", *NEW) < 0.3
     assert trade.score("{} praised {}.", "supplies", *NEW) < 0.4
     assert trade.score("{1} supplies {0}.", "supplies", *NEW) < 0.3
-    assert "H <is vendor to> T (5)" in trade.lesson.lines[1]
+    assert "H <is vendor to> T (5)" in trade.summary.lines[1]
 
 
 def test_a_corpus_with_no_negatives_does_not_make_every_sentence_a_fact(world):
@@ -47,7 +47,7 @@ def test_a_bare_preposition_is_not_believed_for_being_common_in_a_small_table(wo
     texts += [f"Reporters visited {FIRMS[n]} of {FIRMS[(n + 20) % 54]}." for n in range(4, 54)]
     trade = world(TRADE).learn(texts, [(FIRMS[n], "supplies", FIRMS[n + 20]) for n in range(11)])
     assert trade.score("Reporters visited {} of {}.", "supplies", *NEW) < 0.6
-    assert "no wording for certain" in trade.lesson.lines[1]
+    assert "no wording for certain" in trade.summary.lines[1]
 
 
 def coverage_of(**counts):
@@ -160,7 +160,7 @@ def test_says_what_is_lacking(world):
     with pytest.raises(IdleError, match=r"supplies: 2 of its 2 known pairs .* 3 are needed"):
         world(TRADE).learn(texts, facts[:2])
     trade = world(TRADE | {"home": PLACE}).learn(texts, [*facts, (PEOPLE[0], "home", TOWNS[0])])
-    assert (trade.lesson.relations, list(trade.lesson.lacking)) == (["supplies"], ["home"])
+    assert (trade.summary.relations, list(trade.summary.lacking)) == (["supplies"], ["home"])
     with pytest.raises(IdleError, match="declared"):
         DistantExtractor(world({"home": PLACE}).context)
     (trade.model.folder / "contents.json").write_text("{")

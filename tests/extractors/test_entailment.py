@@ -10,7 +10,7 @@ from kbbuilder.extractors.entailment.premise import premise_of
 from kbbuilder.extractors.entailment.teacher import ANSWERS, Teacher
 from kbbuilder.extractors.readings import readings_of
 from kbbuilder.records import arcs_of
-from tests.extractors.school import School
+from tests.extractors.trainer import Trainer
 
 MODEL = TrainingSettings().entailment_model
 OWNS = {"head": ["ORG"], "tail": ["ORG"], "templates": ["{head} owns {tail}."]}
@@ -29,7 +29,7 @@ QUESTION = "Acme bought Borex.", "Acme owns Borex."
 
 @pytest.fixture(scope="module")
 def taught(analyser, tmp_path_factory):
-    return School("entailment", analyser, tmp_path_factory.mktemp("models"), {"owns": OWNS}).train(TEXTS)
+    return Trainer("entailment", analyser, tmp_path_factory.mktemp("models"), {"owns": OWNS}).train(TEXTS)
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def without_torch(monkeypatch):
 
 def test_a_template_alone_finds_the_pairs_in_the_right_direction(taught):
     assert taught.believed(*TEXTS) == TRUE
-    assert taught.lesson.lines[0].startswith("owns: entailed for 5 of")
+    assert taught.summary.lines[0].startswith("owns: entailed for 5 of")
 
 
 def test_the_student_reads_new_sentences_without_torch(taught, without_torch):
@@ -59,28 +59,28 @@ def test_retraining_on_reordered_and_copied_text_asks_nothing_and_changes_nothin
 
 def test_the_number_of_pairs_checked_is_bounded(taught, analyser, monkeypatch, without_torch):
     monkeypatch.setattr(learner, "ROUNDS", (4, 2, 2))
-    small = School("entailment", analyser, taught.context.models / "small", {"owns": OWNS})
+    small = Trainer("entailment", analyser, taught.context.models / "small", {"owns": OWNS})
     (small.context.models / ANSWERS).parent.mkdir(parents=True)
     (small.context.models / ANSWERS).write_bytes((taught.context.models / ANSWERS).read_bytes())
-    assert "of the 8 pairs checked" in small.train(TEXTS).lesson.lines[0]
+    assert "of the 8 pairs checked" in small.train(TEXTS).summary.lines[0]
     assert small.believed(TEXTS[0]) == {("Acme", "Borex")}
 
 
 def test_it_says_what_is_lacking(analyser, tmp_path, monkeypatch):
-    def school(**relation):
-        return School("entailment", analyser, tmp_path, {"owns": OWNS | relation})
+    def trainer(**relation):
+        return Trainer("entailment", analyser, tmp_path, {"owns": OWNS | relation})
 
     with pytest.raises(IdleError, match="none of the 4 pairs"):
-        school().train(TEXTS[4:6])
+        trainer().train(TEXTS[4:6])
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(IdleError, match="of its types"):
-        school(tail=["GPE"]).train(TEXTS)
+        trainer(tail=["GPE"]).train(TEXTS)
     with pytest.raises(IdleError, match=r"kbbuilder\[neural\]"):
-        school().train(TEXTS)
+        trainer().train(TEXTS)
     with pytest.raises(IdleError, match="kbbuilder train"):
-        EntailmentExtractor(school().context)
+        EntailmentExtractor(trainer().context)
     with pytest.raises(IdleError, match="no relation has a template"):
-        EntailmentExtractor(school(templates=[]).context)
+        EntailmentExtractor(trainer(templates=[]).context)
 
 
 @pytest.mark.parametrize(

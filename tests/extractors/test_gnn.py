@@ -35,7 +35,7 @@ def test_it_infers_along_a_path_between_entities_that_it_has_never_seen(commuter
     assert found["lives_in"].via == Via(second.kb_id, id_of(PEOPLE[NEW]), id_of(TOWNS[NEW]))
     assert (found["works_for"].arc, found["works_for"].inferred) == (first.kb_id, False)
     assert not believed(commuters, commuters.arcs([" ".join(sentences(NEW, "sued"))]))
-    assert [line.split(";")[0] for line in commuters.lesson.lines] == [
+    assert [line.split(";")[0] for line in commuters.summary.lines] == [
         "lives_in: infers facts",
         "works_for: labels sentences",
     ]

@@ -39,8 +39,8 @@ def votes(world, *wordings):
 def test_an_unseen_pair_is_stated_by_a_close_pattern(jobs):
     (vote,) = votes(jobs, "{} works for {}.")
     assert vote.score > 0.7 and not vote.inferred
-    assert "H nsubj< work >prep for >pobj T" in jobs.lesson.lines[0]
-    assert "sue" not in jobs.lesson.lines[0]
+    assert "H nsubj< work >prep for >pobj T" in jobs.summary.lines[0]
+    assert "sue" not in jobs.summary.lines[0]
 
 
 def test_ranks_a_fact_that_no_sentence_states(jobs):

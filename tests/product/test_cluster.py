@@ -15,9 +15,10 @@ import psutil
 import pytest
 
 from kbbuilder.errors import ModelError
-from kbbuilder.usecases import cluster, crew, ingest
-from kbbuilder.usecases.hands import versions_of
-from kbbuilder.usecases.parsing import parse_new
+from kbbuilder.runtime.pool import ray_cluster, worker_pool
+from kbbuilder.runtime.pool.workers import versions_of
+from kbbuilder.usecases.building import ingest
+from kbbuilder.usecases.building.parsing import parse_new
 from tests.jobs import Job, story, teach, write_table
 
 
@@ -57,25 +58,25 @@ def test_two_nodes_of_which_one_is_killed_give_the_local_graph(kb, nodes, snapsh
     hosts = {end.ip.removeprefix("::ffff:") for each in sockets for end in (each.laddr, each.raddr) if end}
     assert hosts - {"::1"} == {"127.0.0.1"}
 
-    def parse_until_the_second_node_dies(toolkit, documents):
+    def parse_until_the_second_node_dies(models, documents):
         from ray import get_runtime_context
 
-        assert folder not in toolkit.models.parents
-        assert toolkit.folder in toolkit.config.text.gazetteer.parents
+        assert folder not in models.models_folder.parents
+        assert models.folder in models.config.text.gazetteer.parents
         if get_runtime_context().get_node_id() == nodes["second"]:
             if worked.exists():
                 killed.touch()
                 for pid in [*nodes["pids"], os.getpid()]:
                     os.kill(pid, signal.SIGKILL)
             worked.touch()
-            return parse_new(toolkit, documents)
-        results = parse_new(toolkit, documents)
+            return parse_new(models, documents)
+        results = parse_new(models, documents)
         while not killed.exists():
             time.sleep(0.05)
         return results
 
     monkeypatch.setattr(ingest, "parse_new", parse_until_the_second_node_dies)
-    monkeypatch.setattr(crew, "BATCH_DOCUMENTS", 3)
+    monkeypatch.setattr(worker_pool, "BATCH_DOCUMENTS", 3)
     job = Job("build", news, "--ray", nodes["address"])
     assert job.finish() == 0, job.log
     assert "trying its documents again" in job.log
@@ -83,9 +84,9 @@ def test_two_nodes_of_which_one_is_killed_give_the_local_graph(kb, nodes, snapsh
 
 
 def test_a_node_with_other_versions_refuses_to_work(kb, tmp_path, monkeypatch):
-    monkeypatch.setattr(cluster, "cache_folder", lambda: tmp_path)
-    versions = frozenset((dict(versions_of(kb._toolkit)) | {"spaCy": "3.8.99"}).items())
-    actor = cluster._Actor(kb.config.model_dump(mode="json"), {}, versions, {})
+    monkeypatch.setattr(ray_cluster, "cache_folder", lambda: tmp_path)
+    versions = frozenset((dict(versions_of(kb._models)) | {"spaCy": "3.8.99"}).items())
+    actor = ray_cluster._Actor(kb.config.model_dump(mode="json"), {}, versions, {})
     with pytest.raises(ModelError, match=r"differ in: spaCy\."):
         actor.run(parse_new, [])
 

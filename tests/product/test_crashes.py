@@ -10,11 +10,12 @@ import pytest
 from kbbuilder import KnowledgeBase
 from kbbuilder.errors import KbError
 from kbbuilder.records import Document
+from kbbuilder.runtime.models import Models
+from kbbuilder.runtime.pool import worker_pool
 from kbbuilder.sources import reading
-from kbbuilder.usecases import crew, extract, ingest
-from kbbuilder.usecases.labelling import label
-from kbbuilder.usecases.parsing import parse_new
-from kbbuilder.usecases.toolkit import Toolkit
+from kbbuilder.usecases.building import extract, ingest
+from kbbuilder.usecases.building.labelling import label
+from kbbuilder.usecases.building.parsing import parse_new
 from tests.jobs import Job, write_table
 
 FINE = ("fine", "Ingrid Solberg was born in Oslo.")
@@ -23,17 +24,17 @@ FINE = ("fine", "Ingrid Solberg was born in Oslo.")
 @pytest.mark.slow
 def test_documents_that_crash_the_parser_and_an_extractor(kb, triples, tmp_path, monkeypatch):
     # These are local, so that they travel to other processes by value.
-    def segfault(toolkit, documents):
+    def segfault(models, documents):
         if any(document.id == "segfault" for document in documents):
             faulthandler.disable()
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             os.kill(os.getpid(), signal.SIGSEGV)
-        return parse_new(toolkit, documents)
+        return parse_new(models, documents)
 
-    def out_of_memory(toolkit, job):
+    def out_of_memory(models, job):
         if any(stored.document.id == "huge" for stored in job.documents):
             os.kill(os.getpid(), signal.SIGKILL)
-        return label(toolkit, job)
+        return label(models, job)
 
     monkeypatch.setattr(ingest, "parse_new", segfault)
     monkeypatch.setattr(extract, "label", out_of_memory)
@@ -49,15 +50,15 @@ def test_documents_that_crash_the_parser_and_an_extractor(kb, triples, tmp_path,
 
 @pytest.mark.slow
 def test_no_document_is_blamed_when_any_text_kills_a_process(kb, monkeypatch):
-    for module, name in ((ingest, "parse_new"), (crew, "_rehearse")):
-        monkeypatch.setattr(module, name, lambda *_: os._exit(1))
-    monkeypatch.setattr(crew, "WORTH_PROCESSES", 0)
+    for owner, name in ((ingest, "parse_new"), (worker_pool.Models, "try_out")):
+        monkeypatch.setattr(owner, name, lambda *_: os._exit(1))
+    monkeypatch.setattr(worker_pool, "WORTH_PROCESSES", 0)
     with KnowledgeBase(workers=2) as spread, pytest.raises(KbError, match="keep dying"):
         spread.ingest_documents([Document.of_record("test", *FINE)])
 
 
 def test_no_document_is_blamed_when_the_parser_fails_on_any_text(kb, monkeypatch):
-    monkeypatch.setattr(Toolkit, "analyse", lambda *_: 1 / 0)
+    monkeypatch.setattr(Models, "analyse", lambda *_: 1 / 0)
     with pytest.raises(KbError, match="fails on any text"):
         kb.ingest_documents([Document.of_record("test", *FINE)])
 

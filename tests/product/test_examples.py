@@ -2,9 +2,9 @@ import pytest
 
 from kbbuilder.config import Config, Relation
 from kbbuilder.records.stored import Verdict
-from kbbuilder.usecases.crew import Crew
-from kbbuilder.usecases.examples import examples_from
-from kbbuilder.usecases.toolkit import Toolkit
+from kbbuilder.runtime.models import Models
+from kbbuilder.runtime.pool.worker_pool import WorkerPool
+from kbbuilder.usecases.training.examples import examples_from
 
 TEXT = "Anna Berg founded Norvik Corp. with Tom Lind."
 ANNA, NORVIK = (0, 9), (18, 30)
@@ -14,7 +14,7 @@ RELATIONS = {"founded": Relation(), "runs": Relation(), "knows": Relation(symmet
 @pytest.fixture
 def read(tmp_path):
     def read(*verdicts, relations=RELATIONS):
-        return examples_from(Crew(Toolkit(tmp_path, Config(relations=relations)), 1), verdicts)
+        return examples_from(WorkerPool(Models(tmp_path, Config(relations=relations)), 1), verdicts)
 
     return read
 

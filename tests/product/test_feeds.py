@@ -7,7 +7,7 @@ import pytest
 from kbbuilder.errors import InputError
 from kbbuilder.records import Document
 from kbbuilder.sources import ReadOptions
-from kbbuilder.usecases import ingest, parsing
+from kbbuilder.usecases.building import ingest, parsing
 
 OSLO = "Ingrid Solberg was born in Oslo."
 TRONDHEIM = "Ingrid Solberg was born in Trondheim."
@@ -119,10 +119,10 @@ def test_a_record_that_moves_to_another_file_goes_with_it(kb, tmp_path):
 
 
 def test_a_slow_job_does_not_overwrite_a_correction(kb, add, triples, monkeypatch):
-    def overtaken(toolkit, batch):
+    def overtaken(models, batch):
         monkeypatch.setattr(ingest, "parse_new", parsing.parse_new)
         add(extract=False, a=TRONDHEIM)
-        return parsing.parse_new(toolkit, batch)
+        return parsing.parse_new(models, batch)
 
     monkeypatch.setattr(ingest, "parse_new", overtaken)
     [refusal] = kb.ingest_documents([Document.of_record("test", "a", OSLO)]).refused

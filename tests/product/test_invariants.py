@@ -9,7 +9,8 @@ from kbbuilder.errors import InputError
 from kbbuilder.extractors.registry import EXTRACTORS
 from kbbuilder.graph import arcs
 from kbbuilder.records import Document, Vote, pair_of
-from kbbuilder.usecases import crew, extract, parsing
+from kbbuilder.runtime.pool import worker_pool
+from kbbuilder.usecases.building import extract, parsing
 
 PEOPLE = ["Ingrid Solberg", "Priya Raman", "Daniel Okafor"]
 FIRMS = ["Halden Marine Inc.", "HALDEN MARINE Incorporated", "Voltara Batteries Ltd.", "Corvane Logistics Corp."]
@@ -112,8 +113,8 @@ def test_worker_processes_give_the_graph_of_one_process(kb, snapshot, wipe, monk
     kb.extract()
     alone = snapshot()
     wipe()
-    monkeypatch.setattr(crew, "WORTH_PROCESSES", 0)
-    monkeypatch.setattr(crew, "BATCH_DOCUMENTS", 5)
+    monkeypatch.setattr(worker_pool, "WORTH_PROCESSES", 0)
+    monkeypatch.setattr(worker_pool, "BATCH_DOCUMENTS", 5)
     with KnowledgeBase(workers=2) as spread:
         spread.ingest_documents(documents)
         spread.extract()
@@ -200,7 +201,7 @@ def test_an_entity_that_the_user_linked_to_is_released_not_deleted(kb, add, cyph
 def test_a_link_survives_an_entity_moving_between_batches(kb, add, cypher, monkeypatch):
     add(a="Ingrid Solberg was born in Oslo.")
     cypher("MATCH (e:Entity {name: 'Oslo'}) CREATE (e)<-[:ABOUT]-(:Note)")
-    monkeypatch.setattr(crew, "BATCH_DOCUMENTS", 1)
+    monkeypatch.setattr(worker_pool, "BATCH_DOCUMENTS", 1)
     add(a="Ingrid Solberg was born in Rome.", b="Priya Raman lives in Oslo.")
     assert cypher("MATCH (:Note)-->(e)<-[:LIVES_IN]-() RETURN e.name AS name") == [{"name": "Oslo"}]
 
@@ -209,7 +210,7 @@ def test_only_a_change_of_text_settings_parses_again(kb, add, configure, snapsho
     text = "Ingrid Solberg is an engineer. She was born in Oslo."
     add(a=text)
     parsed = []
-    monkeypatch.setattr(extract, "parse", lambda toolkit, batch: parsed.extend(batch) or parsing.parse(toolkit, batch))
+    monkeypatch.setattr(extract, "parse", lambda models, batch: parsed.extend(batch) or parsing.parse(models, batch))
     configure("min_confidence = 0.6")
     assert (kb.extract().labelled, parsed) == (1, [])
     configure("[text]\ncoreference = false")

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from kbbuilder.usecases import ingest, parsing
+from kbbuilder.usecases.building import ingest, parsing
 from tests.jobs import write_table
 
 OSLO, TURIN, ROME = (f"Ingrid Solberg lives in {town}." for town in ("Oslo", "Turin", "Rome"))
@@ -45,10 +45,10 @@ def test_a_table_that_is_cut_to_its_header_keeps_its_records(kb, cli, docs):
 
 
 def test_a_slow_sync_does_not_remove_what_a_later_job_found(kb, cli, docs, monkeypatch):
-    def overtaken(toolkit, batch):
+    def overtaken(models, batch):
         monkeypatch.setattr(ingest, "parse_new", parsing.parse_new)
         cli("ingest", write_table(docs / "news.csv", [("a", OSLO), ("b", TURIN), ("c", ROME), ("d", ROME)]))
-        return parsing.parse_new(toolkit, batch)
+        return parsing.parse_new(models, batch)
 
     monkeypatch.setattr(ingest, "parse_new", overtaken)
     write_table(docs / "news.csv", [("a", OSLO), ("c", ROME)])

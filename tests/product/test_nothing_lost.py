@@ -15,15 +15,15 @@ from hypothesis import strategies as st
 from kbbuilder.errors import InputError
 from kbbuilder.graph import Database, Transaction, labelling
 from kbbuilder.records import Document
+from kbbuilder.runtime.pool import worker_pool
 from kbbuilder.sources import ReadOptions
-from kbbuilder.usecases import crew
 from tests.jobs import FIRMS, PEOPLE, Job, after_query, story, until, write_table
 
 
 @pytest.fixture(autouse=True)
 def small_batches_in_one_process(monkeypatch):
-    monkeypatch.setattr(crew, "BATCH_DOCUMENTS", 6)
-    monkeypatch.setattr(crew.Crew, "_needs_hands", lambda *_: False)
+    monkeypatch.setattr(worker_pool, "BATCH_DOCUMENTS", 6)
+    monkeypatch.setattr(worker_pool.WorkerPool, "_needs_hands", lambda *_: False)
 
 
 @pytest.fixture
@@ -79,7 +79,7 @@ def test_a_build_stops_on_sigterm_and_leaves_a_dated_log(kb, clean, snapshot, tm
 
 
 def test_four_jobs_at_once_on_documents_that_name_the_same_five_entities(kb, clean, snapshot, tmp_path, monkeypatch):
-    monkeypatch.setattr(crew, "BATCH_DOCUMENTS", 20)
+    monkeypatch.setattr(worker_pool, "BATCH_DOCUMENTS", 20)
     news = stories(0, range(200))
     expected = clean(write_table(tmp_path / "all.csv", news), ReadOptions(source="wire"))
     shares = [random.Random(job).sample((news * 2)[50 * job : 50 * job + 70], 70) for job in range(4)]

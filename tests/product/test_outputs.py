@@ -7,7 +7,8 @@ from pathlib import Path
 import lxml.html
 import rdflib
 
-from kbbuilder.usecases import export, quality, report
+from kbbuilder.usecases.training import quality
+from kbbuilder.usecases.transfer import export, report
 
 TEXTS = {
     "a": "😀 Halden Marine Inc. bought Voltara Batteries Ltd.",

@@ -2,7 +2,7 @@ import pytest
 
 from kbbuilder.errors import OutputError, UsageError
 from kbbuilder.records import Document
-from kbbuilder.usecases.belongings import files_at
+from kbbuilder.runtime.portable_files import files_at
 
 
 def test_a_report_in_a_source_folder_is_no_document(kb, tmp_path):

@@ -15,7 +15,7 @@ def test_arcs_keep_their_phrases_and_get_new_ones_with_new_rules(kb, add, cypher
     ]
     assert [tuple(row.values()) for row in cypher(PHRASES)] == wanted
     cypher("MATCH ()-[arc:ARC]->() SET arc.phrase = 'outdated', arc.inverse_phrase = null")
-    monkeypatch.setattr("kbbuilder.usecases.toolkit.PHRASES_VERSION", "next")
+    monkeypatch.setattr("kbbuilder.runtime.models.PHRASES_VERSION", "next")
     assert kb.status().pending == 2
     kb.extract()
     assert [tuple(row.values()) for row in cypher(PHRASES)] == wanted

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from kbbuilder import KnowledgeBase, ModelError
-from kbbuilder.usecases import crew
-from kbbuilder.usecases.roster import voters
-from kbbuilder.usecases.toolkit import Toolkit
+from kbbuilder.runtime.coverage import voters
+from kbbuilder.runtime.models import Models
+from kbbuilder.runtime.pool import worker_pool
 
 PAGE = (Path(__file__).parents[2] / "docs/python.md").read_text("utf-8").partition("## Adding an extractor")[2]
 PROJECT = tomllib.loads(re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)[0])["project"]
@@ -53,14 +53,14 @@ def test_the_documented_plugin_votes_in_worker_processes_until_it_is_uninstalled
     installed = install()
     assert "bylines: voting" in cli("status").stdout
     with monkeypatch.context() as patch, KnowledgeBase(workers=2) as parallel:
-        patch.setattr(crew, "WORTH_PROCESSES", 0)
+        patch.setattr(worker_pool, "WORTH_PROCESSES", 0)
         assert parallel.extract().labelled == 1
     assert triples() == {("Priya Raman", "works_for", "Halden Marine Inc.")}
     assert [(vote.extractor, vote.score) for vote in kb.explain("Priya Raman")[0].grounds[0].votes] == [
         ("bylines", 0.8)
     ]
-    toolkit = Toolkit(kb.folder)
-    assert voters(toolkit.context, toolkit.extractors) == {"works_for": ("bylines",)}
+    models = Models(kb.folder)
+    assert voters(models.context, models.extractors) == {"works_for": ("bylines",)}
 
     shutil.rmtree(installed)
     assert "'bylines' is not installed, so its votes go" in cli("extract").stderr
@@ -91,17 +91,17 @@ def test_a_broken_plugin_is_named_and_its_votes_stay(cli, add, configure, triple
 def test_a_plugin_needs_a_safe_name_of_its_own(install, tmp_path, name):
     install(name=name)
     with pytest.raises(ModelError, match=f"the plug-in '{name}'"):
-        Toolkit(tmp_path).stamp()
+        Models(tmp_path).stamp()
 
 
 def test_two_plugins_cannot_share_a_name(install, tmp_path):
     install()
     install(package="rival")
     with pytest.raises(ModelError, match="uninstall one"):
-        Toolkit(tmp_path).stamp()
+        Models(tmp_path).stamp()
 
 
 def test_a_plugin_is_idle_where_its_relations_are_not_declared(install, tmp_path):
     install()
     (tmp_path / "kbbuilder.toml").write_text("builtin_relations = false\n[relations.supplies]")
-    assert "none of its relations is declared" in Toolkit(tmp_path).idle["bylines"]
+    assert "none of its relations is declared" in Models(tmp_path).idle["bylines"]

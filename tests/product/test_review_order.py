@@ -8,12 +8,12 @@ from kbbuilder.config import Config, Relation
 from kbbuilder.records import Document, Tag, Vote, arcs_of
 from kbbuilder.records.review import Answer, Question
 from kbbuilder.records.stored import Ballot
-from kbbuilder.usecases.crew import Crew
-from kbbuilder.usecases.examples import examples_from
+from kbbuilder.runtime.models import Models
+from kbbuilder.runtime.pool.worker_pool import WorkerPool
 from kbbuilder.usecases.review.answers import verdicts_of
 from kbbuilder.usecases.review.candidates import candidates_of
 from kbbuilder.usecases.review.queue import Queue
-from kbbuilder.usecases.toolkit import Toolkit
+from kbbuilder.usecases.training.examples import examples_from
 
 FIRMS = Relation(head=("ORG",), tail=("ORG",))
 CONFIG = Config(builtin_relations=False, relations={"supplies": FIRMS, "rivals": FIRMS})
@@ -37,7 +37,7 @@ def ask(tmp_path):
         ballots = {}
         for arc, extractor, relation, score in votes:
             ballots.setdefault(arc.kb_id, []).append(Ballot(extractor, "1", Vote(arc.kb_id, relation, False, score)))
-        queue = Queue(CONFIG, candidates_of(Toolkit(tmp_path, CONFIG), relations, arcs, ballots, ()))
+        queue = Queue(CONFIG, candidates_of(Models(tmp_path, CONFIG), relations, arcs, ballots, ()))
         asked = []
         for _ in range(count):
             asked.append(each := queue.peek())
@@ -82,7 +82,9 @@ def test_an_answer_teaches_only_what_it_says(arcs, tmp_path):
     question = Question.about(arc, "supplies", False, "")
 
     def taught(answer):
-        examples = examples_from(Crew(Toolkit(tmp_path, CONFIG), 1), verdicts_of(question, answer, CONFIG.relations))
+        examples = examples_from(
+            WorkerPool(Models(tmp_path, CONFIG), 1), verdicts_of(question, answer, CONFIG.relations)
+        )
         return {(each.relation, each.inverse): each.holds for each in examples.judged}
 
     assert taught(Answer("reverse")) == {("supplies", False): False, ("supplies", True): True}

@@ -11,7 +11,8 @@ from kbbuilder.errors import InputError
 from kbbuilder.graph import runs
 from kbbuilder.graph.transaction import query
 from kbbuilder.records.runs import Change
-from kbbuilder.usecases import crew, history
+from kbbuilder.runtime import run_log
+from kbbuilder.runtime.pool import worker_pool
 
 OSLO = "Ingrid Solberg was born in Oslo."
 TURIN = "Sofia Marchetti was born in Turin."
@@ -82,13 +83,13 @@ def test_a_run_on_another_machine_is_taken_as_killed_once_it_falls_silent(kb, cy
     kb.extract()
     cypher("MATCH (r:KbRun) SET r.outcome = 'running', r.process = 'elsewhere 1'")
     assert kb.runs()[0].outcome == "running"
-    cypher("MATCH (r:KbRun) SET r.seen = r.seen - $ms", ms=1000 * history.SILENT_SECONDS + 1)
+    cypher("MATCH (r:KbRun) SET r.seen = r.seen - $ms", ms=1000 * run_log.SILENT_SECONDS + 1)
     assert kb.runs()[0].outcome == "killed"
 
 
 def test_history_is_bounded_and_an_idle_worker_adds_none(kb, add, monkeypatch):
     monkeypatch.setattr(runs, "KEPT", 2)
-    monkeypatch.setattr(crew.Crew, "_needs_hands", lambda *_: False)
+    monkeypatch.setattr(worker_pool.WorkerPool, "_needs_hands", lambda *_: False)
     add(a=OSLO)
     for _ in range(3):
         kb.extract()

@@ -17,8 +17,8 @@ from kbbuilder import KnowledgeBase
 from kbbuilder.config import ServerSettings
 from kbbuilder.errors import InputError, ServerError, UnavailableError
 from kbbuilder.graph import Transaction, database
+from kbbuilder.runtime.pool import worker_pool
 from kbbuilder.server import LocalServer
-from kbbuilder.usecases import crew
 from tests.jobs import PEOPLE, after_query, story, teach, write_table
 
 
@@ -49,8 +49,8 @@ def files_under(folder):
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
 def test_a_crash_a_full_disk_a_dump_and_a_load_lose_nothing(kb, server, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(database, "RETRY_SECONDS", 0)
-    monkeypatch.setattr(crew, "BATCH_DOCUMENTS", 4)
-    monkeypatch.setattr(crew.Crew, "_needs_hands", lambda *_: False)
+    monkeypatch.setattr(worker_pool, "BATCH_DOCUMENTS", 4)
+    monkeypatch.setattr(worker_pool.WorkerPool, "_needs_hands", lambda *_: False)
     monkeypatch.delenv("NEO4J_URI")
     own, rng = KnowledgeBase(tmp_path / "own"), random.Random(0)
     own._site.warm_up()

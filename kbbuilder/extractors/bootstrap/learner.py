@@ -9,14 +9,14 @@ from kbbuilder.errors import IdleError
 from kbbuilder.extractors.bootstrap.corpus import Corpus, Occurrence
 from kbbuilder.extractors.bootstrap.model import MODEL_FILE, Rated
 from kbbuilder.extractors.bootstrap.rounds import Bootstrap, Given
-from kbbuilder.extractors.learning import Lesson, Material
+from kbbuilder.extractors.learning import Material, Summary
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.readings import readings_of
 
 _SHOWN = 4
 
 
-def learn(context: Context, material: Material, folder: Path) -> Lesson:
+def learn(context: Context, material: Material, folder: Path) -> Summary:
     examples = {name: list(_examples(material, name)) for name in context.config.relations}
     relations = {
         name: relation
@@ -49,7 +49,7 @@ def learn(context: Context, material: Material, folder: Path) -> Lesson:
     if not models:
         raise IdleError("; ".join(f"{name}: {advice}" for name, advice in lacking.items()))
     (folder / MODEL_FILE).write_bytes(msgspec.json.encode(models))
-    return Lesson(list(models), lines, lacking)
+    return Summary(list(models), lines, lacking)
 
 
 def _examples(material: Material, relation: str) -> Iterator[Occurrence]:

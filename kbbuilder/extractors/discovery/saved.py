@@ -1,6 +1,5 @@
 """The last discovery, as a file. It holds ids, hashes and numbers but no words, so a removed document leaves none."""
 
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, Self
@@ -9,6 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from kbbuilder.atomic import atomic_write
 from kbbuilder.errors import ModelError
 from kbbuilder.records import Arc
 
@@ -35,10 +35,8 @@ class Saved(msgspec.Struct, frozen=True):
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
-            draft = Path(scratch, FILE)
-            draft.write_bytes(msgspec.msgpack.encode(self))
-            draft.replace(folder / FILE)
+        with atomic_write(folder / FILE) as file:
+            file.write(msgspec.msgpack.encode(self))
 
     @classmethod
     def load(cls, folder: Path) -> Self | None:

@@ -14,7 +14,7 @@ from kbbuilder.extractors.distant.extractor import save
 from kbbuilder.extractors.distant.instances import BACKGROUND, CLASS_WORD, Instance, vocabulary
 from kbbuilder.extractors.distant.survey import Survey, survey
 from kbbuilder.extractors.distant.wordings import pairs_by_wording
-from kbbuilder.extractors.learning import Lesson, Material
+from kbbuilder.extractors.learning import Material, Summary
 from kbbuilder.extractors.linear import LinearModel
 from kbbuilder.extractors.protocol import Context
 
@@ -28,7 +28,7 @@ _EXEMPLARS_WEIGHT = 10.0
 _SHOWN = 4
 
 
-def learn(context: Context, material: Material, folder: Path) -> Lesson:
+def learn(context: Context, material: Material, folder: Path) -> Summary:
     instances, surveys, lacking = survey(context, material, MIN_PAIRS)
     rows = {instance: instance.features() for instance in instances}
     columns = vocabulary(instances, rows.values(), _MAX_FEATURES)
@@ -50,7 +50,7 @@ def learn(context: Context, material: Material, folder: Path) -> Lesson:
         scores = dict(zip(instances, expit(matrix @ own + bias), strict=True))
         lines += _describe(name, found, scores, context.config.min_confidence)
     save(_linear(list(surveys), list(columns), np.array(weights).T, biases), folder)
-    return Lesson(list(surveys), lines, lacking)
+    return Summary(list(surveys), lines, lacking)
 
 
 def _bags(found: Survey, places: Mapping[Instance, int]) -> list[Bag]:

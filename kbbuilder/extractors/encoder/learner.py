@@ -9,7 +9,7 @@ import numpy as np
 
 from kbbuilder.errors import IdleError
 from kbbuilder.extractors.encoder.windows import Pair
-from kbbuilder.extractors.learning import Lesson, Material
+from kbbuilder.extractors.learning import Material, Summary
 from kbbuilder.extractors.pretrained import require_neural
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.supervised.cases import Case, cases_by_relation
@@ -28,7 +28,7 @@ BACKGROUND = 0.5
 """Each epoch reads at most this many unlabelled sentences for each labelled one."""
 
 
-def learn(context: Context, material: Material, folder: Path) -> Lesson:
+def learn(context: Context, material: Material, folder: Path) -> Summary:
     cases = cases_by_relation(material, context.config.relations)
     counts = {name: len({case.example.arc.kb_id for case in own if case.example.holds}) for name, own in cases.items()}
     cases = {name: own for name, own in cases.items() if counts[name] >= MIN_EACH}
@@ -46,7 +46,7 @@ def learn(context: Context, material: Material, folder: Path) -> Lesson:
     fit(settings.encoder_model, drills, list(cases), epochs, settings.seed, folder)
     lacking = {name: f"label at least {MIN_EACH - count} more" for name, count in counts.items() if count < MIN_EACH}
     line = f"fine-tuned {settings.encoder_model} on {positives:,} statements, in {epochs} epochs"
-    return Lesson(list(cases), [line], lacking)
+    return Summary(list(cases), [line], lacking)
 
 
 def _drills(cases: Mapping[str, Sequence[Case]], labelled: set[str]) -> Iterator["Drill"]:

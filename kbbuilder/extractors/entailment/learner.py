@@ -11,7 +11,7 @@ from kbbuilder.extractors.entailment.labels import IDLE_PAIRS, Examiner
 from kbbuilder.extractors.entailment.sample import Candidate, candidates_of, most_telling, pool_for
 from kbbuilder.extractors.entailment.student import Student
 from kbbuilder.extractors.entailment.teacher import Teacher
-from kbbuilder.extractors.learning import Lesson, Material
+from kbbuilder.extractors.learning import Material, Summary
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.readings import Poll
 from kbbuilder.records import CONCEPT
@@ -25,7 +25,7 @@ _SHOWN = 4
 log = logging.getLogger(__name__)
 
 
-def learn(context: Context, material: Material, folder: Path) -> Lesson:
+def learn(context: Context, material: Material, folder: Path) -> Summary:
     relations = {name: each for name, each in sorted(context.config.relations.items()) if each.templates}
     if not relations:
         raise IdleError(NO_TEMPLATES)
@@ -55,7 +55,7 @@ def learn(context: Context, material: Material, folder: Path) -> Lesson:
             )
     if not learnt:
         raise IdleError("; ".join(f"{name}: {advice}" for name, advice in lacking.items()))
-    return Lesson(learnt, lines, lacking)
+    return Summary(learnt, lines, lacking)
 
 
 def _question(teacher: Teacher, name: str, relation: Relation, pool: Sequence[Candidate]) -> dict[Candidate, float]:

@@ -13,7 +13,7 @@ from kbbuilder.extractors.gnn.calibration import READING, Trial
 from kbbuilder.extractors.gnn.description import Description
 from kbbuilder.extractors.gnn.subgraph import Subgraph, subgraphs
 from kbbuilder.extractors.gnn.targets import UNKNOWN_WEIGHT, Syllabus
-from kbbuilder.extractors.learning import Lesson, Material
+from kbbuilder.extractors.learning import Material, Summary
 from kbbuilder.extractors.pretrained import identity, require_neural
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.supervised.cases import cases_by_relation
@@ -32,11 +32,11 @@ _IMAGINED = 3
 _LIKELY = 0.5
 
 
-def learn(context: Context, material: Material, folder: Path) -> Lesson:
+def learn(context: Context, material: Material, folder: Path) -> Summary:
     return train(context.config, material, folder, UNKNOWN_WEIGHT)
 
 
-def train(config: Config, material: Material, folder: Path, unknown_weight: float) -> Lesson:
+def train(config: Config, material: Material, folder: Path, unknown_weight: float) -> Summary:
     known = {name: pairs for name, pairs in material.known.items() if name in config.relations}
     _require(sum(map(len, known.values())) + sum(example.holds for example in material.labelled))
     cases = cases_by_relation(material, config.relations)
@@ -70,7 +70,7 @@ def train(config: Config, material: Material, folder: Path, unknown_weight: floa
     lines = [f"{name}: infers facts; {record}" for name, record in infers.items()]
     lines += [f"{name}: labels sentences; {record}" for name, record in states.items()]
     lacking = dict.fromkeys(sorted({*columns} - {*infers, *states}), "too seldom right on held-out documents to help")
-    return Lesson(sorted({*infers, *states}), lines, lacking)
+    return Summary(sorted({*infers, *states}), lines, lacking)
 
 
 def _require(positives: int) -> None:

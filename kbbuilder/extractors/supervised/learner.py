@@ -14,7 +14,7 @@ from scipy.special import expit, logit
 
 from kbbuilder.errors import IdleError
 from kbbuilder.extractors.folds import folds
-from kbbuilder.extractors.learning import Example, Lesson, Material
+from kbbuilder.extractors.learning import Example, Material, Summary
 from kbbuilder.extractors.linear import LinearModel
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.supervised.cases import Case, cases_by_relation, ordinary_negatives
@@ -37,7 +37,7 @@ _SURE = 1e-9
 Floats = NDArray[np.float64]
 
 
-def learn(context: Context, material: Material, folder: Path) -> Lesson:
+def learn(context: Context, material: Material, folder: Path) -> Summary:
     cases = cases_by_relation(material, context.config.relations)
     lacking = {name: advice for name, own in cases.items() if (advice := _lack(own))}
     cases = {name: own for name, own in cases.items() if name not in lacking}
@@ -56,7 +56,7 @@ def learn(context: Context, material: Material, folder: Path) -> Lesson:
     (folder / FEATURES_FILE).touch()
     believed = expit(odds * slope + shifts) >= context.config.min_confidence
     lines = [_summary(table, column, odds, believed) for column in range(len(table.labels))]
-    return Lesson(table.labels, lines, lacking)
+    return Summary(table.labels, lines, lacking)
 
 
 def _lack(cases: Sequence[Case]) -> str | None:

@@ -14,7 +14,7 @@ import numpy as np
 from kbbuilder.errors import IdleError
 from kbbuilder.extractors.distant.instances import Instance, Pair
 from kbbuilder.extractors.distant.survey import Survey, survey
-from kbbuilder.extractors.learning import Lesson, Material
+from kbbuilder.extractors.learning import Material, Summary
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.universal.matrix import FOLDS, Matrix
 from kbbuilder.extractors.universal.model import Factors, Patterns, hashes_of
@@ -28,7 +28,7 @@ _MAX_PROBES = 8
 _SHOWN = 5
 
 
-def learn(context: Context, material: Material, folder: Path) -> Lesson:
+def learn(context: Context, material: Material, folder: Path) -> Summary:
     if not find_spec("torch"):
         raise IdleError("it trains with PyTorch; run `pip install 'kbbuilder[neural]'`")
     instances, surveys, lacking = survey(context, material, MIN_PAIRS)
@@ -55,7 +55,7 @@ def learn(context: Context, material: Material, folder: Path) -> Lesson:
         known[name] = _patterns(found, closeness)
         lines.append(_describe(name, closeness, known[name]))
     factors.save(folder)
-    return Lesson(list(surveys), lines, lacking)
+    return Summary(list(surveys), lines, lacking)
 
 
 def _closeness(factors: Factors, column: int, found: Survey) -> dict[str, float]:

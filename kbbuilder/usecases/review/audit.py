@@ -16,17 +16,17 @@ from kbbuilder.records.intervals import wilson
 from kbbuilder.records.review import Precision, Question
 from kbbuilder.records.stored import Verdict
 from kbbuilder.records.wording import text_key
+from kbbuilder.runtime.models import Models
 from kbbuilder.usecases.review.answers import question_about
-from kbbuilder.usecases.toolkit import Toolkit
 
 MAX_DRAWN = 10_000
 """For each relation, in one sitting."""
 
 
 class Audit:
-    def __init__(self, database: Database, toolkit: Toolkit, relations: Collection[str]) -> None:
-        self._database, self._relations = database, toolkit.config.relations
-        self._models = digest(toolkit.stamp())
+    def __init__(self, database: Database, models: Models, relations: Collection[str]) -> None:
+        self._database, self._relations = database, models.config.relations
+        self._models = digest(models.stamp())
         answers = [each for each in database.read(verdicts.audited, self._models) if each.relation in relations]
         held = database.read(verdicts.held, [each.sentence for each in answers])
         self._answers = {

@@ -12,7 +12,7 @@ from kbbuilder.facts.verdicts import placed
 from kbbuilder.records import Arc, Mention, Sentence, pair_of
 from kbbuilder.records.stored import Ballot, Verdict
 from kbbuilder.records.wording import text_key
-from kbbuilder.usecases.toolkit import Toolkit
+from kbbuilder.runtime.models import Models
 
 Claim = tuple[str, str, str]
 """The head's entity id, a relation and the tail's."""
@@ -33,7 +33,7 @@ class Candidate:
 
 
 def candidates_of(
-    toolkit: Toolkit,
+    models: Models,
     relations: Collection[str],
     arcs: Sequence[Arc],
     ballots: Mapping[str, Sequence[Ballot]],
@@ -48,10 +48,10 @@ def candidates_of(
         if (key := text_key(sentence.text)) in seen:
             continue
         seen.add(key)
-        judged = judged_in(sentence, rulings[key], toolkit.config.relations) if key in rulings else {}
+        judged = judged_in(sentence, rulings[key], models.config.relations) if key in rulings else {}
         best: dict[Claim, Candidate] = {}
         for arc in sorted(own, key=remoteness):
-            for each in _of_arc(toolkit, relations, arc, ballots.get(arc.kb_id, ()), judged):
+            for each in _of_arc(models, relations, arc, ballots.get(arc.kb_id, ()), judged):
                 if each.claim not in best or (each.confidence or 0) > (best[each.claim].confidence or 0):
                     best[each.claim] = each
         yield from best.values()
@@ -64,14 +64,14 @@ def remoteness(arc: Arc) -> tuple[int, int]:
 
 
 def _of_arc(
-    toolkit: Toolkit, relations: Collection[str], arc: Arc, ballots: Sequence[Ballot], judged: Mapping[Claim, bool]
+    models: Models, relations: Collection[str], arc: Arc, ballots: Sequence[Ballot], judged: Mapping[Claim, bool]
 ) -> Iterator[Candidate]:
     stated = [ballot for ballot in ballots if not ballot.vote.inferred]
-    confidences = {(label.relation, label.inverse): label.confidence for label in toolkit.label(arc, stated)}
+    confidences = {(label.relation, label.inverse): label.confidence for label in models.label(arc, stated)}
     steps, gap = remoteness(arc)
     is_near = steps <= MAX_STEPS or gap <= MAX_GAP
     for name in relations:
-        relation = toolkit.config.relations[name]
+        relation = models.config.relations[name]
         for inverse in (False,) if relation.symmetric else (False, True):
             head, tail = arc.arguments(inverse)
             if not relation.accepts(head.type, tail.type):

@@ -10,17 +10,18 @@ from kbbuilder.errors import UsageError
 from kbbuilder.graph import Database, verdicts
 from kbbuilder.records.review import Answer, Choice, Question
 from kbbuilder.records.stored import Verdict
-from kbbuilder.usecases import jobs
-from kbbuilder.usecases.crew import Crew
-from kbbuilder.usecases.extract import Extraction
-from kbbuilder.usecases.progress import plural
-from kbbuilder.usecases.queries import count_pending, declared
+from kbbuilder.runtime.connection import Connection, claim_graph
+from kbbuilder.runtime.models import Models
+from kbbuilder.runtime.pool.worker_pool import WorkerPool
+from kbbuilder.runtime.progress import plural
+from kbbuilder.usecases.building import jobs
+from kbbuilder.usecases.building.extract import Extraction
+from kbbuilder.usecases.querying.fact_lookup import declared
+from kbbuilder.usecases.querying.pending import count_pending
 from kbbuilder.usecases.review.answers import Receipt, alternatives, question_about, record, verdicts_of
 from kbbuilder.usecases.review.audit import Audit, Draw
-from kbbuilder.usecases.review.pool import Pool
+from kbbuilder.usecases.review.candidate_sample import CandidateSample
 from kbbuilder.usecases.review.queue import Queue
-from kbbuilder.usecases.site import Site, claim_graph
-from kbbuilder.usecases.toolkit import Toolkit
 
 log = logging.getLogger(__name__)
 
@@ -36,9 +37,9 @@ class Order(Protocol):
 class Review:
     """Iterating gives one question after another. One that gets no `answer` before the next is skipped."""
 
-    def __init__(self, database: Database, toolkit: Toolkit, order: Order) -> None:
+    def __init__(self, database: Database, models: Models, order: Order) -> None:
         self._database, self._order = database, order
-        self._crew, self._relations = Crew(toolkit, 1), toolkit.config.relations
+        self._pool, self._relations = WorkerPool(models, 1), models.config.relations
         self._steps: list[Receipt | None] = []
 
     def __iter__(self) -> Iterator[Question]:
@@ -91,16 +92,16 @@ class Review:
         raise UsageError("there is no question left to answer")
 
     def _relabel(self, documents: dict[str, int]) -> None:
-        self._crew.refresh()
-        Extraction(self._database, self._crew).relabel(documents)
+        self._pool.refresh()
+        Extraction(self._database, self._pool).relabel(documents)
 
 
 class _Teaching:
     """The queue's candidates as questions."""
 
-    def __init__(self, database: Database, toolkit: Toolkit, relations: Sequence[str]) -> None:
-        pool = Pool(database, toolkit, relations)
-        self._queue, self._documents = Queue(toolkit.config, pool.candidates()), pool.documents
+    def __init__(self, database: Database, models: Models, relations: Sequence[str]) -> None:
+        sample = CandidateSample(database, models, relations)
+        self._queue, self._documents = Queue(models.config, sample.candidates()), sample.documents
         self._database = database
         self._question: Question | None = None
 
@@ -120,22 +121,22 @@ class _Teaching:
         self._question = None
 
 
-def start_review(site: Site, crew: Crew, relation: str | None, audit: bool) -> Review:
+def start_review(connection: Connection, pool: WorkerPool, relation: str | None, audit: bool) -> Review:
     """An audit is of the facts that the models in use believe, so it first does whatever is pending."""
-    database, toolkit = site.database(), crew.toolkit
-    relations = chosen_relations(toolkit, relation)
-    claim_graph(database, toolkit)
-    waiting = count_pending(database, toolkit)
+    database, models = connection.database(), pool.models
+    relations = chosen_relations(models, relation)
+    claim_graph(database, models)
+    waiting = count_pending(database, models)
     if audit:
         if waiting:
-            jobs.extract(site, crew, None)
-        return Review(database, crew.toolkit, Draw(Audit(database, crew.toolkit, relations)))
+            jobs.extract(connection, pool, None)
+        return Review(database, pool.models, Draw(Audit(database, pool.models, relations)))
     if waiting:
         message = "Pending: %s. Their votes are out of date, and answers may not reach their facts, until `%s`"
         log.warning(message, plural(waiting, "document"), "kbbuilder extract")
-    return Review(database, toolkit, _Teaching(database, toolkit, relations))
+    return Review(database, models, _Teaching(database, models, relations))
 
 
-def chosen_relations(toolkit: Toolkit, relation: str | None) -> list[str]:
-    name = declared(toolkit.config, relation)
-    return sorted(toolkit.config.relations) if name is None else [name]
+def chosen_relations(models: Models, relation: str | None) -> list[str]:
+    name = declared(models.config, relation)
+    return sorted(models.config.relations) if name is None else [name]

@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 
 from kbbuilder import KnowledgeBase
 from kbbuilder.config import CONFIG_FILE
+from kbbuilder.extractors.methods import SLOW
 from kbbuilder.extractors.registry import LEARNERS
 from kbbuilder.records import Document
-from kbbuilder.usecases.methods import SLOW
 
 DRAWS = 5
 EXAMPLES = 10

@@ -17,10 +17,10 @@ from labelled.labels import candidates, import_rows, row, spans
 
 from kbbuilder import KnowledgeBase
 from kbbuilder.config import CONFIG_FILE, Config, builtin_relations
+from kbbuilder.extractors.methods import SLOW
 from kbbuilder.extractors.registry import LEARNERS
 from kbbuilder.records import Arc
 from kbbuilder.records.teaching import COMBINED
-from kbbuilder.usecases.methods import SLOW
 
 LEAST = 0.1
 BINS = 10

@@ -8,12 +8,12 @@ from few_shot.teaching import Span
 
 from kbbuilder import KnowledgeBase
 from kbbuilder.records import Arc, Document, arcs_of
-from kbbuilder.usecases.toolkit import Toolkit
+from kbbuilder.runtime.models import Models
 
 
 def candidates(kb: KnowledgeBase, documents: Sequence[Document]) -> Iterator[list[Arc]]:
     """The arcs of each document, unresolved mentions included."""
-    for document, parse in zip(documents, Toolkit(kb.folder).analyse(documents), strict=True):
+    for document, parse in zip(documents, Models(kb.folder).analyse(documents), strict=True):
         yield list(arcs_of(document.kb_id, parse, unresolved=True))
 
 

@@ -24,11 +24,11 @@ from kbbuilder.extractors.store import publish_model
 from kbbuilder.records import Arc, Neighbourhood, Parse, arcs_of
 from kbbuilder.records.review import Answer, Question
 from kbbuilder.records.stored import Verdict
-from kbbuilder.usecases.examples import examples_of
+from kbbuilder.runtime.models import Models
 from kbbuilder.usecases.review.answers import verdicts_of
 from kbbuilder.usecases.review.candidates import Candidate, candidates_of
 from kbbuilder.usecases.review.queue import Queue
-from kbbuilder.usecases.toolkit import Toolkit
+from kbbuilder.usecases.training.examples import examples_of
 
 ANSWERS = 200
 SEEDS = 5
@@ -46,9 +46,9 @@ class Pool:
 def review(data: Path, passages: Sequence[Passage]) -> dict[str, object]:
     training = load(*(data / name for name in TRAINING_FOLDS))
     with TemporaryDirectory() as folder:
-        toolkit = Toolkit(Path(folder), config_for(0))
-        pool = pool_of(toolkit, training, toolkit.analyse([each.document for each in training]))
-        measured = judgeable(passages, toolkit.analyse([each.document for each in passages]))
+        models = Models(Path(folder), config_for(0))
+        pool = pool_of(models, training, models.analyse([each.document for each in training]))
+        measured = judgeable(passages, models.analyse([each.document for each in passages]))
     scores: dict[str, list[float]] = {"score": [], "baseline": []}
     for config in map(config_for, range(SEEDS)):
         for name, order in (("score", in_our_order), ("baseline", in_random_order)):
@@ -62,10 +62,10 @@ def config_for(seed: int) -> Config:
     return Config.model_validate({"builtin_relations": False, "relations": relations, "training": {"seed": seed}})
 
 
-def pool_of(toolkit: Toolkit, passages: Sequence[Passage], parses: Sequence[Parse]) -> Pool:
+def pool_of(models: Models, passages: Sequence[Passage], parses: Sequence[Parse]) -> Pool:
     by_id = {each.document.kb_id: each for each in passages}
     arcs = [arc for kb_id, parse in zip(by_id, parses, strict=True) for arc in arcs_of(kb_id, parse)]
-    candidates = candidates_of(toolkit, list(toolkit.config.relations), arcs, {}, ())
+    candidates = candidates_of(models, list(models.config.relations), arcs, {}, ())
     return Pool(by_id, arcs, [each for each in candidates if each.relation in by_id[each.arc.document].annotated])
 
 
@@ -117,22 +117,24 @@ def f1(config: Config, pool: Pool, answered: Answered, passages: Sequence[Passag
     examples = examples_of(list(readings), readings, others, config.relations)
     material = Material(pool.arcs, examples.judged, beside=examples.beside)
     with TemporaryDirectory() as folder:
-        toolkit = Toolkit(Path(folder), config)
+        models = Models(Path(folder), config)
         try:
-            publish_model(toolkit.models, "supervised", lambda to: supervised.learn(toolkit.context, material, to), {})
+            publish_model(
+                models.models_folder, "supervised", lambda to: supervised.learn(models.context, material, to), {}
+            )
         except IdleError:
             return 0.0
         ids = {each.document.kb_id: each.document.id for each in passages}
         predictions = defaultdict(list)
-        for arc, fact in _predict(Toolkit(Path(folder), config), arcs):
+        for arc, fact in _predict(Models(Path(folder), config), arcs):
             predictions[ids[arc.document]].append(fact)
     return best(curve(passages, predictions)).f1
 
 
-def _predict(toolkit: Toolkit, arcs: Sequence[Arc]) -> Iterator[tuple[Arc, Fact]]:
+def _predict(models: Models, arcs: Sequence[Arc]) -> Iterator[tuple[Arc, Fact]]:
     ballots = defaultdict(list)
-    for ballot in toolkit.vote("supervised", arcs, Neighbourhood()):
+    for ballot in models.vote("supervised", arcs, Neighbourhood()):
         ballots[ballot.vote.arc].append(ballot)
     for arc in arcs:
-        for label in toolkit.label(arc, ballots[arc.kb_id]):
+        for label in models.label(arc, ballots[arc.kb_id]):
             yield arc, Fact(label.relation, *spans(arc, label.inverse), label.confidence)

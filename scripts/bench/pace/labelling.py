@@ -13,7 +13,7 @@ from pace.timing import arcs_in, parsed_sample, seconds
 from threadpoolctl import threadpool_limits
 
 from kbbuilder.records import Arc, Neighbourhood
-from kbbuilder.usecases.toolkit import Toolkit
+from kbbuilder.runtime.models import Models
 
 PEER = "google-bert/bert-base-uncased"
 SAMPLE_CHARS = 300_000
@@ -23,12 +23,12 @@ PEER_PIECES = 128
 MARKERS = ("[unused0]", "[unused1]", "[unused2]", "[unused3]")
 
 
-def ours(toolkit: Toolkit, arcs: Sequence[Arc]) -> int:
+def ours(models: Models, arcs: Sequence[Arc]) -> int:
     ballots = defaultdict(list)
-    for name in toolkit.extractors:
-        for ballot in toolkit.vote(name, arcs, Neighbourhood()):
+    for name in models.extractors:
+        for ballot in models.vote(name, arcs, Neighbourhood()):
             ballots[ballot.vote.arc].append(ballot)
-    return sum(len(toolkit.label(arc, ballots[arc.kb_id])) for arc in arcs)
+    return sum(len(models.label(arc, ballots[arc.kb_id])) for arc in arcs)
 
 
 def marked(arc: Arc, inverse: bool) -> str:
@@ -61,11 +61,11 @@ def peer_rate(arcs: Sequence[Arc]) -> float:
 
 def label(text: Path) -> dict[str, float]:
     with TemporaryDirectory() as folder, threadpool_limits(1):
-        toolkit = Toolkit(Path(folder))
-        arcs = [arc for parsed in parsed_sample(text, toolkit, SAMPLE_CHARS) for arc in arcs_in(parsed)]
+        models = Models(Path(folder))
+        arcs = [arc for parsed in parsed_sample(text, models, SAMPLE_CHARS) for arc in arcs_in(parsed)]
         warm_up, timed = arcs[: len(arcs) // 10], arcs[len(arcs) // 10 :]
-        ours(toolkit, warm_up)
-        rate = len(timed) / seconds(lambda: ours(toolkit, timed))
+        ours(models, warm_up)
+        rate = len(timed) / seconds(lambda: ours(models, timed))
     theirs = peer_rate(sorted(timed, key=lambda arc: arc.rank)[:PEER_ARCS])
     return {
         "score": round(rate / theirs, 1),

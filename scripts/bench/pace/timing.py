@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 from kbbuilder import KnowledgeBase
 from kbbuilder.records import Arc, Document, arcs_of, digest
 from kbbuilder.records.stored import Parsed
+from kbbuilder.runtime.models import Models
+from kbbuilder.runtime.pool.worker_pool import WorkerPool, batched
 from kbbuilder.sources import ReadOptions, read
-from kbbuilder.usecases.crew import Crew, batched
-from kbbuilder.usecases.parsing import parse_new
-from kbbuilder.usecases.toolkit import Toolkit
+from kbbuilder.usecases.building.parsing import parse_new
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -35,13 +35,13 @@ def documents_in(text: Path) -> list[Document]:
     return [item for item in read([text], ReadOptions()) if isinstance(item, Document)]
 
 
-def parsed_sample(text: Path, toolkit: Toolkit, chars: int) -> list[Parsed]:
+def parsed_sample(text: Path, models: Models, chars: int) -> list[Parsed]:
     """Random documents with about so many characters."""
     shuffled = sorted(documents_in(text), key=lambda document: digest(document.text))
     totals = accumulate(len(document.text) for document in shuffled)
     sample = [document for document, total in zip(shuffled, totals, strict=True) if total - len(document.text) < chars]
-    with Crew(toolkit) as crew:
-        results = crew.map(parse_new, batched(sample, lambda document: len(document.text)), chars)
+    with WorkerPool(models) as pool:
+        results = pool.map(parse_new, batched(sample, lambda document: len(document.text)), chars)
         return [each for _, batch in results for each in batch if isinstance(each, Parsed)]
 
 

@@ -22,8 +22,8 @@ from pace.timing import arcs_in, parsed_sample, seconds
 from kbbuilder.config import ServerSettings
 from kbbuilder.graph import Database, Login, Transaction, arcs, entities
 from kbbuilder.records import Entity
+from kbbuilder.runtime.models import Models
 from kbbuilder.server import Address, LocalServer, java
-from kbbuilder.usecases.toolkit import Toolkit
 
 SAMPLE_CHARS = 700_000
 BATCH = 5000
@@ -83,7 +83,7 @@ def write(text: Path) -> dict[str, float]:
     from neo4j_graphrag.components.kg_writer import Neo4jWriter
 
     with TemporaryDirectory() as folder:
-        sample = parsed_sample(text, Toolkit(Path(folder)), SAMPLE_CHARS)
+        sample = parsed_sample(text, Models(Path(folder)), SAMPLE_CHARS)
         named = {entity.kb_id: entity for each in sample for entity in each.parse.entities}
         rows = list({arc.pair: (each.document.id, arc) for each in sample for arc in arcs_in(each)}.values())
         with (

@@ -1,0 +1,70 @@
+"""What the extractors find in some documents, with no database. A document is its own whole neighbourhood."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+
+from kbbuilder.records import Arc, Document, Entity, Label, Mention, Neighbourhood, Refusal, arcs_of
+from kbbuilder.records.arcs import neighbourhood_of
+from kbbuilder.records.results import Argument, Prediction
+from kbbuilder.records.stored import Ballot, Parsed
+from kbbuilder.runtime.models import Models
+from kbbuilder.runtime.pool.worker_pool import WORTH_PROCESSES, WorkerPool, batched, one_by_one
+from kbbuilder.usecases.building.parsing import parse_new
+
+
+def predict(
+    pool: WorkerPool, documents: Iterable[Document], min_confidence: float | None
+) -> Iterator[Prediction | Refusal]:
+    threshold = pool.models.config.min_confidence if min_confidence is None else min_confidence
+    batches = batched(documents, lambda document: len(document.text))
+    ahead: list[list[Document]] = []
+    chars = 0
+    while chars < WORTH_PROCESSES and (batch := next(batches, None)):
+        ahead.append(batch)
+        chars += sum(len(document.text) for document in batch)
+    for _, results in pool.map(_predict, chain(ahead, batches), chars, one_by_one):
+        yield from (result for result in results if isinstance(result, Refusal) or result.confidence >= threshold)
+
+
+def _predict(models: Models, documents: Sequence[Document]) -> list[Prediction | Refusal]:
+    results = parse_new(models, documents)
+    # The inputs can hold two versions of one document, and their arcs must not share ids.
+    parsed = {each.document.kb_id + each.document.version: each for each in results if isinstance(each, Parsed)}
+    arcs = [list(arcs_of(key, each.parse, unresolved=True)) for key, each in parsed.items()]
+    ballots: dict[str, list[Ballot]] = defaultdict(list)
+    for name, extractor in models.extractors.items():
+        for group in arcs if extractor.reads_neighbours else [list(chain(*arcs))]:
+            around = neighbourhood_of(group) if extractor.reads_neighbours else Neighbourhood()
+            for ballot in models.vote(name, group, around) if group else ():
+                ballots[ballot.vote.arc].append(ballot)
+    found: list[Prediction | Refusal] = [result for result in results if isinstance(result, Refusal)]
+    for each, own in zip(parsed.values(), arcs, strict=True):
+        entities = {entity.kb_id: entity for entity in each.parse.entities}
+        by_id = {arc.kb_id: arc for arc in own}
+        for arc in own:
+            cast = ballots.get(arc.kb_id, ())
+            labels = models.label(arc, cast) + models.labeller.infer(arc, (ballot.vote for ballot in cast))
+            found += [_prediction(each.document, by_id, label, entities) for label in labels]
+    return found
+
+
+def _prediction(
+    document: Document, arcs: Mapping[str, Arc], label: Label, entities: Mapping[str, Entity]
+) -> Prediction:
+    def argument(mention: Mention) -> Argument:
+        name = entities[mention.entity].name if mention.entity else None
+        text = document.text[mention.start : mention.end]
+        return Argument(text, mention.start, mention.end, name, mention.entity, mention.type)
+
+    arc = arcs[label.arc]
+    mentions, sentence = arc.arguments(label.inverse), arc.excerpt
+    if label.via:
+        path = sorted((arc, arcs[label.via.arc]), key=lambda step: step.head.start)
+        named = {mention.entity: mention for step in path for mention in (step.head, step.tail)}
+        mentions, sentence = (named[label.via.head], named[label.via.tail]), " … ".join(step.excerpt for step in path)
+    head, tail = map(argument, mentions)
+    confidence = round(label.confidence, 4)
+    return Prediction(
+        document.id, label.relation, confidence, head, tail, sentence, label.former, label.title, label.inferred
+    )

@@ -1,0 +1,1 @@
+"""Finds relations that nobody has declared, and declares them."""

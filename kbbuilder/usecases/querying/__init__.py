@@ -1,0 +1,1 @@
+"""Reads the graph and changes nothing: facts, explanations, search, entity look-up, the multigraph and Browser."""

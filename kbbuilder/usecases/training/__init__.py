@@ -1,0 +1,1 @@
+"""Trains and evaluates the extractors, and the weights of their votes."""
