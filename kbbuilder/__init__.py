@@ -1,7 +1,16 @@
 """Turn documents into a knowledge base in Neo4j, with a sentence behind every fact."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
+
+# Dependencies read these when they are imported, and every module of ours, in any process, is imported after this one.
+os.environ.update(
+    ORT_DISABLE_TELEMETRY="1",  # ONNX Runtime stores a device id and queues usage events.
+    HF_HUB_DISABLE_TELEMETRY="1",  # Hugging Face's client describes the machine's software in each request.
+    DISABLE_SAFETENSORS_CONVERSION="1",  # transformers posts the name of a model that lacks safetensors to a service.
+    RAY_USAGE_STATS_ENABLED="0",
+)
 
 if TYPE_CHECKING:
     from kbbuilder.api import KnowledgeBase

@@ -1,6 +1,15 @@
 """Every error that kbbuilder raises on purpose. A message names the cause and, where there is one, the remedy."""
 
 
+def install_advice(extra: str) -> str:
+    """By path: kbbuilder is in no package index, where its name could be anyone's.
+
+    >>> install_advice("ray")
+    "run `pip install '.[ray]'` in your clone of kbbuilder"
+    """
+    return f"run `pip install '.[{extra}]'` in your clone of kbbuilder"
+
+
 class KbError(Exception):
     """The root of all kbbuilder's errors."""
 

@@ -13,7 +13,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
 
-from kbbuilder.errors import DatabaseError, InputError, UnavailableError, UsageError
+from kbbuilder.errors import DatabaseError, InputError, UnavailableError, UsageError, install_advice
 from kbbuilder.graph import migrations
 from kbbuilder.graph.runs import Journal
 from kbbuilder.graph.transaction import ROOT, Transaction
@@ -70,7 +70,7 @@ class Database:
         try:
             import py2neo
         except ModuleNotFoundError as error:
-            raise UsageError("py2neo is not installed; add it with `pip install 'kbbuilder[py2neo]'`") from error
+            raise UsageError(f"py2neo is not installed; {install_advice('py2neo')}") from error
         login = self._login
         # py2neo reads NEO4J_URI when it is imported, and would route by that scheme if nothing said otherwise.
         routing = login.uri.startswith("neo4j")

@@ -3,7 +3,6 @@
 import re
 
 from kbbuilder.errors import DatabaseError
-from kbbuilder.graph import verdicts
 from kbbuilder.graph.transaction import CYPHER, ROOT, Transaction
 
 MIGRATIONS = {int(file.name[:4]): file for file in CYPHER.joinpath("migrations").iterdir() if file.name[:4].isdigit()}
@@ -41,5 +40,3 @@ def apply(tx: Transaction, number: int) -> None:
 def record(tx: Transaction, number: int) -> None:
     tx.run("schema/await_indexes")
     tx.run("schema/set_format", root=ROOT, format=number)
-    if number == 2:
-        verdicts.rekey(tx)

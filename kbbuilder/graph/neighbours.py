@@ -36,8 +36,7 @@ def decode_mentions(text: str) -> tuple[Places, tuple[str, str]]:
 
 
 def _links(rows: Iterable[list[str]]) -> list[Link]:
-    """An arc of graph format 1 has no `mentions` until its document has been parsed again."""
-    return [Link(kb_id, h, t, text, path, *decode_mentions(marks)) for kb_id, h, t, text, path, marks in rows if marks]
+    return [Link(kb_id, h, t, text, path, *decode_mentions(marks)) for kb_id, h, t, text, path, marks in rows]
 
 
 def sample(tx: Transaction, pairs: Iterable[Pair]) -> Neighbourhood:

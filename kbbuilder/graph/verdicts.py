@@ -42,13 +42,6 @@ def replace_source(tx: Transaction, source: str, verdicts: Iterable[Verdict]) ->
     return exchange(tx, old - new, new - old)
 
 
-def rekey(tx: Transaction) -> None:
-    """Work out again all that is derived from the verdicts, for a migration."""
-    stored = every(tx)
-    tx.run("material/delete_verdicts", ids=[verdict.kb_id for verdict in stored])
-    _create(tx, stored, _fingerprint(None, stored))
-
-
 def _create(tx: Transaction, verdicts: Iterable[Verdict], fingerprint: str) -> None:
     rows = [
         msgspec.to_builtins(verdict) | {"kb_id": verdict.kb_id, "sentence_key": text_key(verdict.sentence)}

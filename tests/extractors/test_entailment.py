@@ -5,6 +5,7 @@ import pytest
 
 from kbbuilder.config import TrainingSettings
 from kbbuilder.errors import IdleError, ModelError
+from kbbuilder.extractors import pretrained
 from kbbuilder.extractors.entailment import EntailmentExtractor, learner
 from kbbuilder.extractors.entailment.premise import premise_of
 from kbbuilder.extractors.entailment.teacher import ANSWERS, Teacher
@@ -75,7 +76,7 @@ def test_it_says_what_is_lacking(analyser, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(IdleError, match="of its types"):
         trainer(tail=["GPE"]).train(TEXTS)
-    with pytest.raises(IdleError, match=r"kbbuilder\[neural\]"):
+    with pytest.raises(IdleError, match=r"pip install '\.\[neural\]"):
         trainer().train(TEXTS)
     with pytest.raises(IdleError, match="kbbuilder train"):
         EntailmentExtractor(trainer().context)
@@ -99,32 +100,62 @@ def test_a_premise_keeps_only_what_is_said_of_the_pair(parse, text, head, tail, 
 
 def test_the_teacher_answers_as_the_unaltered_model_does(tmp_path):
     import torch
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
     questions = [QUESTION, ("It rained in the north. " * 30 + "Acme sued Borex.", QUESTION[1])]
-    tokenizer, model = AutoTokenizer.from_pretrained(MODEL), AutoModelForSequenceClassification.from_pretrained(MODEL)
+    tokenizer, model = pretrained.load(MODEL, pretrained.ENTAILMENT)
     with torch.inference_mode():
         chances = [model(**tokenizer(*each, return_tensors="pt")).logits.softmax(1)[0] for each in questions]
     expected = [float(each[model.config.label2id["entailment"]].logit()) for each in chances]
     assert Teacher(MODEL, tmp_path).ask(questions) == pytest.approx(expected, abs=0.06)
 
 
-@pytest.mark.parametrize(
-    ("config", "cause"),
-    [
-        (None, "cannot load training.entailment_model"),
-        ({"model_type": "bert", "id2label": {0: "sad", 1: "glad"}}, "not an NLI model"),
-        ({"model_type": "bert", "id2label": {0: "other", 1: "ENTAILMENT"}}, "safetensors"),
-    ],
-)
-def test_an_unusable_model_is_a_clear_error(tmp_path, config, cause):
+@pytest.fixture
+def tiny_model(tmp_path):
+    """A folder with a whole model that tells sad from glad."""
+    from transformers import BertConfig, BertForSequenceClassification, BertTokenizerFast
+
     folder = tmp_path / "model"
-    if config:
-        folder.mkdir()
-        (folder / "config.json").write_text(json.dumps(config))
-        (folder / "pytorch_model.bin").write_bytes(b"never read")
-    with pytest.raises(ModelError, match=cause):
-        Teacher(str(folder), tmp_path).ask([QUESTION])
+    sizes = {"hidden_size": 4, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 4}
+    config = BertConfig(vocab_size=5, id2label={0: "sad", 1: "glad"}, **sizes)
+    BertForSequenceClassification(config).save_pretrained(folder)
+    (folder / "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\n")
+    BertTokenizerFast.from_pretrained(folder).save_pretrained(folder)
+    return folder
+
+
+def test_an_unusable_model_is_a_clear_error(tmp_path, tiny_model):
+    with pytest.raises(ModelError, match="not an NLI model"):
+        Teacher(str(tiny_model), tmp_path).ask([QUESTION])
+    with pytest.raises(ModelError, match=r"cannot load training\.entailment_model"):
+        Teacher(str(tmp_path / "missing"), tmp_path).ask([QUESTION])
+
+
+@pytest.mark.parametrize("named_by", ["default", "config", "index"])
+def test_pickled_weights_are_never_opened(tmp_path, tiny_model, monkeypatch, named_by):
+    monkeypatch.setattr("torch.load", lambda *_, **__: pytest.fail("unpickled"))
+    pickled = "adapter_model.bin" if named_by == "config" else "pytorch_model.bin"
+    (tiny_model / "model.safetensors").rename(tiny_model / pickled)
+    if named_by == "config":
+        config = json.loads((tiny_model / "config.json").read_text())
+        (tiny_model / "config.json").write_text(json.dumps(config | {"transformers_weights": pickled}))
+    if named_by == "index":
+        index = {"metadata": {}, "weight_map": {"classifier.bias": pickled}}
+        (tiny_model / "model.safetensors.index.json").write_text(json.dumps(index))
+    with pytest.raises(ModelError, match="safetensors format"):
+        Teacher(str(tiny_model), tmp_path).ask([QUESTION])
+
+
+def test_answers_are_kept_for_one_revision_only(tmp_path, monkeypatch):
+    answers = Teacher(MODEL, tmp_path).ask([QUESTION])
+    monkeypatch.setitem(sys.modules, "torch", None)
+    assert Teacher(MODEL, tmp_path).ask([QUESTION]) == answers
+    monkeypatch.setitem(pretrained.REVISIONS, MODEL, "0" * 40)
+    with pytest.raises(IdleError, match="needs the extra"):
+        Teacher(MODEL, tmp_path).ask([QUESTION])
+
+
+def test_the_default_models_are_pinned():
+    assert {MODEL, TrainingSettings().encoder_model} <= pretrained.REVISIONS.keys()
 
 
 def test_a_damaged_cache_is_named(tmp_path):

@@ -101,7 +101,7 @@ def test_a_small_model_is_the_same_in_any_order_and_keeps_direction(analyser, tm
 
 def test_says_how_to_install_torch(analyser, tmp_path, monkeypatch):
     monkeypatch.setattr(learner, "find_spec", lambda name: None)
-    with pytest.raises(IdleError, match=r"kbbuilder\[neural\]"):
+    with pytest.raises(IdleError, match=r"pip install '\.\[neural\]"):
         World(analyser, tmp_path, "universal", TRADE).learn([], [])
 
 

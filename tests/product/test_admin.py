@@ -42,7 +42,7 @@ def test_py2neo_works_on_the_same_database(kb, server, cypher, scheme):
 
 def test_without_the_extra_the_error_says_how_to_get_it(kb, monkeypatch):
     monkeypatch.setitem(sys.modules, "py2neo", None)
-    with pytest.raises(UsageError, match=r"kbbuilder\[py2neo\]"):
+    with pytest.raises(UsageError, match=r"pip install '\.\[py2neo\]"):
         kb.py2neo()
 
 

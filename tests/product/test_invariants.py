@@ -228,16 +228,3 @@ def test_arcs_that_someone_deleted_are_derived_again(kb, add, cypher, triples):
     cypher("MATCH ()-[a:ARC]->() DELETE a")
     kb.extract()
     assert triples() == {("Ingrid Solberg", "born_in", "Oslo")}
-
-
-def test_a_graph_of_format_1_ends_where_a_fresh_build_would(kb, gossip, add, cypher, snapshot):
-    """Its arcs have no `mentions`, and its documents have an older parse and no index of their sentences."""
-    add(a="Ingrid Solberg was born in Oslo.", b="Ingrid Solberg lives in Bergen.")
-    fresh = snapshot()
-    cypher("MATCH ()-[a:ARC]->() REMOVE a.mentions, a.phrase, a.inverse_phrase")
-    cypher("MATCH (d:Document) SET d.stamp = replace(d.stamp, 'parse=', 'parse=0') REMOVE d.sentence_keys")
-    cypher("MATCH (root:KbRoot) SET root.format = 1")
-    with KnowledgeBase() as upgraded:
-        assert len(upgraded.facts(relation="born_in")) == 1 and upgraded.status().pending == 2
-        upgraded.extract()
-    assert snapshot() == fresh

@@ -13,7 +13,7 @@ from kbbuilder import KnowledgeBase
 from kbbuilder.errors import InputError
 from kbbuilder.extractors.registry import EXTRACTORS
 from kbbuilder.graph import verdicts
-from kbbuilder.records import Vote, digest
+from kbbuilder.records import Vote
 
 BIRTH = "Ingrid Solberg was born in Oslo."
 OTHER = "Priya Raman was born in Chennai."
@@ -107,18 +107,6 @@ def test_a_worker_that_read_before_an_answer_does_not_write_over_it(kb, add, tri
         add(extract=False, copy=f"It rained. {BIRTH}")
         worker.extract()
         assert (answers, triples(), worker.status().pending) == ([], set(), 0)
-
-
-def test_a_verdict_stored_in_format_1_still_applies(kb, add, triples, cypher, tmp_path):
-    row = {"text": BIRTH, "head": "Ingrid Solberg", "tail": "Oslo", "relation": "born_in", "holds": False}
-    (tmp_path / "labels.jsonl").write_text(json.dumps(row))
-    kb.import_file(tmp_path / "labels.jsonl")
-    cypher(
-        "MATCH (v:KbVerdict), (r:KbRoot) SET v.sentence_key = $key, r.verdicts = $key, r.format = 1", key=digest(BIRTH)
-    )
-    kb.close()
-    add(a=BIRTH)
-    assert not triples()
 
 
 def test_an_audit_counts_only_what_was_drawn_and_keeps_what_it_rejected(kb, cli, add, configure):

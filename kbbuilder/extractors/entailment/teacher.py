@@ -12,7 +12,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from kbbuilder.errors import IdleError, ModelError
+from kbbuilder.errors import ModelError
+from kbbuilder.extractors import pretrained
 from kbbuilder.records import digest
 
 Question = tuple[str, str]
@@ -29,11 +30,12 @@ log = logging.getLogger(__name__)
 
 class Teacher:
     def __init__(self, model: str, models: Path) -> None:
-        """`model` is a name on Hugging Face, or a folder."""
+        """`model` is a folder, or a name on Hugging Face with any `@revision`."""
         self._name = model
         self._file = models / ANSWERS
         files = sorted(Path(model).glob("*.safetensors"))
-        self._identity = model, [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        self._identity = model, stamps or pretrained.commit_of(model, pretrained.ENTAILMENT)
 
     def ask(self, questions: Sequence[Question]) -> list[float]:
         """For each question, the log-odds that its premise entails its hypothesis."""
@@ -83,31 +85,14 @@ class Teacher:
     @cached_property
     def _model(self) -> tuple[Any, Any, int]:
         """The tokenizer, the model, and which of its outputs means entailment."""
-        try:
-            import torch
-            from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
-            from transformers.utils.logging import disable_progress_bar
-        except ImportError as error:
-            raise IdleError("templates need torch and transformers; run `pip install 'kbbuilder[neural]'`") from error
+        pretrained.require_neural("learning from templates")
         log.info("Loading %s", self._name)
-        disable_progress_bar()
-        try:
-            config = AutoConfig.from_pretrained(self._name, trust_remote_code=False)
-            entailment = self._entailment_among(config.id2label)
-            tokenizer = AutoTokenizer.from_pretrained(self._name, trust_remote_code=False)
-            model = AutoModelForSequenceClassification.from_pretrained(
-                self._name, config=config, use_safetensors=True, trust_remote_code=False
-            )
-        except (OSError, ValueError) as error:
-            cause = str(error).partition("\n")[0]
-            raise ModelError(
-                f"cannot load training.entailment_model = {self._name!r}: {cause} It must be the name of an NLI model"
-                " on huggingface.co, which needs a network the first time, or a folder with one in safetensors format"
-            ) from error
+        tokenizer, model = pretrained.load(self._name, pretrained.ENTAILMENT)
+        entailment = self._entailment_among(model.config.id2label)
         for module in model.modules():
             if type(module).__name__ == "DisentangledSelfAttention" and hasattr(module, "pos_ebd_size"):
                 module.register_forward_pre_hook(_keep_near_positions, with_kwargs=True)
-        return tokenizer, model.float().eval().to("cuda" if torch.cuda.is_available() else "cpu"), entailment
+        return tokenizer, model.to(pretrained.device()), entailment
 
     def _entailment_among(self, labels: dict[int, str]) -> int:
         for place, label in labels.items():

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from zlib import crc32
 
 from kbbuilder.config import Relation
-from kbbuilder.errors import IdleError, ModelError
+from kbbuilder.errors import IdleError, ModelError, install_advice
 from kbbuilder.extractors import pretrained
 from kbbuilder.extractors.gnn.description import WEIGHTS_FILE, describe
 from kbbuilder.extractors.gnn.subgraph import subgraphs
@@ -51,7 +51,7 @@ class GnnExtractor:
     def _models(self) -> list["GnnModel"]:
         if not pretrained.has_neural():
             # Falling idle would take its votes, and the facts that rest on them, out of the graph.
-            raise ModelError("this knowledge base uses the GNN; run `pip install 'kbbuilder[neural]'`")
+            raise ModelError(f"this knowledge base uses the GNN; {install_advice('neural')}")
         from kbbuilder.extractors.gnn.model import GnnModel
 
         return [GnnModel(*share, self._encoder_model) for share in self._shares]

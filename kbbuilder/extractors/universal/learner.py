@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kbbuilder.errors import IdleError
+from kbbuilder.errors import IdleError, install_advice
 from kbbuilder.extractors.distant.instances import Instance, Pair
 from kbbuilder.extractors.distant.survey import Survey, survey
 from kbbuilder.extractors.learning import Material, Summary
@@ -30,7 +30,7 @@ _SHOWN = 5
 
 def learn(context: Context, material: Material, folder: Path) -> Summary:
     if not find_spec("torch"):
-        raise IdleError("it trains with PyTorch; run `pip install 'kbbuilder[neural]'`")
+        raise IdleError(f"it trains with PyTorch; {install_advice('neural')}")
     instances, surveys, lacking = survey(context, material, MIN_PAIRS)
     from kbbuilder.extractors.universal.factorise import factorise
 

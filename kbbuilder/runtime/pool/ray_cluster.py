@@ -19,7 +19,7 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from kbbuilder.config import Config
-from kbbuilder.errors import KbError, ModelError, UsageError
+from kbbuilder.errors import KbError, ModelError, UsageError, install_advice
 from kbbuilder.records import digest
 from kbbuilder.runtime.models import Models
 from kbbuilder.runtime.pool.process import DiedError, GoneError
@@ -39,7 +39,7 @@ _UNUSED_SECONDS = 7 * 24 * 3600
 
 def check_address(address: str) -> None:
     if not find_spec("ray"):
-        raise UsageError("--ray needs the extra `ray`; run `pip install 'kbbuilder[ray]'`")
+        raise UsageError(f"--ray needs the extra `ray`; {install_advice('ray')}")
     if address != "auto":
         _host_and_port(address)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from kbbuilder.config import Config
-from kbbuilder.errors import InputError, UsageError
+from kbbuilder.errors import InputError, UsageError, install_advice
 from kbbuilder.graph import Database, Transaction, entities, multigraph
 from kbbuilder.graph.multigraph import Direction, Reach
 from kbbuilder.records.multigraph import GraphArc, Subgraph
@@ -134,7 +134,7 @@ class Multigraph:
         try:
             from kbbuilder.usecases.querying.tensors import as_data
         except ModuleNotFoundError as error:
-            raise UsageError(f"to_pyg needs {error.name}; install it with `pip install 'kbbuilder[neural]'`") from error
+            raise UsageError(f"to_pyg needs {error.name}; {install_advice('neural')}") from error
         whole = subgraph or Subgraph(tuple(self._database.read(entities.every)), tuple(self.arcs()))
         return as_data(whole, self._config.relations, mirrors)
 
