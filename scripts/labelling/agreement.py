@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from bench.datasets.implications import SYMMETRIC
 from bench.datasets.model_labelled import STATED, Entity, Passage
 
-from labelling.schema import QUOTED, SYMMETRIC
+from labelling.schema import QUOTED
 
 
 def _first(entity: Entity, other: Passage) -> int:

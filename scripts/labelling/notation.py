@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
+from bench.datasets.implications import SYMMETRIC
 from bench.datasets.model_labelled import QUALIFIERS, STATUSES, Entity, Fact, Passage, Span
 
-from labelling.schema import ARGUMENTS, QUOTED, SYMMETRIC, TYPES
+from labelling.schema import ARGUMENTS, QUOTED, TYPES
 
 _ENTITY = re.compile(r"(\S+) ([A-Z_]+) ([^:]+): ?(.*)")
 _FACT = re.compile(r'(\S+) (\w+) ("[^"]+"|\S+)(?: ([a-z]+))?((?: \w+="[^"]+")*)')

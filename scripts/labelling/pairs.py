@@ -7,7 +7,7 @@ from pathlib import Path
 from bench.datasets.model_labelled import Entity, Passage, checksum
 
 from labelling.notation import NotationError, add_fact, mentions_in, occurrences
-from labelling.schema import TYPES
+from labelling.schema import TERM, TYPES
 
 _MARK = re.compile(r"\[(~?)([^\[\]|]+)\|([\w,]+)(?: ([A-Z_]+))?\]| // ")
 
@@ -57,7 +57,7 @@ def _read_marks(marked: str, passage: Passage) -> dict[str, int]:
     passage.text = text + marked[done:]
     passage.sentences.append((start, len(passage.text)))
     passage.sha256 = checksum(passage.text)
-    if "|" in passage.text or any(entity.type not in TYPES for entity in passage.entities):
+    if "|" in passage.text or any(entity.type not in (*TYPES, TERM) for entity in passage.entities):
         raise NotationError("a mark is malformed, or an entity has no name with a known type")
     return keys
 

@@ -3,7 +3,8 @@
 TYPES = ("PERSON", "ORG", "GPE", "LOC", "FAC", "NORP", "PRODUCT", "WORK_OF_ART", "EVENT", "MISC")
 QUOTED = ("DATE", "ROLE", "KIND")
 """The types of the arguments that a fact quotes, and that have no line of their own."""
-SYMMETRIC = ("spouse", "sibling", "partners_with", "competes_with", "merged_with")
+TERM = "CONCEPT"
+"""A lower-case term of some field. Only minimal pairs have them, as arguments of `other`."""
 
 _PERSON, _ORG, _PLACE, _DATE = {"PERSON"}, {"ORG"}, {"GPE", "LOC", "FAC"}, {"DATE"}
 _THING, _WORK = set(TYPES) - _PERSON, {"WORK_OF_ART", "PRODUCT"}
@@ -62,4 +63,5 @@ ARGUMENTS = {
     "listed_on": (_ORG, _ORG),
     "regulated_by": (_FIRM, _ORG),
     "sued": (_AGENT, _AGENT),
+    "other": ({*TYPES, TERM}, {*TYPES, TERM}),
 }

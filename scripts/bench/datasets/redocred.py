@@ -5,7 +5,8 @@ The files hold tokens. They are joined back into ordinary text here, and every m
 
 import json
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from kbbuilder.records import Document, Tag, digest, entity_id
@@ -47,6 +48,8 @@ class Article:
     entities: tuple[tuple[GoldMention, ...], ...]
     facts: frozenset[tuple[int, str, int]]
     """Head, Wikidata property and tail; the numbers index `entities`."""
+    evidence: Mapping[tuple[int, str, int], tuple[tuple[int, int], ...]] = field(compare=False)
+    """The offsets of each fact's sentences, where the data has them."""
 
     def raw(self) -> Document:
         """The text alone, without its title."""
@@ -90,9 +93,20 @@ def load(path: Path) -> list[Article]:
             )
             for entity in record["vertexSet"]
         )
-        facts = frozenset((label["h"], label["r"], label["t"]) for label in record.get("labels", ()))
-        articles.append(Article(record["title"], text, entities, facts))
+        evidence = {
+            (label["h"], label["r"], label["t"]): tuple(
+                (spans[at][0][0], spans[at][-1][1]) for at in label.get("evidence", ())
+            )
+            for label in record.get("labels", ())
+        }
+        articles.append(Article(record["title"], text, entities, frozenset(evidence), evidence))
     return articles
+
+
+def broad_relations(data: Path) -> dict[str, tuple[str, bool]]:
+    """By Wikidata property: our relation, and whether it swaps the head and the tail."""
+    table = json.loads((data / "relation-map.json").read_text(encoding="utf-8"))["wikidata"]
+    return {code.lstrip("~"): (name, code[0] == "~") for name, codes in table.items() for code in codes}
 
 
 def join_tokens(sentences: list[list[str]]) -> tuple[str, list[list[tuple[int, int]]]]:
