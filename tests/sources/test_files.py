@@ -53,6 +53,21 @@ def test_another_encoding_is_named(write, load, refusal):
         load(write("c.txt", TEXT), encoding="klingon")
 
 
+@pytest.mark.parametrize(
+    "words", ["José Núñez", "Łódź", "“No”", "It’s", "Москва", "東京", "Ștefan", "Ole 🙂", "\ufeff"]
+)
+@pytest.mark.parametrize("stray", [b"\xa3", b"\x81", b"\xc3", b"\xff"])
+def test_a_stray_byte_in_utf8_is_named_by_its_line(write, refusal, words, stray):
+    path = write("a.txt", f"{words} came.\r\n\r\nIt cost ".encode() + stray + b"5.")
+    assert f"line 3 has a byte that is not UTF-8 (0x{stray.hex().upper()})" in refusal(path).reason
+    assert "line 3" in refusal(path, encoding="utf-8").reason
+
+
+@pytest.mark.parametrize("text", ["CAFÉ”", "«\xa0café\xa0»", "„Fuß“", "IRMÃ”", "é…”", "Tomáš’s", "é" * 50 + " Ã©"])
+def test_windows_1252_that_happens_to_be_partly_utf8_is_read(write, load, text):
+    assert load(write("a.txt", f"“{text}".encode("cp1252")))[0].text == f"“{text}"
+
+
 def test_characters_keep_their_offsets(write, load):
     text = "  Zoe\u0308 👩‍🔬\0met\ud800Ida. "
     (document,) = load(write("a.json", [{"id": "a\0b", "title": "x\udc00", "text": text}]))
