@@ -50,6 +50,8 @@ def opening_title(text: str) -> str | None:
     if not opening or not text[opening.end(1) :].strip():
         return None
     first, second = one_line(opening[1]), opening[2].strip()
+    if first.startswith(("- ", "> ")):
+        return None
     if first.startswith("# "):
         return first[2:] if len(first) <= _MAX_TITLE_CHARS else None
     if " " not in first and "_" in first:

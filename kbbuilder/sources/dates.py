@@ -52,6 +52,17 @@ def iso_date(written: str, day_first: bool | None = None) -> str | None:
     return None
 
 
+def date_of_writing(published: str | None, modified: str | None) -> str | None:
+    """None for a text that was revised over a year later, since its "last year" could be counted from any day between.
+
+    >>> date_of_writing("2019-02-21", "2019-03-01"), date_of_writing("2002-02-25", "2024-03-15")
+    ('2019-02-21', None)
+    """
+    if published and modified and modified[: len(published)] > f"{int(published[:4]) + 1:04}{published[4:]}":
+        return None
+    return published
+
+
 def is_day_first(column: Iterable[tuple[str, str]], remedy: str = "give --day-first or --month-first") -> bool | None:
     """The order that a column of (place, date) shows, or None if no date depends on it."""
     orders = set()

@@ -14,7 +14,7 @@ from typing import Any
 from kbbuilder.errors import InputError, UsageError
 from kbbuilder.records import Document, Refusal
 from kbbuilder.sources.articles import Article, plain_article
-from kbbuilder.sources.characters import decode, one_line
+from kbbuilder.sources.characters import declared_charset, decode, one_line
 from kbbuilder.sources.columns import wanted_columns
 from kbbuilder.sources.docx import docx_article
 from kbbuilder.sources.files import (
@@ -149,7 +149,7 @@ def _content(
             return table_records(xlsx_tables(data, wanted), name, options)
         case "text" | "markdown" | "html":
             check_size(len(data), limit=MAX_MARKUP_BYTES)
-    text = decode(data, options.encoding)
+    text = decode(data, options.encoding, declared=declared_charset(data) if format in ("html", None) else None)
     if not text or text.isspace():
         raise InputError("it is empty")
     refuse_own_text(text)

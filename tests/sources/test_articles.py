@@ -35,7 +35,7 @@ def test_list_items_and_cells_are_paragraphs(write, load):
         write("a.md", "- Ida\n- Ole\n\n| Tarn | Fjell |\n|---|---|\n"),
         write("a.html", "<ul><li>Ida<li>Ole</ul><table><tr><td>Tarn<td>Fjell</table>"),
     )
-    assert [document.text for document in documents] == ["Ida\n\nOle\n\nTarn\n\nFjell"] * 2
+    assert [document.text for document in documents] == ["- Ida\n\n- Ole\n\nTarn\n\nFjell"] * 2
 
 
 def test_markdown_leaves_only_its_prose(write, load):
@@ -44,6 +44,6 @@ def test_markdown_leaves_only_its_prose(write, load):
         "![logo](a.png) *Ida*[^1] runs `Tarn` &amp; [[Fjell AS|Fjell]].\n\n```\nx = 1\n```\n\n<!-- draft -->\n\n> No.\n"
     )
     (document,) = load(write("a.md", source))
-    assert document.text == "Ida runs Tarn & Fjell.\n\nNo."
+    assert document.text == "Ida runs Tarn & Fjell.\n\n> No."
     assert (document.title, document.date) == ("Tarn: a history", "2024-02-01")
     assert document.url == "https://fjord.example/tarn"
