@@ -1,7 +1,6 @@
 """A text with what its source declares about it, before it has an identity."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kbbuilder.records import Tag
@@ -32,11 +31,6 @@ class Article:
 
 def plain_article(text: str) -> Article:
     return Article(text, opening_title(text))
-
-
-def paragraphs_text(paragraphs: Iterable[str]) -> str:
-    """Each paragraph on one line, with a blank line between."""
-    return "\n\n".join(filter(None, map(one_line, paragraphs)))
 
 
 def opening_title(text: str) -> str | None:

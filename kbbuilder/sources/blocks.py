@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from kbbuilder.sources.characters import one_line
+from kbbuilder.sources.list_items import MARKER, list_item
 from kbbuilder.sources.markup import BLOCKS, HEADINGS
+from kbbuilder.sources.page_numbers import ends_sentence
+from kbbuilder.sources.superscripts import written_out
 
-_MAX_LEVELS_SHOWN = 20
+_MAX_QUOTE_MARKS = 12
 _NOTE_NAME = re.compile(
     r"(?:^|[ _-])(?:(?:sd)?(?:foot|end|side|margin)-?notes?\d*|(?:fn|ftn|edn)[:-]?\d+)(?:$| )", re.I
 )
@@ -17,11 +20,6 @@ _MARK = re.compile(
     rf"(?:\[[^\[\]]{{1,30}}\]|\({_ONE_MARK}\)|{_ONE_MARK}\)?)(?:[,;–\s-]*(?:\[\w+\]|\(\w+\)|\d++))*+,?|,"
 )
 _BACK_LINK = re.compile(r"(?:[↩↑⤴^#¶][\ufe0e\ufe0f]?\s*\d*)")
-_BASE_OF_POWER = re.compile(r"(?<![\w,.'’])(?:10|[kcm]m|ft|[b-z])$|\d[kcm]?m$")
-_POWER = re.compile(r"[-−]?\d+")
-_RAISED_DIGITS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
-_FULL_STOP = re.compile(r"""[.!?…:;。][\s"'”’»)\]]*$""")
-_ITEM = re.compile(r"[-*•·–]\s|\(?\d{1,2}[.)]\s")
 _NOT_IN_PROSE = re.compile(r"[{}=<>|\\_`]|\w\(")
 
 
@@ -49,14 +47,9 @@ class Block:
 
     def marked(self) -> str:
         """The text as Markdown would mark it, which is how later steps know quotations and list items."""
-        quote = "> " * min(self.quote_level, _MAX_LEVELS_SHOWN)
-        indent = "  " * min(self.list_level, _MAX_LEVELS_SHOWN)
-        bullet = f"{indent[2:]}- " if indent else ""
-        return quote + bullet + self.text.replace("\n", f"\n{quote}{indent}")
-
-
-def ends_sentence(text: str) -> bool:
-    return bool(_FULL_STOP.search(text[-20:]))
+        quote = "> " * min(self.quote_level, _MAX_QUOTE_MARKS)
+        text = list_item(self.text, self.list_level - 1) if self.list_level else self.text
+        return quote + text.replace("\n", f"\n{quote}")
 
 
 def is_label(text: str) -> bool:
@@ -168,7 +161,7 @@ class _Walk:
 
 
 def _instead_of(element: Any, before: str) -> str | None:
-    """Nothing for a footnote mark, and raised digits for a power. None for any other superscript or link."""
+    """Nothing for a footnote mark, and what any other superscript stands for. None for an ordinary link."""
     is_link = element.tag == "a"
     if is_link and "#" not in element.get("href", ""):
         return None
@@ -182,9 +175,9 @@ def _instead_of(element: Any, before: str) -> str | None:
         )
     if element.find(".//a") is not None or "reference" in element.get("class", ""):
         return ""
-    if _POWER.fullmatch(text) and _BASE_OF_POWER.search(before[-10:]):
-        return text.translate(_RAISED_DIGITS)
-    return "" if _MARK.fullmatch(text) or text in ("TM", "SM") else None
+    if _MARK.fullmatch(text) and not text.isalnum():
+        return ""
+    return written_out(element.text_content(), before)
 
 
 def _paragraphs(written: str) -> Iterator[str]:
@@ -208,7 +201,7 @@ def _joint(parts: list[str], following: str, is_punctuated: bool) -> str:
     """
     line, is_wrapped = parts[-1], len(parts) > 1 and parts[-2] == " "
     words = line.split()
-    if ends_sentence(line) or _ITEM.match(following):
+    if ends_sentence(line) or MARKER.match(following):
         return "\n"
     if line[-1] in ",&(" or (is_punctuated and (following[0].islower() or words[-1].islower())):
         return " "

@@ -4,11 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from kbbuilder.sources.blocks import Block, ends_sentence, is_label
+from kbbuilder.sources.blocks import Block, is_label
+from kbbuilder.sources.page_numbers import PAGE_NUMBER, ends_sentence, old_page_breaks
 
-_PAGE_NUMBER = re.compile(
-    r"[-–—\[( ]*(?:(?:[Pp]age|PAGE|[Pp]g?\.) ?)?(?:(?:[A-Z]-)?\d{1,3}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-–—\]) ]*"
-)
 _MARGIN_BLOCKS = 3
 _MAX_HEADER_CHARS = 120
 _MIN_REPEATS = 3
@@ -16,7 +14,7 @@ _MIN_REPEATS = 3
 
 def across_pages(blocks: Sequence[Block]) -> list[Block]:
     """The blocks without page numbers and running headers, and with each sentence that a page break cut made whole."""
-    margins = _margins(blocks)
+    margins = _margins(blocks) | old_page_breaks([block.text if _is_running_text(block) else "" for block in blocks])
     kept: list[Block] = []
     rests: list[str] = []
     is_new_page = False
@@ -71,7 +69,8 @@ def _could_be_header(block: Block) -> bool:
 
 
 def _is_number(block: Block) -> bool:
-    return not block.is_heading and not block.list_level and bool(_PAGE_NUMBER.fullmatch(block.text))
+    number = re.sub("^[A-Z]-", "", block.text)  # The pages of an appendix have its letter.
+    return not block.is_heading and not block.list_level and bool(PAGE_NUMBER.fullmatch(number))
 
 
 def _is_stray_number(blocks: Sequence[Block], index: int) -> bool:

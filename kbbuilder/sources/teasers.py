@@ -8,7 +8,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from kbbuilder.sources.blocks import Block, ends_sentence, is_label
+from kbbuilder.sources.blocks import Block, is_label
+from kbbuilder.sources.page_numbers import ends_sentence
 
 _MAX_BLOCKS = 5
 _MAX_CHARS = 700
