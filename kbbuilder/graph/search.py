@@ -1,16 +1,21 @@
 """The full-text indexes over entities' names and documents' texts.
 
-A user's text reaches Lucene only between quotes, or as a run of letters and digits, so none of it is an operator.
+A user's text reaches Lucene only between quotes, or as letters and digits, so none of it is an operator.
+The indexes fold only the accents of precomposed Latin letters, so the queries spell out the other forms of a word.
 The indexes also hold any of the user's own nodes with these labels and properties, which every query passes over.
 """
 
 import re
+import unicodedata
+from collections import defaultdict
+from functools import cache
 
 import msgspec
 
 from kbbuilder.graph import entities
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Document
+from kbbuilder.records.folding import ACCENTS, search_form
 from kbbuilder.records.results import EntitySummary
 
 STOP_WORDS = frozenset(
@@ -19,13 +24,16 @@ STOP_WORDS = frozenset(
 )
 """What the indexes leave out."""
 MAX_WORDS = 100
-"""Lucene takes 1,024 clauses, and a word makes up to six."""
+"""Lucene takes 1,024 clauses, and a word makes up to ten."""
 NEARBY_WORDS = 20
+MAX_WORD_CHARS = 40
+"""Lucene refuses a very long pattern."""
+MIN_PREFIX_CHARS = 3
+"""A shorter one starts too many names."""
 
 _LETTERS = re.compile(r"[^\W_]+")
-_PREFIX = re.compile(r"[^\W_]{3,40}")
-"""A shorter one starts too many names, and Lucene refuses a very long one."""
-_WORD = re.compile(r"[^\W_](?:\S*[^\W_])?")
+_WORD = re.compile(r"[^\W_](?:[^\s-]*[^\W_])?")
+_SPELLABLE = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 
 
 def indexed_words(text: str) -> list[str]:
@@ -33,7 +41,7 @@ def indexed_words(text: str) -> list[str]:
     >>> indexed_words('the "Acme" OR (O’Neil*) - AT&T')
     ['acme', 'o’neil', 'at&t']
     """
-    words = _WORD.findall(text.lower())
+    words = _WORD.findall(unicodedata.normalize("NFC", text).replace("İ", "i").lower())
     return [word for word in words if not STOP_WORDS.issuperset(_LETTERS.findall(word))][:MAX_WORDS]
 
 
@@ -47,10 +55,8 @@ def called(tx: Transaction, text: str, limit: int) -> list[EntitySummary]:
 
 def names(tx: Transaction, text: str, limit: int) -> list[EntitySummary]:
     """The entities whose names and aliases hold every word, or a word that starts with it. Most mentioned first."""
-    clauses = []
-    for word in indexed_words(text):
-        prefix = f" {word}*" if _PREFIX.fullmatch(word) else ""
-        clauses.append(f"+(name:({_forms(word)}{prefix}) aliases:({_forms(word)}{prefix}))")
+    forms = [_forms(word, as_prefix=len(word) >= MIN_PREFIX_CHARS) for word in indexed_words(text)]
+    clauses = [f"+(name:({each}) aliases:({each}))" for each in forms]
     rows = tx.run("search/names", query=" ".join(clauses), limit=limit) if clauses else []
     return [msgspec.convert(entity, EntitySummary) for (entity,) in rows]
 
@@ -66,10 +72,25 @@ def texts(tx: Transaction, ids: list[str]) -> list[Document]:
     return [msgspec.convert(document, Document) for (document,) in tx.run("search/texts", ids=ids)]
 
 
-def _forms(word: str) -> str:
+def _forms(word: str, *, as_prefix: bool = False) -> str:
     """Lucene keeps "Acme's" as one word."""
-    possessive = word + "'s"
-    return f"{_quoted(word)} {_quoted(possessive)}"
+    forms = dict.fromkeys((word, word + "'s", unicodedata.normalize("NFD", word)))
+    plain = search_form(word)
+    if len(plain) > MAX_WORD_CHARS or not _SPELLABLE.fullmatch(plain):
+        return " ".join(map(_quoted, forms))
+    letters = "".join(f"[{letter}{_variants().get(letter, '')}]{ACCENTS}*" for letter in plain.replace("’", "'"))
+    ending = ".*" if as_prefix else "('s)?"
+    return " ".join([*map(_quoted, forms), f"/{letters}{ending}/"])
+
+
+@cache
+def _variants() -> dict[str, str]:
+    """For a Greek or Cyrillic letter, its accented and final forms."""
+    variants: dict[str, str] = defaultdict(str)
+    for letter in map(chr, (*range(0x370, 0x500), *range(0x1F00, 0x2000))):
+        if letter.islower() and search_form(letter) != letter:
+            variants[search_form(letter)] += letter
+    return variants
 
 
 def _quoted(text: str) -> str:

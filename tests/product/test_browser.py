@@ -5,6 +5,7 @@ import io
 import json
 import re
 import zipfile
+from unicodedata import normalize
 
 import msgspec
 import pytest
@@ -150,6 +151,29 @@ SEARCHED = {
     "AT&T’s 3.5-km cable\nruns under the bay.",
     "two": "Zoë Halvorsen lives in Tromsø. The bay froze. A cable broke.",
 }
+
+
+@pytest.mark.parametrize("stored_as", ["NFC", "NFD"])
+def test_search_ignores_case_accents_and_normal_form(kb, add, stored_as):
+    spellings = {
+        "İstanbul": ["istanbul", "ISTANBUL"],
+        "Müller": ["muller", "MÜLLER"],
+        "Großmann": ["grossmann", "GROẞMANN"],
+        "Strasser": ["Straßer"],
+        "Nguyễn": ["nguyen"],
+        "Þórsson": ["þórsson"],
+        "Οδυσσέας": ["ΟΔΥΣΣΕΑΣ", "οδυσσεας"],
+        "Ёлкин": ["елкин"],
+        "Saint-Étienne": ["saint-etienne", "etienne"],
+    }
+    texts = {word: normalize(stored_as, f"Jane Roe met {word} in Leeds.") for word in spellings}
+    add(extract=False, **texts)
+    for word, others in spellings.items():
+        for typed in (word, normalize("NFD", word), *others):
+            assert [each.document for each in kb.search(typed).sentences] == [word], typed
+    for start, name in {"Müll": "Müller", "Mu\u0308ll": "Müller", "İstan": "Istanbul", "groß": "Großmann"}.items():
+        assert [each.name for each in kb.search(start).entities] == [name], start
+    assert kb.search(" ".join(["müller"] * 100)).sentences
 
 
 def test_search_finds_names_and_sentences_by_their_words(kb, add, cli, cypher):

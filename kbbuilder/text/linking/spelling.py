@@ -1,15 +1,13 @@
 """Reduces a name to the words that identify it, so that its spellings compare equal."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
+from kbbuilder.records.folding import folded
 from kbbuilder.text.linking.lexicon import CONNECTIVES, HEADS, LEGAL_FORMS, PARTICLES
 
 MAX_NAME = 200
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "&": " and "})
 _POSSESSIVE = re.compile(r" ?['’]s$")
 _DOTTED = re.compile(r"\b(?:[^\W\d]\.){1,}[^\W\d]\b\.?")
 _APOSTROPHE = re.compile(r"(?<=\w)['’ʼʿʾ](?=\w)")
@@ -23,11 +21,6 @@ def tidy(name: str) -> str:
     """The name as it is shown: on one line and of bounded length."""
     name = " ".join(name.split())
     return name if len(name) <= MAX_NAME else name[: MAX_NAME - 1] + "…"
-
-
-def folded(text: str) -> str:
-    """Without case or accents."""
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_LETTERS)
 
 
 @lru_cache(maxsize=65536)

@@ -6,10 +6,10 @@ from itertools import islice
 
 from kbbuilder.errors import UsageError
 from kbbuilder.graph import Database, Transaction, search
+from kbbuilder.records.folding import search_form
 from kbbuilder.records.results import EntitySummary
 from kbbuilder.records.search import FoundSentence, SearchResult
 from kbbuilder.text.gazetteer import Gazetteer
-from kbbuilder.text.linking.spelling import folded
 from kbbuilder.text.pieces import pieces
 from kbbuilder.usecases.querying.entity_lookup import lookup
 
@@ -54,4 +54,4 @@ def _spaced(text: str) -> str:
     >>> _spaced("Tromsø’s 3.5-km (A)"), _spaced("--")
     (' tromso s 3 5 km a ', ' ')
     """
-    return re.sub(r"[\W_]+", " ", f" {folded(text)} ")
+    return re.sub(r"[\W_]+", " ", f" {search_form(text)} ")
