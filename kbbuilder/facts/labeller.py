@@ -5,17 +5,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from kbbuilder.config import Config, Relation
+from kbbuilder.facts.assertion import mood_of
 from kbbuilder.facts.combine import Combiner, pooled
 from kbbuilder.facts.lifespan import LIFE_EVENTS, is_no_lifespan
-from kbbuilder.facts.mood import Mood, mood_of
+from kbbuilder.facts.mood import Mood
 from kbbuilder.facts.ownership import OWNERSHIP, is_no_ownership, is_sale
+from kbbuilder.facts.parties import without_party_as_employer
 from kbbuilder.facts.places import WHEREABOUTS, WIDER_PLACE, is_wider_place
 from kbbuilder.facts.statement import Statement
 from kbbuilder.facts.tenure import has_ended
 from kbbuilder.facts.titles import LEADERSHIP, is_chief_executive, title_in
 from kbbuilder.records import MIN_SCORE, Arc, Label, Via, Vote, digest
 
-_RULES_VERSION = 2
+_RULES_VERSION = 3
 _SETTINGS = {"head", "tail", "symmetric", "permanent", "keep_title", "hypothetical", "patterns"}
 _VETOES = {OWNERSHIP: is_no_ownership, LEADERSHIP: is_chief_executive} | dict.fromkeys(LIFE_EVENTS, is_no_lifespan)
 
@@ -53,7 +55,7 @@ class Labeller:
             former = has_ended(statement, relation) or (name == OWNERSHIP and is_sale(statement))
             title = title_in(statement, relation) if relation.keep_title else None
             labels.append(Label(arc.kb_id, name, inverse, confidence, former, title))
-        return labels
+        return without_party_as_employer(statement, labels)
 
     def infer(self, arc: Arc, votes: Iterable[Vote]) -> list[Label]:
         """The labels of the paths that start with this arc. A denial or a plan starts none."""

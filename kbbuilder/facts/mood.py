@@ -12,50 +12,52 @@ class Mood(IntEnum):
     STATED = 0
     HYPOTHETICAL = 1
     DENIED = 2
+    UNCHECKED = 3
+    """The sentence is in a language whose denials these rules cannot see."""
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_DENYING = _words(
+_DENYING = word_set(
     "deny dispute refute reject dismiss disprove debunk denial false untrue wrong myth hoax lie refuse decline fail"
     " rule abandon cancel scrap drop withdraw block prevent bar veto"
 )
-_DOUBTING = _words(
+_DOUBTING = word_set(
     "claim allege believe think suspect rumor rumour speculate suggest hope wish expect predict doubt ask wonder"
     " assume imagine suppose fear demand propose recommend urge request pretend accuse consider explore mull weigh"
     " discuss contemplate avoid plan possible likely unlikely unclear probable interested interest close talk"
     " allegation speculation gossip possibility chance idea theory suggestion belief prospect intention dream process"
 )
-_UNCONFIRMED_SOURCES = _words("rumor rumour gossip speculation legend source")
-_FACTIVE = _words("know realize realise deny mention disclose reveal tell notice forget regret surprise secret")
-_IMPLICATIVE = _words(
+_UNCONFIRMED_SOURCES = word_set("rumor rumour gossip speculation legend source")
+_FACTIVE = word_set("know realize realise deny mention disclose reveal tell notice forget regret surprise secret")
+_IMPLICATIVE = word_set(
     "go manage begin start continue help come happen force choose decide return leave use serve appoint elect hire"
     " name live move resign retire quit proceed able first last second youngest pay spend team partner merge combine"
     " join bear grow know prove opt inspire lead recruit select promote cease"
 )
-_HEDGES = _words(
+_HEDGES = word_set(
     "reportedly allegedly supposedly purportedly apparently possibly probably perhaps maybe presumably reputedly"
     " potentially almost nearly likely hopefully"
 )
-_FAILURES = _words("unsuccessfully falsely wrongly mistakenly incorrectly erroneously")
-_UNREALISED = _words(
+_FAILURES = word_set("unsuccessfully falsely wrongly mistakenly incorrectly erroneously")
+_UNREALISED = word_set(
     "proposed planned pending potential possible prospective alleged rumored rumoured purported supposed attempted"
     " failed aborted abortive would aspiring presumptive incoming next upcoming expected likely suspected fake"
 )
-_ATTEMPTS = _words("bid offer plan proposal talk negotiation attempt campaign race")
-_CONTENDERS = _words("candidate nominee contender favourite favorite run stand nominate tip vie")
-_DEALS = _words("acquisition purchase takeover buyout merger sale marriage appointment")
-_UNDECIDED = _words("announce approve review investigate oppose await challenge examine probe clear call seek")
-_OUTSTANDING = _words("subject conditional pending due possible likely unlikely uncertain imminent")
-_TAKING_TIME = _words("buy acquire purchase sell take marry join")
-_CONDITIONS = _words("if whether unless provided assuming")
-_HINDSIGHT = _words("later eventually subsequently ultimately then soon")
+_ATTEMPTS = word_set("bid offer plan proposal talk negotiation attempt campaign race")
+_CONTENDERS = word_set("candidate nominee contender favourite favorite run stand nominate tip vie")
+_DEALS = word_set("acquisition purchase takeover buyout merger sale marriage appointment")
+_UNDECIDED = word_set("announce approve review investigate oppose await challenge examine probe clear call seek")
+_OUTSTANDING = word_set("subject conditional pending due possible likely unlikely uncertain imminent")
+_TAKING_TIME = word_set("buy acquire purchase sell take marry join")
+_CONDITIONS = word_set("if whether unless provided assuming")
+_HINDSIGHT = word_set("later eventually subsequently ultimately then soon")
 _MAX_DEPTH = 12
 
 
-def mood_of(statement: Statement) -> Mood:
+def mood_in_sentence(statement: Statement) -> Mood:
     moods = [Mood.HYPOTHETICAL if _is_plain_question(statement) else Mood.STATED]
     for token in statement.core:
         if statement.is_departure(token) and not _leaves_for_another(statement, token):

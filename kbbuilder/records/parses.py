@@ -8,6 +8,7 @@ from kbbuilder.records.ids import digest
 
 MentionKind = Literal["name", "pronoun", "description", "role", "date", "concept"]
 
+ENGLISH = "en"
 DATE = "DATE"
 ROLE = "ROLE"
 CONCEPT = "CONCEPT"
@@ -64,6 +65,11 @@ class Sentence(msgspec.Struct, frozen=True, array_like=True):
     """The index of each token's head. A root is its own head, and a sentence can have several."""
     mentions: tuple[Mention, ...] = ()
     """In reading order. Only a concept or a role may overlap another mention."""
+    lead_ins: tuple["Sentence", ...] = ()
+    """The words that introduce the lists that it is in, such as "These claims are false:". They have no `text`
+    and no mentions."""
+    language: str = ENGLISH
+    """That of the pipeline that parsed it."""
 
     @property
     def key(self) -> str:
@@ -94,9 +100,21 @@ class Sentence(msgspec.Struct, frozen=True, array_like=True):
         return up, down[::-1]
 
 
+class Unread(msgspec.Struct, frozen=True, array_like=True):
+    """A stretch of a document that was not parsed, because the pipeline does not read its language."""
+
+    start: int
+    end: int
+    language: str
+
+    def covers(self, text: str) -> bool:
+        return self.end - self.start == len(text)
+
+
 class Parse(msgspec.Struct, frozen=True, array_like=True):
     """A document's sentences and entities. Sentences with fewer than two mentions may be left out."""
 
     sentences: tuple[Sentence, ...]
     entities: tuple[Entity, ...]
     """Exactly those that the document's resolved mentions name, in sentences that are kept or not."""
+    unread: tuple[Unread, ...] = ()

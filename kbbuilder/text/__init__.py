@@ -1,7 +1,7 @@
 """From documents to parsed sentences, mentions and entities. Importing this package does not import spaCy."""
 
 from kbbuilder.text.analyser import Analyser
-from kbbuilder.text.language import language_problem
+from kbbuilder.text.language import language_of, unread_reason
 from kbbuilder.text.linking import likely_duplicates, name_keys
 from kbbuilder.text.training import NerReport, train_ner
 from kbbuilder.text.version import analysis_version
@@ -10,8 +10,9 @@ __all__ = [
     "Analyser",
     "NerReport",
     "analysis_version",
-    "language_problem",
+    "language_of",
     "likely_duplicates",
     "name_keys",
     "train_ner",
+    "unread_reason",
 ]

@@ -12,18 +12,25 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec.structs import replace
+
 from kbbuilder.config import TextSettings
 from kbbuilder.records import DATE, Document, Entity, Mention, Parse, Sentence
 from kbbuilder.records.material import GazetteerEntry
+from kbbuilder.records.parses import Unread
 from kbbuilder.text.casing import lowered, recased
 from kbbuilder.text.gazetteer import Gazetteer
 from kbbuilder.text.given import Given
+from kbbuilder.text.language import readable
+from kbbuilder.text.lexicon import FUNCTION_WORDS
 from kbbuilder.text.linking import link
+from kbbuilder.text.lists import leads_in
 from kbbuilder.text.mentions import find_mentions
 from kbbuilder.text.names import NUMBERS, opens_with_firm
 from kbbuilder.text.pieces import Piece, pieces
 from kbbuilder.text.relatives import with_relatives
 from kbbuilder.text.tokens import Span, Tokens
+from kbbuilder.text.view import Range
 
 if TYPE_CHECKING:
     from kbbuilder.text.pipeline import Pipeline
@@ -43,6 +50,8 @@ class _Draft:
     document: Document
     sentences: list[Sentence] = field(default_factory=list)
     given: dict[int, Entity] = field(default_factory=dict)
+    unread: list[Unread] = field(default_factory=list)
+    lead_ins: dict[Range, list[Sentence]] = field(default_factory=dict)
 
     @cached_property
     def always_capitalised(self) -> set[str]:
@@ -100,13 +109,13 @@ class Analyser:
         return Gazetteer(self._entries)
 
     def _linked(self, draft: _Draft) -> Parse:
-        parse = link(draft.document, draft.sentences, self._settings, draft.given)
+        parse = replace(link(draft.document, draft.sentences, self._settings, draft.given), unread=tuple(draft.unread))
         return with_relatives(parse) if self._settings.coreference and not draft.document.tags else parse
 
     def _batches(self, drafts: list[_Draft]) -> Iterator[list[_Job]]:
         batch, size = list[_Job](), 0
         for draft in drafts:
-            for piece in self._pieces(draft.document):
+            for piece in self._pieces(draft):
                 batch.append(_Job(draft, piece))
                 size += len(piece.text)
                 if size >= BATCH_CHARS:
@@ -115,8 +124,12 @@ class Analyser:
         if batch:
             yield batch
 
-    def _pieces(self, document: Document) -> Iterator[Piece]:
-        found = pieces(document, self._gazetteer)
+    def _pieces(self, draft: _Draft) -> Iterator[Piece]:
+        document = draft.document
+        found = pieces(document, self._gazetteer, self._pipeline.is_common_word)
+        if not document.tags:
+            kept, draft.unread = readable(document, list(found), self._pipeline.language)
+            found = iter(kept)
         if not (document.text.islower() or document.text.isupper()) or document.fully_tagged or self._settings.concepts:
             yield from found
             return
@@ -147,18 +160,38 @@ class Analyser:
             mentions.append(Mention(start, end, first, stop, tokens.root(first, stop), text, kind, mention_kind))
             if (origin := origins.get((first, stop))) and (entity := origin.entity_as(text, kind)):
                 draft.given[start] = entity
-        start, end = piece.source(tokens.starts[0], tokens.ends[-1])
+        lead_ins = tuple(sentence for each in piece.lead_ins for sentence in self._lead_in(draft, each))
         draft.sentences.append(
-            Sentence(
-                start=start,
-                end=end,
-                text=document.text[start:end],
-                words=tuple(tokens.words),
-                starts=piece.sources(tokens.starts),
-                lemmas=tuple(tokens.lemmas),
-                tags=tuple(tokens.tags),
-                deps=tuple(tokens.deps),
-                heads=tuple(tokens.heads),
-                mentions=tuple(mentions),
-            )
+            replace(self._sentence(document, piece, tokens), mentions=tuple(mentions), lead_ins=lead_ins)
         )
+
+    def _lead_in(self, draft: _Draft, piece: Piece) -> list[Sentence]:
+        """It is parsed on its own, since it may be a heading, which is not otherwise read."""
+        place = piece.source(0, len(piece.text))
+        if place not in draft.lead_ins:
+            # A heading's capitals would make names of its words.
+            (parsed,) = self._pipeline.parse(
+                [piece._replace(text=lowered(piece.text)) if _is_heading(piece.text) else piece]
+            )
+            found = (self._sentence(draft.document, piece, tokens) for tokens in parsed if leads_in(tokens))
+            draft.lead_ins[place] = [replace(sentence, text="") for sentence in found]
+        return draft.lead_ins[place]
+
+    def _sentence(self, document: Document, piece: Piece, tokens: Tokens) -> Sentence:
+        start, end = piece.source(tokens.starts[0], tokens.ends[-1])
+        return Sentence(
+            start=start,
+            end=end,
+            text=document.text[start:end],
+            words=tuple(tokens.words),
+            starts=piece.sources(tokens.starts),
+            lemmas=tuple(tokens.lemmas),
+            tags=tuple(tokens.tags),
+            deps=tuple(tokens.deps),
+            heads=tuple(tokens.heads),
+            language=self._pipeline.language,
+        )
+
+
+def _is_heading(text: str) -> bool:
+    return not any(word.islower() and word not in FUNCTION_WORDS for word in _WORD.findall(text))

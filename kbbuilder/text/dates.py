@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kbbuilder.records import DATE
-from kbbuilder.text.lexicon import MONTHS, WEEKDAYS, word_set
+from kbbuilder.text.lexicon import CARDINALS, MONTHS, ORDINALS, WEEKDAYS, word_set
 from kbbuilder.text.tokens import Span, Tokens
 
 _FULL_MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
@@ -12,12 +12,14 @@ _SHORT_MONTHS = "Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec"
 _MONTH = rf"(?:{_FULL_MONTHS}|{_FULL_MONTHS.upper()}|(?:{_SHORT_MONTHS})\.?)(?![A-Za-z])"
 _WEEKDAY = rf"(?:{'|'.join(sorted(day.title() for day in WEEKDAYS))})"
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?(?!\w|[,.:]\d{2,3}\b)"
+_ORDINAL = rf"(?i:{'|'.join(ORDINALS).replace('-', '[- ]')})"
 _ERA = r"\ (?:BCE?|AD|CE|B\.C\.|A\.D\.)"
 _YEAR = rf"(?:\d{{1,4}}{_ERA}|[12]\d{{3}}|[1-9]\d\d(?!\ (?!in|at|and|to|or|was|is)[a-z]))(?!\w|,\d{{3}})"
 _DATE = re.compile(
     rf"""(?<![\w$£€/.])(?:
         (?:{_WEEKDAY},?\ )?(?:
-            {_DAY}(?:\ of\ |[ -]){_MONTH}(?:(?:,\ ?|\ of\ |[ -]){_YEAR})?
+            (?:{_DAY}(?:\ of\ |[ -])|(?:{_DAY}|{_ORDINAL})\ (?i:day\ )?of\ ){_MONTH}(?:(?:,\ ?|\ of\ |[ -]){_YEAR})?
+            | {_MONTH}\ (?:the\ )?{_ORDINAL},?\ {_YEAR} | {_MONTH}\ the\ {_ORDINAL}(?!\ ?-|\ (?!in|at|and)[a-z])
             | {_MONTH}\ (?:the\ )?{_DAY}(?:(?:\ ?[–-]\ ?{_DAY})?(?:\ ?,\ ?|\ of\ |\ ){_YEAR})?
         )
         | {_MONTH}(?:,|\ of)?\ {_YEAR}
@@ -28,7 +30,7 @@ _DATE = re.compile(
         | (?i:yesterday|today|tomorrow|tonight|last\ night|this\ (?:morning|afternoon|evening))
         | (?<![Tt]he\ )(?i:last|next|this)\ (?:year|month|week|{_MONTH}(?!\ \d))
         | (?i:that|the\ (?:same|following|next|previous))\ (?:year|month|day)
-        | (?i:\d{{1,3}}|a|one|two|three|four|five|six|seven|eight|nine|ten)\ (?:year|month|week|day)s?\ ago
+        | (?i:\d{{1,3}}|a|{"|".join(CARDINALS)})\ (?:year|month|week|day)s?\ ago(?:\ today)?
     )(?!\w)""",
     re.VERBOSE,
 )

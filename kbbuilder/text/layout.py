@@ -6,26 +6,26 @@ out, unless they are all that the document has.
 """
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from kbbuilder.records import Document
+from kbbuilder.text import lines
 from kbbuilder.text.lexicon import FUNCTION_WORDS, LEGAL_FORMS
+from kbbuilder.text.lines import BULLET, MARKER, Line
+from kbbuilder.text.lists import lead_ins
 from kbbuilder.text.view import Range, Ranges
+from kbbuilder.text.wrapped_names import WrappedNames
 
 MAX_WRAP_WIDTH = 200
 MIN_WRAP_WIDTH = 20
 USUAL_WRAP_WIDTH = 45
+MAIL_WIDTH = 65
 FULL_LINE = 0.75
 """The share of its neighbours' width that a wrapped line and the next word fill, whatever the typeface."""
 MAX_HEADING_WORDS = 16
 NEARBY = 6
 
-BULLET = re.compile(r"(?:[-*+–>]\s|[•◦▪■●○‣·❏►✓█]+|\(?\d{1,2}[.)]\s(?=[A-Z]))\s*")
-_BREAKS = "\n\r\f\v\x85\u2028\u2029"
-_LINE = re.compile(rf"[^\s\ufeff](?:[^{_BREAKS}]*\S)?")
-_BREAK = re.compile(rf"\r\n|[{_BREAKS}]")
 _FURNITURE = re.compile(
     r"""\#{1,6}\s | ={2,}[^=]+=+$ | [-=_*~\s]{3,}$
     | (?:\[\d+\]\s*)?(?:https?://\S+$ | www\.\S+$ | ISBN\b | doi:) | \[\d+\]\s*\[[^\]]*\]$ | \[\d+\]\s+\S+$
@@ -47,15 +47,18 @@ _STATEMENT = re.compile(
 _COPULAS = ("is", "was")
 
 
-class _Line(NamedTuple):
+class Passage(NamedTuple):
     start: int
     end: int
-    text: str
+    lead_ins: tuple[Range, ...]
+    """For an item of a list, the paragraph before that list and before each list around it, whether read or not."""
 
 
-def passages(document: Document, given: Ranges) -> list[Range]:
+def passages(document: Document, given: Ranges, is_common_word: Callable[[str], bool]) -> list[Passage]:
     """The paragraphs and list items to read, in order. One that holds a given mention is always read."""
-    blocks = [list(_paragraphs(document.text, block, given)) for block in _blocks(document)]
+    names = WrappedNames(document.text, is_common_word)
+    blocks = [list(_paragraphs(document.text, block, given, names)) for block in lines.blocks(document)]
+    before = {line.start: tuple(each[:2] for each in found) for line, found in lead_ins(blocks) if found}
     content = [line for block in blocks for line in block if not _FURNITURE.match(line.text)]
     has_prose = any(map(_is_prose, content))
     title = (document.title or "").replace("_", " ").casefold().split()
@@ -71,45 +74,42 @@ def passages(document: Document, given: Ranges) -> list[Range]:
                 wanted = True
             elif _is_label(line.text, title if line is content[0] else []):
                 wanted = False
-            elif _is_prose(line) or BULLET.match(line.text) or (line is not content[0] and _VERB.search(line.text)):
+            elif _is_prose(line) or MARKER.match(line.text) or (line is not content[0] and _VERB.search(line.text)):
                 wanted = True
             elif _is_title_case(line.text):
                 wanted = not has_prose and (line is not content[0] or len(block) > 1)
             else:
                 wanted = not has_prose or in_list
             if wanted:
-                kept.append((line.start, line.end))
+                kept.append(Passage(line.start, line.end, before.get(line.start, ())))
     return kept
 
 
-def _blocks(document: Document) -> Iterator[list[_Line]]:
-    """Runs of lines with no blank line between them. A page break does not end a run."""
-    block: list[_Line] = []
-    for found in _LINE.finditer(document.text):
-        if block and len(_BREAK.findall(document.text, block[-1].end, found.start())) > 1:
-            page = bisect_left(document.pages, block[-1].end)
-            if page == len(document.pages) or document.pages[page] > found.start():
-                yield block
-                block = []
-        block.append(_Line(*found.span(), found.group()))
-    if block:
-        yield block
-
-
-def _paragraphs(text: str, block: list[_Line], given: Ranges) -> Iterator[_Line]:
+def _paragraphs(text: str, block: list[Line], given: Ranges, names: WrappedNames) -> Iterator[Line]:
     first = 0
     for index, line in enumerate(block):
-        last = index + 1 == len(block)
-        if last or not (given.touching(line.end, block[index + 1].start) or _wraps(block, index, index > first)):
-            start = block[first].start
-            yield _Line(start, line.end, text[start : line.end])
-            first = index + 1
+        if index + 1 < len(block):
+            following = block[index + 1]
+            if given.touching(line.end, following.start) or _wraps(block, index, index > first):
+                continue
+            if index == first and line.quoting == following.quoting and names.runs_on(line.text, following.text):
+                continue
+        yield block[first]._replace(end=line.end, text=text[block[first].start : line.end])
+        first = index + 1
 
 
-def _wraps(block: list[_Line], index: int, continued: bool) -> bool:
+def _wraps(block: list[Line], index: int, continued: bool) -> bool:
     """Whether this line runs on into the next. `continued` says that the one before ran on into it."""
     line, following = block[index].text, block[index + 1].text
     if _FURNITURE.match(line) or _FURNITURE.match(following):
+        return False
+    # A mail program that wraps a quoted line again may leave the overflow with fewer marks.
+    if block[index].quoting != block[index + 1].quoting and not _overflows(block, index):
+        return False
+    if MARKER.match(following) and (line[-1] in ":;" or line.endswith(("; and", "; or")) or _are_items(block, index)):
+        return False
+    one, other = (line, following) if line[-1] == ":" else (following, line)
+    if one[-1] == ":" and following[0].isupper() and _ends_sentence(other):
         return False
     last_word = line.rsplit(None, 1)[-1]
     if last_word in FUNCTION_WORDS:
@@ -123,6 +123,8 @@ def _wraps(block: list[_Line], index: int, continued: bool) -> bool:
         return not all(
             each.text[:MAX_WRAP_WIDTH].islower() and not _ends_sentence(each.text) for each in (block[0], block[-1])
         )
+    if block[index].quoting < block[index + 1].quoting:
+        return True
     nearby = [other.text for other in block[max(0, index - NEARBY) : index + NEARBY]]
     width = max(map(len, nearby))
     filled = len(line) + 1 + len(following.split(None, 1)[0])
@@ -140,7 +142,25 @@ def _wraps(block: list[_Line], index: int, continued: bool) -> bool:
     return any(_ends_sentence(other.text) or _INNER_STOP.search(other.text) for other in block[index : index + NEARBY])
 
 
-def _are_statements(block: list[_Line], index: int, width: int) -> bool:
+def _overflows(block: list[Line], index: int) -> bool:
+    """Whether this line or the next is the last few words of the line before it, which is quoted more deeply."""
+    at = index if block[index].quoting < block[index + 1].quoting else index + 1
+    if not at or _ends_sentence(block[index].text) or block[index].text[-1] == ":":
+        return False
+    full, rest = block[at - 1], block[at]
+    resumes = any(line.quoting == full.quoting for line in block[at + 1 : at + 2])
+    is_full = len(full.text) >= (USUAL_WRAP_WIDTH if resumes else MAIL_WIDTH) and not _ends_sentence(full.text)
+    return is_full and full.quoting > rest.quoting and len(rest.text) <= MIN_WRAP_WIDTH
+
+
+def _are_items(block: list[Line], index: int) -> bool:
+    """Whether the line after this one has a marker that another near it matches, so that it is no chance."""
+    return sum(bool(MARKER.match(line.text)) for line in block[max(0, index - 1) : index + 3]) > 1 and (
+        block[index + 1].text[0] not in "-–"
+    )
+
+
+def _are_statements(block: list[Line], index: int, width: int) -> bool:
     """Whether this line and the next each start a sentence, in lines too short or too many for that to be chance."""
     if not _STATEMENT.match(block[index].text) or not _STATEMENT.match(block[index + 1].text):
         return False
@@ -159,7 +179,7 @@ def _ends_sentence(text: str) -> bool:
     return _FULL_STOP.search(text[-120:]) is not None
 
 
-def _is_prose(line: _Line) -> bool:
+def _is_prose(line: Line) -> bool:
     words = line.text.split(None, MAX_HEADING_WORDS)
     if len(words) > MAX_HEADING_WORDS or _INNER_STOP.search(line.text):
         return True

@@ -1,4 +1,4 @@
-"""The English word lists that more than one rule needs. All are in lower case and without a final period."""
+"""The English word lists that more than one rule needs. All but `OPENERS` are in lower case, with no final period."""
 
 from importlib.resources import files
 
@@ -47,11 +47,24 @@ MONTHS = word_set(
 )
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 
+CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
+_FIRST_TWENTY = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
+    fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()  # noqa: SIM905
+ORDINALS = [*_FIRST_TWENTY, *(f"twenty-{unit}" for unit in _FIRST_TWENTY[:9]), "thirtieth", "thirty-first"]
+"""These two count from one: the first to twenty, the second to the end of a month."""
+
 FUNCTION_WORDS = word_set(
     """a an the and or but nor of in on at to by for from with as into over under about after before between than that
     which who whose its his her their our is was are were has have had be been"""
 )
 """Words that cannot end a sentence, a heading or a name."""
+
+OPENERS = word_set(
+    """The A An He She It They We I His Her Its Their Our This That These Those There In On At As After Before During
+    By For From With When While Although However But And Since According Also Then Today Later If Some Many Both"""
+)
+"""Words that, with their capital, plainly start a sentence."""
 
 ABBREVIATIONS = (HONORIFICS - word_set("miss mister sir dame reverend madam madame herr frau")) | word_set(
     """st ste mt ft no nos vol vols pp fig figs eq eqs sec ch ed eds approx ca cf vs viz fl est lit al etc inc corp co

@@ -1,15 +1,20 @@
 """A document as the parser gets it: short, clean texts that know their way back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from kbbuilder.records import Document
 from kbbuilder.text.gazetteer import Gazetteer
 from kbbuilder.text.given import Given, tagged, unbroken
 from kbbuilder.text.layout import passages
+from kbbuilder.text.lists import MAX_NESTING, POINTS_AHEAD
 from kbbuilder.text.reading import Reader
 from kbbuilder.text.segments import segments
 from kbbuilder.text.view import Range, Ranges, View
+
+LEADING_SENTENCES = 3
+MAX_LEAD_IN_CHARS = 1000
 
 
 class Piece(NamedTuple):
@@ -22,6 +27,8 @@ class Piece(NamedTuple):
     view: View
     offset: int
     """Where it starts in the view."""
+    lead_ins: tuple["Piece", ...] = ()
+    """What may lead into it: the sentences just before each list that it is in, and its own words before a colon."""
 
     def source(self, start: int, end: int) -> Range:
         return self.view.source(self.offset + start, self.offset + end)
@@ -31,13 +38,23 @@ class Piece(NamedTuple):
         return tuple([origins[offset + start] for start in starts])
 
 
-def pieces(document: Document, gazetteer: Gazetteer) -> Iterator[Piece]:
+def pieces(
+    document: Document, gazetteer: Gazetteer, is_common_word: Callable[[str], bool] = lambda word: True
+) -> Iterator[Piece]:
+    """`is_common_word` is a dictionary, which tells a heading from the first word of a name."""
     tags = tagged(document)
     tag_ranges = Ranges([(tag.start, tag.end) for tag in tags])
     whole = unbroken(document, tags)
     whole_ranges = Ranges(whole)
     reader = Reader(document.text, tag_ranges)
-    for passage in passages(document, whole_ranges):
+
+    @lru_cache(maxsize=2 * MAX_NESTING)
+    def closing(paragraph: Range) -> list[Piece]:
+        last = list(_cut(reader.view(*paragraph), [], Ranges()))[-LEADING_SENTENCES:]
+        return [piece for piece in last if len(piece.text) <= MAX_LEAD_IN_CHARS]
+
+    for start, end, before in passages(document, whole_ranges, is_common_word):
+        passage = start, end
         view = reader.view(*passage)
         located = [(view.locate(*tags[index][:2]), tags[index]) for index in tag_ranges.touching(*passage)]
         given = [tag._replace(start=start, end=end) for (start, end), tag in located if start < end]
@@ -47,7 +64,12 @@ def pieces(document: Document, gazetteer: Gazetteer) -> Iterator[Piece]:
         given = sorted([*given, *hits], key=lambda mention: mention.start)
         kept_ranges = Ranges(kept)
         kept += [(hit.start, hit.end) for hit in hits if not kept_ranges.touching(hit.start, hit.end)]
-        yield from _cut(view, given, Ranges(sorted(kept)))
+        lead_ins = tuple(piece for paragraph in before for piece in closing(paragraph))
+        for piece in _cut(view, given, Ranges(sorted(kept))):
+            opening, colon, _ = piece.text[:MAX_LEAD_IN_CHARS].partition(": ")
+            if colon and POINTS_AHEAD.search(opening):
+                lead_ins = (*lead_ins[:MAX_NESTING], Piece(f"{opening}:", (), (), view, piece.offset))
+            yield piece._replace(lead_ins=lead_ins) if lead_ins else piece
 
 
 def _cut(view: View, given: list[Given], kept: Ranges) -> Iterator[Piece]:

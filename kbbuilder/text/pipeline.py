@@ -17,8 +17,7 @@ from spacy.tokens import Doc
 from kbbuilder.errors import ConfigError
 from kbbuilder.text.iob import Chunk, decode
 from kbbuilder.text.pieces import Piece
-from kbbuilder.text.products import TiledOps, use_tiled_products
-from kbbuilder.text.tok2vec import use_fast_encoders
+from kbbuilder.text.thinc_patches import TiledOps, patch
 from kbbuilder.text.tokens import Tokens
 
 MAX_LEXEMES = 200_000
@@ -81,8 +80,8 @@ class Pipeline:
         self._ner = load(str(self._ner_folder)) if self._ner_folder else None
         self._ops = TiledOps()
         for each in filter(None, (nlp, self._ner)):
-            use_tiled_products(each, self._ops)
-            use_fast_encoders(each, self._ops)
+            patch(each, self._ops)
+        self.language = str(nlp.lang)
         self._is_penn = nlp.lang == "en" and "tagger" in nlp.pipe_names
         # A rule lemmatizer's answer depends on the word and its tag alone, so it is asked once for each pair.
         rules = ["attribute_ruler", "lemmatizer"]
@@ -118,6 +117,11 @@ class Pipeline:
     def is_word(self, lemma: str) -> bool:
         """Whether the pipeline's dictionary has this lemma. Without a dictionary, everything is a word."""
         return not self._dictionary or lemma in self._dictionary or lemma in self._nlp.Defaults.stop_words
+
+    def is_common_word(self, word: str) -> bool:
+        """Whether it is some form of a word in the dictionary."""
+        forms = ("NN", "NNS", "VBD", "VBG")
+        return any(self.is_word(self._lemma(word.lower(), tag)) for tag in forms)
 
     def _prepare(self, piece: Piece) -> Doc:
         doc = tokenise(self._nlp, piece)

@@ -6,14 +6,10 @@ and only after a trial has shown that a row's place in the tile makes no differe
 """
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
 import numpy as np
-from spacy.language import Language
-from thinc.api import Model, NumpyOps
-from threadpoolctl import ThreadpoolController
 
 TILE_ROWS = 192
 """A multiple of the register blocks that BLAS kernels use, so that no row falls in a ragged edge."""
@@ -24,42 +20,9 @@ MARGIN = 8
 Product = Callable[[Any], Any]
 
 
-class TiledOps(NumpyOps):  # type: ignore[misc]
-    """Its products must run within `one_thread`."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._threads = ThreadpoolController().select(user_api="blas")
-        self._is_steady: dict[tuple[int, ...], bool] = {}
-
-    def one_thread(self) -> AbstractContextManager[object]:
-        limited: AbstractContextManager[object] = self._threads.limit(limits=1)
-        return limited
-
-    def gemm(self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False) -> Any:
-        if trans1 or not trans2:
-            return super().gemm(x, y, out=out, trans1=trans1, trans2=trans2)
-        if out is None:
-            return np.ascontiguousarray(self.product(y)(x))
-        out[:] = self.product(y)(x)
-        return out
-
-    def product(self, weights: Any) -> Product:
-        """The function from `rows` to `rows @ weights.T`."""
-        if weights.shape not in self._is_steady:
-            with self.one_thread():
-                self._is_steady[weights.shape] = _is_steady(weights)
-        if self._is_steady[weights.shape]:
-            return partial(_tiled, _blocks(weights))
-        return lambda rows: NumpyOps.gemm(self, rows, weights, trans2=True)
-
-
-def use_tiled_products(nlp: Language, ops: TiledOps) -> None:
-    for _, component in nlp.pipeline:
-        model = getattr(component, "model", None)
-        for layer in model.walk() if isinstance(model, Model) else ():
-            if type(layer.ops) is NumpyOps:
-                layer.ops = ops
+def tiled_product(weights: Any) -> Product:
+    """The function from `rows` to `rows @ weights.T`."""
+    return partial(_tiled, _blocks(weights))
 
 
 def _blocks(weights: Any) -> list[tuple[Any, slice]]:
@@ -83,7 +46,7 @@ def _tiled(blocks: list[tuple[Any, slice]], rows: Any) -> Any:
     return parts[0] if len(parts) == 1 else np.hstack(parts)
 
 
-def _is_steady(weights: Any) -> bool:
+def is_steady(weights: Any) -> bool:
     """Whether this machine gives a row the same result at every place in a tile."""
     row = np.random.default_rng(0).standard_normal(weights.shape[1], dtype=np.float32)
     results = _tiled(_blocks(weights), np.tile(row, (TILE_ROWS + 1, 1)))

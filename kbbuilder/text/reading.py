@@ -9,8 +9,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 
-from kbbuilder.text.layout import BULLET
 from kbbuilder.text.lexicon import ROLES, word_set
+from kbbuilder.text.lines import BREAKS, MARKER, QUOTE_MARKS
 from kbbuilder.text.view import Edit, Ranges, View
 
 _LETTERS = {"’": "'", "‘": "'", "´": "'", "“": '"', "”": '"', "„": '"', "\u2010": "-", "\u2011": "-"}
@@ -79,7 +79,8 @@ _DATELINE = re.compile(
     )\ ?(?=["A-Z\d])""",
     re.VERBOSE,
 )
-_MARKER = re.compile(rf"^(?:#{{1,6}} |{BULLET.pattern})")
+_MARKER = re.compile(rf"^(?:#{{1,6}} |{MARKER.pattern})")
+_QUOTED_LINE = re.compile(rf"(?<=[{BREAKS}]){QUOTE_MARKS}")
 
 _MISSING_SPACE = re.compile(
     r"""(?<=\S)(?=\(\ )
@@ -101,6 +102,7 @@ class Reader:
 
     def view(self, start: int, end: int) -> View:
         view = View(self._text, start, end, self._given)
+        view.replace(_QUOTED_LINE, "")
         view.replace(_INVISIBLE, "")
         view.replace(_NOT_TEXT, " ")
         if not view.text.isascii():

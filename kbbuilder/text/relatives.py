@@ -14,7 +14,7 @@ _PLACES = ("GPE", "LOC")
 
 
 def with_relatives(parse: Parse) -> Parse:
-    return Parse(tuple(map(_sentence_with_relatives, parse.sentences)), parse.entities)
+    return replace(parse, sentences=tuple(map(_sentence_with_relatives, parse.sentences)))
 
 
 def _sentence_with_relatives(sentence: Sentence) -> Sentence:

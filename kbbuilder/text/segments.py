@@ -9,7 +9,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kbbuilder.text.lexicon import ABBREVIATIONS, HONORIFICS, word_set
+from kbbuilder.text.lexicon import ABBREVIATIONS, HONORIFICS, OPENERS, word_set
 from kbbuilder.text.view import Ranges
 
 MAX_SENTENCE_CHARS = 20_000
@@ -20,10 +20,6 @@ _STOP = re.compile(r"""([.!?…。])["')\]»]{0,3} (?=["'(\[«]{0,3}(\w{1,30})(\
 _LAST_WORD = re.compile(r"(?:\w')?[\w.]*$")
 _INITIALS = re.compile(r"(?:\w{1,3}\.)+\w{1,2}|[^\W\d]|[A-Z][bcdfghjklmnpqrstvwxz]{1,3}")
 _BEFORE_NAMES = (HONORIFICS & ABBREVIATIONS) | word_set("v vs e.g i.e cf mt ft c ca b d r fl lit feat a.k.a")
-_OPENERS = word_set(
-    """The A An He She It They We I His Her Its Their Our This That These Those There In On At As After Before During
-    By For From With When While Although However But And Since According Also Then Today Later If Some Many Both"""
-)
 
 
 class Segment(NamedTuple):
@@ -53,7 +49,7 @@ def _ends_sentence(text: str, stop: re.Match[str]) -> bool | None:
     mark, following, dotted = stop.groups()
     at = stop.start()
     word = found[0] if (found := _LAST_WORD.search(text[max(0, at - 20) : at])) else ""
-    opener = following in _OPENERS and not dotted
+    opener = following in OPENERS and not dotted
     if _in_brackets(text, stop.end()):
         return False
     if mark in "!?…" or word.endswith("."):

@@ -12,7 +12,7 @@ from kbbuilder.config import TextSettings
 from kbbuilder.records import digest
 from kbbuilder.records.material import GazetteerEntry
 
-REVISION = 7
+REVISION = 8
 """Raised whenever this package makes something else of the same text."""
 
 
@@ -25,6 +25,7 @@ def analysis_version(
         REVISION,
         settings.model_dump(mode="json", exclude={"pipeline", "gazetteer"}),
         metadata.version("spacy"),
+        metadata.version("thinc"),
         _pipeline_version(pipeline),
         entries,
         _folder_hash(ner) if ner else None,

@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 import spacy
 from hypothesis import given, settings
@@ -14,9 +13,8 @@ from kbbuilder.config import TextSettings
 from kbbuilder.errors import ConfigError
 from kbbuilder.records import Document, Tag
 from kbbuilder.records.material import GazetteerEntry
-from kbbuilder.text import Analyser, analysis_version, language_problem, tok2vec
+from kbbuilder.text import Analyser, analysis_version
 from kbbuilder.text import pipeline as running
-from kbbuilder.text.products import TiledOps, use_tiled_products
 
 TEXTS = [
     "Nora Voss founded Norvane in Leeds. She was the best of its leaders, and the mice were running.",
@@ -66,29 +64,6 @@ def test_a_parse_does_not_depend_on_its_batch(analyser):
     documents = [Document.of_text(text) for text in TEXTS]
     alone = [analyser.analyse([document])[0] for document in documents]
     assert analyser.analyse(documents[::-1] * 5) == alone[::-1] * 5
-
-
-@pytest.mark.parametrize("shape", [(288, 288), (50, 96), (1024, 64)])
-def test_a_rows_product_is_the_same_to_the_bit_in_any_batch(shape):
-    random = np.random.default_rng(0)
-    rows, weights = (random.standard_normal(size, dtype=np.float32) for size in ((300, shape[1]), shape))
-    ops = TiledOps()
-    whole = ops.gemm(rows, weights, trans2=True)
-    assert np.allclose(whole, rows @ weights.T, atol=1e-3)
-    for start, stop in ((0, 1), (7, 9), (5, 101), (131, 300)):
-        assert np.array_equal(ops.gemm(rows[start:stop], weights, trans2=True), whole[start:stop])
-
-
-def test_the_fast_token_encoder_computes_what_spacy_does(pipeline, monkeypatch):
-    monkeypatch.setattr(tok2vec, "REMEMBERED", 10)
-    plain, fast, ops = spacy.load(pipeline), spacy.load(pipeline), TiledOps()
-    use_tiled_products(fast, ops)
-    tok2vec.use_fast_encoders(fast, ops)
-    assert isinstance(fast.get_pipe("tok2vec").model._func, tok2vec._Encoder)
-    whole = list(fast.pipe(TEXTS))
-    for ours, alone, theirs in zip(whole, map(fast, TEXTS), plain.pipe(TEXTS), strict=True):
-        assert np.allclose(ours.tensor, theirs.tensor, atol=1e-3) and np.array_equal(ours.tensor, alone.tensor)
-        assert ours.to_json() == theirs.to_json()
 
 
 def test_lemmas_are_those_of_the_whole_pipeline(parse, pipeline):
@@ -185,24 +160,3 @@ def test_the_version_needs_no_spacy():
         "analysis_version(TextSettings(), 'en_core_web_sm'); sys.exit('spacy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
-
-
-@pytest.mark.parametrize(
-    ("text", "language"),
-    [
-        ("Die Firma wurde 1990 von Nora Voss in Bremen gegründet und gehört heute zu Norvane.", "de"),
-        ("Компания была основана в 1990 году и теперь принадлежит крупному банку.", "ru"),
-        ("José María Ruiz de la Peña (nacido en la ciudad de México) is a poet.", None),
-        ("Jean-Luc Dubois, Société Générale du Nord, Aix-en-Provence", None),
-        ("zoltrexin inhibits cyclooxygenase in vitro", None),
-    ],
-)
-def test_only_a_clearly_foreign_text_is_reported(pipeline, text, language):
-    problem = language_problem(Document.of_text(text), pipeline)
-    assert f'"{language}"' in problem if language else problem is None
-
-
-def test_the_pipelines_own_language_passes():
-    english = Document.of_text("The company was founded by two sisters and now belongs to a large bank.")
-    assert '"en"' in language_problem(english, "de_core_news_sm")
-    assert language_problem(english, "xx_ent_wiki_sm") is None

@@ -4,6 +4,8 @@ import re
 from datetime import date, timedelta
 from typing import Literal
 
+from kbbuilder.text.lexicon import CARDINALS, ORDINALS
+
 Tense = Literal["past", "future"] | None
 
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
@@ -11,13 +13,14 @@ _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday",
 _MONTH_NUMBERS = {
     form.lower(): number for number, month in enumerate(_MONTHS, 1) for form in (month, month[:3], month[:4])
 }
-_COUNTS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
+_COUNTS = {"a": 1} | {word: count for count, word in enumerate(CARDINALS, 1)}
 _DAYS_AWAY = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _STEPS = {"last": -1, "this": 0, "next": 1}
 _FILLERS = frozenset(
     """on in the of about around circa c ca early earlier late later mid end beginning start spring summer autumn fall
     winter morning afternoon evening night ad ce""".split()  # noqa: SIM905
 )
+_DAY_IN_WORDS = re.compile(rf"\b(?:{'|'.join(ORDINALS).replace('-', '[- ]')})\b")
 _TOKEN = re.compile(r"([0-9]+)(?:st|nd|rd|th)?(?![a-z])|([^\W_]+)")
 _ISO = re.compile(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})(?:[T ][0-9:.+Z-]+)?")
 _NUMERIC = re.compile(r"([0-9]{1,2})[-/.]([0-9]{1,2})[-/.]([0-9]{4})")
@@ -69,6 +72,8 @@ def relative_date(text: str, anchor: str, tense: Tense) -> str | None:
             return _shifted(now, unit, _STEPS[step])
         case [count, unit, "ago"] if count in _COUNTS or count.isdecimal():
             return _shifted(now, unit.removesuffix("s"), -(_COUNTS.get(count) or int(count)))
+        case [count, unit, "ago", "today"] if count in _COUNTS or count.isdecimal():
+            return _same_day(now, unit.removesuffix("s"), -(_COUNTS.get(count) or int(count)))
         case [day] if day in _DAYS_AWAY:
             return _shifted(now, "day", _DAYS_AWAY[day]) if day != "today" or tense else None
         case [*rest, step, "year"] if step in _STEPS and (month_and_day := _month_and_day(rest)):
@@ -98,7 +103,10 @@ def _named_day(words: list[str], now: list[int], tense: Tense) -> str | None:
     shared = min(len(month_and_day), len(now) - 1)
     stated, current = month_and_day[:shared], tuple(now[1 : 1 + shared])
     lies = (stated > current) - (stated < current)
-    return _value(now[0] + (direction if lies == -direction or (step and not lies) else 0), *month_and_day)
+    value = _value(now[0] + (direction if lies == -direction or (step and not lies) else 0), *month_and_day)
+    if value and len(month_and_day) == 2 and words[0] in _WEEKDAYS:
+        return value if _WEEKDAYS[date.fromisoformat(value).weekday()] == words[0] else None
+    return value
 
 
 def date_name(value: str) -> str:
@@ -111,7 +119,8 @@ def date_name(value: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    words = (number or word for number, word in _TOKEN.findall(text.lower()))
+    plain = _DAY_IN_WORDS.sub(lambda found: str(ORDINALS.index(found[0].replace(" ", "-")) + 1), text.lower())
+    words = (number or word for number, word in _TOKEN.findall(plain.replace(" day of ", " ")))
     return [word for word in words if word not in _FILLERS]
 
 
@@ -129,6 +138,14 @@ def _value(*parts: int) -> str | None:
         return date(*(*parts, 1, 1)[:3]).isoformat()[: 1 + 3 * len(parts)]
     except (ValueError, OverflowError):
         return None
+
+
+def _same_day(now: list[int], unit: str, count: int) -> str | None:
+    """The very day that is some years, months, weeks or days away."""
+    if unit in ("week", "day"):
+        return _shifted(now, "day", count * (7 if unit == "week" else 1))
+    month = _shifted(now, "month", count * (12 if unit == "year" else 1))
+    return _value(*map(int, month.split("-")), now[2]) if month and len(now) > 2 else None
 
 
 def _shifted(now: list[int], unit: str, count: int) -> str | None:

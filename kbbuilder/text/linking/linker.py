@@ -12,6 +12,7 @@ from kbbuilder.text.linking import known
 from kbbuilder.text.linking.aliases import join_acronyms, join_aliases, join_plurals
 from kbbuilder.text.linking.anaphora import resolve_anaphora
 from kbbuilder.text.linking.clues import read_clues
+from kbbuilder.text.linking.dating import date_entities
 from kbbuilder.text.linking.discourse import Line, Referent, Spot
 from kbbuilder.text.linking.keys import family, name_key
 from kbbuilder.text.linking.lexicon import GPE, PERSON, PLACES
@@ -19,7 +20,7 @@ from kbbuilder.text.linking.names import group_names
 from kbbuilder.text.linking.people import is_ambiguous
 from kbbuilder.text.linking.short_forms import join_short_forms
 from kbbuilder.text.linking.spelling import split_nickname, tidy, words_of
-from kbbuilder.text.linking.terms import concept_entities, date_entities, role_entities
+from kbbuilder.text.linking.terms import concept_entities, role_entities
 from kbbuilder.text.linking.topic import find_topic
 
 MAX_ALIASES = 20
@@ -41,7 +42,7 @@ def link(
     lines = [Line(number, sentence) for number, sentence in enumerate(sentences)]
     _resolve_names(document, lines, settings, given)
     entities = dict(_named_entities(document, lines))
-    entities.update(date_entities(lines, document.date))
+    entities.update(date_entities(lines, document))
     entities.update(role_entities(lines))
     entities.update(concept_entities(lines))
     distinct: dict[str, Entity] = {}
@@ -78,7 +79,12 @@ def _resolve_names(
     if not settings.coreference:
         return
     join_aliases(lines)
-    topic = find_topic(document.title, lines)
+    # The first word of a name that is wrapped after it looks like a title to whatever read the file.
+    opening = document.text[: names[0].mention.end].split() if names else []
+    is_wrapped = (
+        len(opening) > 1 and opening[0] == document.title and not document.text[: names[0].mention.start].strip()
+    )
+    topic = find_topic(None if is_wrapped else document.title, lines)
     if topic and not topic.spots:
         referents.append(topic)
     join_acronyms(referents)

@@ -1,9 +1,8 @@
-"""Entities for mentions that are not names: dates, roles and concepts."""
+"""Entities for mentions that are not names or dates: roles and concepts."""
 
 from collections.abc import Iterator, Sequence
 
-from kbbuilder.records import CONCEPT, DATE, ROLE, Entity, entity_id
-from kbbuilder.text.linking.dates import Tense, absolute_date, date_name, relative_date
+from kbbuilder.records import CONCEPT, ROLE, Entity, entity_id
 from kbbuilder.text.linking.discourse import Line, Spot
 from kbbuilder.text.linking.keys import term_key
 from kbbuilder.text.linking.spelling import abbreviates, initials_of, is_acronym, singular, tidy, words_of
@@ -17,30 +16,6 @@ _EMPTY = frozenset(
     """a an the our this that these those their its such some several many both each other two three new novel proposed
     present presented previous prior existing current recent same different various simple first second""".split()  # noqa: SIM905
 )
-_YEAR_STEPS = {"that": 0, "same": 0, "following": 1, "next": 1, "previous": -1}
-_FORWARD = frozenset({"schedule", "expect", "plan", "due", "set", "slate", "postpone"})
-
-
-def date_entities(lines: Sequence[Line], anchor: str | None) -> Iterator[tuple[Spot, Entity]]:
-    """`anchor` is the document's date. It does not date "4 March" just after a sentence about another year."""
-    year, year_line = "", -2
-    for line in lines:
-        spots = [(spot, absolute_date(spot.mention.text)) for spot in line.spots if spot.mention.kind == "date"]
-        for spot, value in spots:
-            if value:
-                year, year_line = value[:4], line.number
-            elif (step := _years_on(spot)) is not None:
-                if line.number - year_line <= 1 and (value := absolute_date(str(int(year) + step))):
-                    year, year_line = value, line.number
-            elif anchor:
-                text = spot.mention.text
-                if spot.before in ("last", "next"):
-                    text = f"{spot.before} {text}"
-                elsewhen = line.number - year_line <= 1 and year != anchor[:4] and not _is_deictic(text)
-                if not elsewhen and spot.before not in ("every", "each", "that", "following", "previous"):
-                    value = relative_date(text, anchor, _tense(spot))
-            if value:
-                yield spot, Entity(entity_id(value, DATE), date_name(value), DATE, value=value)
 
 
 def role_entities(lines: Sequence[Line]) -> Iterator[tuple[Spot, Entity]]:
@@ -70,40 +45,6 @@ def concept_entities(lines: Sequence[Line]) -> Iterator[tuple[Spot, Entity]]:
             named = (roots.get((spot.line, token)) for token in _in_apposition(spot))
             if found := next(filter(None, named), None):
                 yield spot, entities[found]
-
-
-def _years_on(spot: Spot) -> int | None:
-    """How many years after the last one stated: 0 for "that year", 1 for "the following year"."""
-    *rest, last = words_of(spot.mention.text)
-    is_anaphoric = spot.mention.text.lower().startswith(("the ", "that "))
-    return _YEAR_STEPS.get(" ".join(rest)) if last == "year" and is_anaphoric else None
-
-
-def _is_deictic(text: str) -> bool:
-    words = words_of(text)
-    return words[-1].endswith("day") or not {"last", "this", "next", "ago", "tonight", "tomorrow"}.isdisjoint(words)
-
-
-def _tense(spot: Spot) -> Tense:
-    line = spot.line
-    tags, lemmas = line.sentence.tags, line.sentence.lemmas
-    if spot.before == "since":
-        return "past"
-    ancestors = list(line.ancestors(spot.mention.root))
-    for token in ancestors:
-        helpers = line.dependents(token, "aux", "auxpass")
-        words = {line.word(helper) for helper in helpers}
-        if words & {"will", "'ll", "’ll", "shall", "would"}:
-            return "future"
-        if lemmas[token] in _FORWARD and (
-            spot.before in ("for", "until") or token != ancestors[min(1, len(ancestors) - 1)]
-        ):
-            return None if words & {"was", "were", "had"} and spot.before == "for" else "future"
-        if tags[token] == "VBD" or words & {"was", "were", "had", "did", "has", "have"}:
-            return "past"
-        if tags[token] in ("VBZ", "VBP") or words & {"is", "are"}:
-            return "future" if token != ancestors[0] and tags[ancestors[0]] == "VB" else None
-    return "past" if any(tags[token] == "VBN" for token in ancestors) else None
 
 
 def _is_generic(text: str) -> bool:

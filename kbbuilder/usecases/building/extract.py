@@ -23,7 +23,7 @@ from kbbuilder.runtime.progress import Progress, plural
 from kbbuilder.runtime.run_log import Recording
 from kbbuilder.usecases.building.known_facts import link_known_facts
 from kbbuilder.usecases.building.labelling import Job, due_extractors, label
-from kbbuilder.usecases.building.parsing import parse
+from kbbuilder.usecases.building.parsing import left_unread, parse, unchecked_facts
 from kbbuilder.usecases.building.remove import tidy
 
 log = logging.getLogger(__name__)
@@ -39,6 +39,8 @@ class Extraction:
         self._only = None if extractor is None else {extractor}
         self._set_aside: dict[str, tuple[str, Refusal]] = {}
         """The documents that failed, each with the version that did."""
+        self._partly_done: dict[Refusal, None] = {}
+        """What was left out of work that is otherwise done, and so is not pending."""
         self._labelled = 0
         self._recording: Recording | None = None
         models = pool.models
@@ -68,7 +70,9 @@ class Extraction:
             pass
 
     def report(self) -> ExtractReport:
-        return ExtractReport(self._labelled, [refusal for _, refusal in self._set_aside.values()])
+        return ExtractReport(
+            self._labelled, [*(refusal for _, refusal in self._set_aside.values()), *self._partly_done]
+        )
 
     def _one_pass(self) -> bool:
         before = self._pool.models
@@ -116,6 +120,7 @@ class Extraction:
 
         for batch, results in self._pool.map(parse, map(stale, self._batches(sizes)), sum(sizes.values()), one_by_one):
             self._put_aside(batch, results)
+            self._note(left_unread(self._pool.models, results))
             parsed = [result for result in results if isinstance(result, Parsed)]
             self._database.write(ingestion.refresh, parsed)
             progress.advance(len(batch), sum(len(document.text) for document in batch))
@@ -160,6 +165,7 @@ class Extraction:
             sizes = {kb_id: chosen[kb_id] for kb_id, state in states.items() if is_due(state.stamp)}
         if sizes:
             self._name_departed_plugins()
+            self._note(unchecked_facts(models))
         progress = Progress("Labelled", len(sizes), sum(sizes.values()))
         jobs = map(job, self._batches(sizes, LABEL_BATCH_CHARS))
         for done, results in self._pool.map(label, jobs, sum(sizes.values()), _single_jobs):
@@ -186,6 +192,12 @@ class Extraction:
         models = self._pool.models
         names = due_extractors(models, stored.stamp, wanted) if stored.arcs else ()
         return any(models.extractors[name].reads_neighbours for name in names)
+
+    def _note(self, refusals: Iterable[Refusal]) -> None:
+        for refusal in refusals:
+            if self._recording and refusal not in self._partly_done:
+                self._recording.extracted.refused.append(refusal)
+            self._partly_done[refusal] = None
 
     def _put_aside(self, batch: Iterable[Document], results: Iterable[object]) -> None:
         for document, result in zip(batch, results, strict=True):

@@ -4,15 +4,39 @@ from collections.abc import Sequence
 
 from kbbuilder.errors import KbError, ModelError
 from kbbuilder.records import Document, Refusal
+from kbbuilder.records.parses import ENGLISH
 from kbbuilder.records.stored import Parsed
 from kbbuilder.runtime.models import PLAIN_TEXT, Models
-from kbbuilder.text import language_problem
+from kbbuilder.text import language_of, unread_reason
 
 
 def parse_new(models: Models, documents: Sequence[Document]) -> list[Parsed | Refusal]:
-    problems = {document.kb_id: language_problem(document, models.pipeline) for document in documents}
-    foreign = [Refusal.of(document, problem) for document in documents if (problem := problems[document.kb_id])]
-    return [*parse(models, [document for document in documents if not problems[document.kb_id]]), *foreign]
+    """A document that is partly in another language gives its parse and a refusal. One that is wholly so, no parse."""
+    results = parse(models, documents)
+    return [*(result for result in results if not _is_unread(result)), *left_unread(models, results)]
+
+
+def _is_unread(result: Parsed | Refusal) -> bool:
+    return isinstance(result, Parsed) and any(each.covers(result.document.text) for each in result.parse.unread)
+
+
+def left_unread(models: Models, results: Sequence[Parsed | Refusal]) -> list[Refusal]:
+    return [
+        Refusal.of(each.document, unread_reason(each.document, each.parse.unread, language_of(models.pipeline)))
+        for each in results
+        if isinstance(each, Parsed) and each.parse.unread
+    ]
+
+
+def unchecked_facts(models: Models) -> list[Refusal]:
+    """Why the extractors' votes make no facts, if the pipeline is not for English."""
+    language = language_of(models.pipeline)
+    reason = (
+        f'the pipeline reads "{language}", and kbbuilder can tell a fact from a denial or a plan only in English, '
+        "so it publishes no facts but those that you confirm or import. Entities and arcs are still built. "
+        "For facts, set pipeline under [text] to an English one"
+    )
+    return [] if language == ENGLISH else [Refusal(models.config.text.pipeline, reason)]
 
 
 def parse(models: Models, documents: Sequence[Document]) -> list[Parsed | Refusal]:

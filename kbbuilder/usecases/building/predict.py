@@ -10,7 +10,7 @@ from kbbuilder.records.results import Argument, Prediction
 from kbbuilder.records.stored import Ballot, Parsed
 from kbbuilder.runtime.models import Models
 from kbbuilder.runtime.pool.worker_pool import WORTH_PROCESSES, WorkerPool, batched, one_by_one
-from kbbuilder.usecases.building.parsing import parse_new
+from kbbuilder.usecases.building.parsing import parse_new, unchecked_facts
 
 
 def predict(
@@ -23,6 +23,7 @@ def predict(
     while chars < WORTH_PROCESSES and (batch := next(batches, None)):
         ahead.append(batch)
         chars += sum(len(document.text) for document in batch)
+    yield from unchecked_facts(pool.models)
     for _, results in pool.map(_predict, chain(ahead, batches), chars, one_by_one):
         yield from (result for result in results if isinstance(result, Refusal) or result.confidence >= threshold)
 

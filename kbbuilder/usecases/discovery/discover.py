@@ -13,7 +13,8 @@ from kbbuilder.extractors.discovery.profile import Profile
 from kbbuilder.extractors.discovery.saved import Saved
 from kbbuilder.extractors.discovery.surroundings import surroundings_of
 from kbbuilder.extractors.pretrained import require_neural
-from kbbuilder.facts.mood import Mood, mood_of
+from kbbuilder.facts.assertion import mood_of
+from kbbuilder.facts.mood import Mood
 from kbbuilder.facts.statement import Statement
 from kbbuilder.graph import Database, documents, multigraph
 from kbbuilder.records.discovery import SHORT_ID, Cluster, Match, PhrasedArc

@@ -1,25 +1,77 @@
-"""A faster forward pass for the token encoder of spaCy's small pipelines, which is a third of their time.
+"""Faster forward passes for spaCy's networks. This is the only module that touches thinc's private parts.
 
-It computes what MultiHashEmbed and MaxoutWindowEncoder do, from the same weights. A word's embedding does not depend on
-its sentence, so it is remembered; and each convolution is a handful of array operations with nothing kept for training.
+Matrix products go through `products`. The token encoder, a third of a small pipeline's time, is replaced by one
+that computes what MultiHashEmbed and MaxoutWindowEncoder do, from the same weights: a word's embedding does not depend
+on its sentence, so it is remembered, and each convolution is a few array operations with nothing kept for training.
+
+Under any versions but those in `TESTED`, a pipeline is left as spaCy loaded it.
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from importlib import metadata
 from itertools import accumulate
 from typing import Any, cast
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
-from thinc.api import Model
+from thinc.api import Model, NumpyOps
+from threadpoolctl import ThreadpoolController
 
-from kbbuilder.text.products import Product, TiledOps
+from kbbuilder.text.products import Product, is_steady, tiled_product
 
+TESTED = {"spacy": "3.8.", "thinc": "10.0."}
+"""How the version of each must start. Change one only when tests/text/test_thinc_patches.py passes with the new."""
 REMEMBERED = 40_000
 _EPSILON = np.float32(1e-8)
 
 
-def use_fast_encoders(nlp: Language, ops: TiledOps) -> None:
+class TiledOps(NumpyOps):  # type: ignore[misc]
+    """Its products must run within `one_thread`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._threads = ThreadpoolController().select(user_api="blas")
+        self._is_steady: dict[tuple[int, ...], bool] = {}
+
+    def one_thread(self) -> AbstractContextManager[object]:
+        limited: AbstractContextManager[object] = self._threads.limit(limits=1)
+        return limited
+
+    def gemm(self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False) -> Any:
+        if trans1 or not trans2:
+            return super().gemm(x, y, out=out, trans1=trans1, trans2=trans2)
+        if out is None:
+            return np.ascontiguousarray(self.product(y)(x))
+        out[:] = self.product(y)(x)
+        return out
+
+    def product(self, weights: Any) -> Product:
+        """The function from `rows` to `rows @ weights.T`."""
+        if weights.shape not in self._is_steady:
+            with self.one_thread():
+                self._is_steady[weights.shape] = is_steady(weights)
+        if self._is_steady[weights.shape]:
+            return tiled_product(weights)
+        return lambda rows: NumpyOps.gemm(self, rows, weights, trans2=True)
+
+
+def patch(nlp: Language, ops: TiledOps) -> None:
+    if all(metadata.version(name).startswith(start) for name, start in TESTED.items()):
+        _use_tiled_products(nlp, ops)
+        _use_fast_encoders(nlp, ops)
+
+
+def _use_tiled_products(nlp: Language, ops: TiledOps) -> None:
+    for _, component in nlp.pipeline:
+        model = getattr(component, "model", None)
+        for layer in model.walk() if isinstance(model, Model) else ():
+            if type(layer.ops) is NumpyOps:
+                layer.ops = ops
+
+
+def _use_fast_encoders(nlp: Language, ops: TiledOps) -> None:
     for name, component in nlp.pipeline:
         settings = nlp.config["components"].get(name, {}).get("model") or {}
         if _is_plain(own := settings.get("tok2vec", settings)):
