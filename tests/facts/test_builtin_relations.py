@@ -5,65 +5,61 @@ from pathlib import Path
 
 import pytest
 
-from kbbuilder.config import builtin_relations, load_config
-from kbbuilder.extractors.patterns import PatternExtractor
-from kbbuilder.extractors.protocol import Context
-from kbbuilder.extractors.starter import StarterExtractor
-from kbbuilder.facts import Labeller
-from kbbuilder.records import Document, Neighbourhood, arcs_of
+from kbbuilder.config import builtin_relations
 
 TABLE = "".join(file.read_text("utf-8") for file in sorted(Path(__file__).parent.glob("*.txt")))
 CASES = {
     sentence: [line.strip() for line in lines.splitlines()]
     for sentence, lines in re.findall(r"^([^#\s].*)\n((?:    .*\n)+)", TABLE, re.MULTILINE)
 }
+CONTRASTS = Path(__file__).parents[2] / "scripts/starter_contrasts.txt"
+NAME = r"(?:[Tt]he )?[A-Z][\w&.-]*(?: (?:of |& )?[A-Z][\w&.-]*)*"
+SLOTS = {"DATE": r"\d{4}", "DAY": r"(?:\d+ \w+ \d{4}|\w+ \d+, \d{4}|[A-Z]\w+day)"}
 
 
-@pytest.fixture(scope="module")
-def default_facts(analyser, parse, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("kb")
-    context = Context(load_config(folder), folder, analyser.analyse, "analysis")
-    extractors, labeller = [PatternExtractor(context), StarterExtractor(context)], Labeller(context.config, folder)
-
-    parses = dict(zip(CASES, analyser.analyse([Document.of_text(text) for text in CASES]), strict=True))
-
-    def default_facts(text, least=context.config.min_confidence):
-        parsed = parses.get(text) or parse(text)
-        names = {entity.kb_id: entity.name for entity in parsed.entities}
-        arcs = list(arcs_of("document", parsed))
-        cast = {each.name: list(each.vote(arcs, Neighbourhood())) for each in extractors}
-        for arc in arcs:
-            votes = {name: [vote for vote in own if vote.arc == arc.kb_id] for name, own in cast.items()}
-            for label in labeller.label(arc, votes):
-                head, tail = (
-                    names[each.entity] if each.kind in ("pronoun", "description") else each.text
-                    for each in arc.arguments(label.inverse)
-                )
-                notes = ["former"] * label.former + [f"title={label.title}"] * bool(label.title)
-                if context.config.relations[label.relation].symmetric:
-                    head, tail = sorted([head, tail])
-                if label.confidence >= least:
-                    yield " | ".join([head, label.relation, tail, *notes])
-
-    return default_facts
+def marked(lines, mark):
+    return {line.removeprefix(mark) for line in lines if line.startswith(mark)}
 
 
-def relation_of(line):
-    return line[2:] if line.startswith("- ") else line.split(" | ")[1]
+def facts_in(lines):
+    return {line for line in lines if not line.startswith(("- ", "! ", "? "))}
+
+
+def relation_of(fact):
+    return fact.split(" | ")[1]
 
 
 @pytest.mark.parametrize("sentence", CASES)
 def test_a_sentence_gives_exactly_the_facts_that_it_states(sentence, default_facts):
-    checked = set(map(relation_of, CASES[sentence]))
-    found = {fact for fact in default_facts(sentence) if relation_of(fact) in checked}
-    assert found == {line for line in CASES[sentence] if not line.startswith("- ")}
+    lines, found = CASES[sentence], set(default_facts(sentence))
+    wrong, missed = marked(lines, "! "), marked(lines, "? ")
+    assert found - wrong - missed == facts_in(lines)
+    assert wrong <= found, 'a known fault is mended: delete its "!" line'
+    assert missed.isdisjoint(found), 'a known fault is mended: delete its "?"'
+    assert marked(lines, "- ").isdisjoint(map(relation_of, found))
 
 
 def test_every_relation_has_a_positive_and_a_negative_case():
     lines = [line for case in CASES.values() for line in case]
     assert len(builtin_relations()) == 17
-    assert {relation_of(line) for line in lines if line.startswith("- ")} == set(builtin_relations())
-    assert {relation_of(line) for line in lines if not line.startswith("- ")} == set(builtin_relations())
+    assert marked(lines, "- ") == set(map(relation_of, facts_in(lines))) == set(builtin_relations())
+
+
+def wording(template):
+    """Matches the sentences that a template makes with any names, whatever their articles and their last words."""
+    pattern = re.escape(template.removesuffix(".")).replace(r"\[", "(?:").replace(r"\]", ")").replace(r"\|", "|")
+    pattern = re.sub(r"\\{(\w+)\\}", lambda slot: SLOTS.get(slot[1], NAME), pattern)
+    return re.compile(re.sub(r"\b(?:an?|the)\\ ", "(?:an? |the )?", pattern) + r"(?![\w'’-]|,? (?:and|but)\b|,)")
+
+
+def test_no_sentence_is_one_that_the_starter_was_trained_on():
+    wordings = [wording(line) for line in CONTRASTS.read_text("utf-8").splitlines() if not line.startswith("#")]
+
+    def is_taught(sentence):
+        return any(each.match(sentence) for each in wordings)
+
+    assert is_taught("Ida Lund met the CEO of Kelder Mills on Monday.")
+    assert list(filter(is_taught, CASES)) == []
 
 
 def test_a_containing_region_is_kept_below_the_default_threshold(default_facts):
