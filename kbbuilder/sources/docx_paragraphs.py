@@ -12,7 +12,7 @@ from kbbuilder.sources.characters import one_line
 from kbbuilder.sources.docx_package import Element, Event
 from kbbuilder.sources.docx_styles import PROPERTY_NAMES, Properties, Styles, property_value
 from kbbuilder.sources.identity import TOO_LONG
-from kbbuilder.sources.list_items import MARKER
+from kbbuilder.sources.list_items import MARKER, ListLevels
 from kbbuilder.sources.superscripts import written_out
 
 _CHARACTERS = {"w:tab": " ", "w:ptab": " ", "w:br": "\n", "w:cr": "\n", "a:br": "\n", "w:noBreakHyphen": "-"}
@@ -20,8 +20,8 @@ _UNSEEN = {"w:del", "w:moveFrom", "w:rPrChange", "w:pPrChange", "w:trPrChange", 
 _NOTES = {"w:footnoteReference": "w:footnote", "w:endnoteReference": "w:endnote"}
 _PAGE_SIZED = 0.4 * 7_560_000 * 10_692_000
 """Two fifths of an A4 page, in the square of the format's unit."""
-_TYPED_INDENT = 360
-"""A quarter of an inch, which is Word's step between the levels of a list."""
+_EM = 220
+"""Of 11-point text, in twentieths of a point."""
 
 
 class Paragraph(NamedTuple):
@@ -66,6 +66,7 @@ class ParagraphReader:
         self._fields: list[bool] = []
         """For each open field, whether its instruction is still going on."""
         self._cells = 0
+        self._typed = ListLevels()
         self._is_large = False
         self.notes: set[tuple[str, str]] = set()
         self.diagrams: dict[str, None] = {}
@@ -198,10 +199,11 @@ class ParagraphReader:
             by_style = _whole_number(style[-1:]) - 1 if style.startswith("list") else 0
             level = max(_whole_number(properties.get("w:ilvl")), by_style)
         for text in _parts(written):
-            typed = level is None and not is_heading and MARKER.match(text)
-            yield Paragraph(
-                text, style, paragraph.indent // (2 * _TYPED_INDENT + 1) if typed else level, self._cells > 0
-            )
+            if level is None and not is_heading and MARKER.match(text):
+                yield Paragraph(text, style, self._typed.level(text, paragraph.indent / _EM), self._cells > 0)
+            else:
+                self._typed = ListLevels()
+                yield Paragraph(text, style, level, self._cells > 0)
 
 
 def _parts(written: str) -> Iterator[str]:
