@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from kbbuilder.errors import InputError, UsageError
 from kbbuilder.records import Refusal
@@ -93,23 +93,31 @@ def read_bytes(path: Path | None) -> bytes:
     """The content of a file, or of standard input for None, unpacked if it is gzip."""
     try:
         if path is None:
-            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+            data = _up_to_limit(sys.stdin.buffer)
         else:
             check_size(path.stat().st_size)
             with path.open("rb") as stream:
-                data = stream.read(MAX_FILE_BYTES + 1)
+                data = _up_to_limit(stream)
     except OSError as error:
         raise InputError(f"it cannot be opened: {error.strerror}") from error
     check_size(len(data))
     if data.startswith(b"\x1f\x8b"):
         try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+            data = _up_to_limit(gzip.GzipFile(fileobj=io.BytesIO(data)))
         except (OSError, EOFError, zlib.error) as error:
             raise InputError(f"it is a broken gzip file: {error}") from error
         check_size(len(data), "unpacked, it")
     if not data:
         raise InputError("it is empty")
     return data
+
+
+def _up_to_limit(stream: BinaryIO | gzip.GzipFile) -> bytes:
+    """In pieces, because one `read` reserves all the memory that it is allowed."""
+    content = io.BytesIO()
+    while content.tell() <= MAX_FILE_BYTES and (piece := stream.read(1 << 20)):
+        content.write(piece)
+    return content.getvalue()
 
 
 def check_size(size: int, what: str = "it", limit: int | None = None) -> None:
@@ -133,10 +141,19 @@ def broken(kind: str) -> Iterator[None]:
     """Blame the file for a format library's failure: on damaged input they raise errors of any class."""
     try:
         yield
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except Exception as error:
         raise InputError(f"it is broken, or not {kind}: {error or type(error).__name__}") from error
+
+
+@contextmanager
+def within_memory() -> Iterator[None]:
+    """A file that is within the limits can still be too large for a small container, and must stop no other."""
+    try:
+        yield
+    except MemoryError:
+        raise InputError("there is not enough memory to read it; split it") from None
 
 
 def _resolved(path: str | Path) -> Path:

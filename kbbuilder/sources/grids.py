@@ -7,15 +7,21 @@ import csv
 import io
 import re
 import warnings
+import zipfile
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
+from kbbuilder.errors import InputError
 from kbbuilder.sources.characters import lines_of, one_line
 from kbbuilder.sources.files import MAX_FILE_BYTES, broken, check_office_file
-from kbbuilder.sources.tables import Row, Table, key
+from kbbuilder.sources.tables import Row, Rows, Table, check_count, key
 
+MAX_COLUMNS = 20_000
+MAX_WORKBOOK_ROWS = 1_100_000
+"""A little more than a sheet can have. A workbook is too slow to parse for each pass, so its cells are kept."""
 _OPENING_ROWS = 30
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
@@ -28,6 +34,7 @@ class _Line(NamedTuple):
 
 
 def csv_table(text: str, wanted: Collection[str]) -> Table:
+    check_count(text.count("\n"), "lines")
     csv.field_size_limit(MAX_FILE_BYTES)
     separators = ",;\t|"
     if declared := _SEPARATOR_LINE.match(text):
@@ -38,10 +45,10 @@ def csv_table(text: str, wanted: Collection[str]) -> Table:
     if (header := _header(opening, wanted)) is not None:
         # Spaces after separators are layout if the header has them, and otherwise part of the text.
         dialect["skipinitialspace"] = any(str(name).startswith(" ") for name in opening[header].values[1:])
-    table = _table(_csv_lines(text, dialect), wanted)
+    table = _table(partial(_csv_lines, text, dialect), wanted)
     if dialect["delimiter"] == "\t" and any(row.fault for row in table.rows):
         # Most programs that write tabs take a quotation mark for an ordinary character.
-        unquoted = _table(_csv_lines(text, dialect | {"quoting": csv.QUOTE_NONE}), wanted)
+        unquoted = _table(partial(_csv_lines, text, dialect | {"quoting": csv.QUOTE_NONE}), wanted)
         if not any(row.fault for row in unquoted.rows):
             return unquoted
     return table
@@ -53,10 +60,25 @@ def xlsx_tables(data: bytes, wanted: Collection[str]) -> list[Table]:
 
     with broken("an xlsx workbook"), warnings.catch_warnings(action="ignore"):
         check_office_file(data)
+        _check_cell_count(data)
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        tables = [_table(_sheet_lines(sheet), wanted, sheet.title) for sheet in sheets]
+        tables = [_table(list(_sheet_lines(sheet)).__iter__, wanted, sheet.title) for sheet in sheets]
     return [table for table in tables if table.columns]
+
+
+def _check_cell_count(data: bytes) -> None:
+    """Counts tags in the raw XML, which is a hundred times quicker than parsing it."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    tags: Counter[bytes] = Counter()
+    for member in archive.infolist():
+        if member.filename.endswith(".xml") and re.search("worksheets/|sharedStrings", member.filename):
+            with archive.open(member) as stream:
+                while chunk := stream.read(1 << 20):
+                    tags.update(re.findall(rb"<(?:\w+:)?(c|si|row)[ >/]", chunk))
+                    check_count(max(tags[b"c"], tags[b"si"]), "cells")
+                    if tags[b"row"] > MAX_WORKBOOK_ROWS:
+                        raise InputError(f"it has more than the limit of {MAX_WORKBOOK_ROWS:,} rows; split it")
 
 
 def _sheet_lines(sheet: Any) -> Iterator[_Line]:
@@ -74,7 +96,9 @@ def _csv_lines(text: str, dialect: dict[str, Any]) -> Iterator[_Line]:
     while True:
         first = reader.line_num + 1
         try:
-            if values := _trimmed(list(next(reader))):
+            if len(cells := next(reader)) > MAX_COLUMNS:
+                yield _Line(f"line {first}", (), f"it has more than the limit of {MAX_COLUMNS:,} values")
+            elif values := _trimmed(list(cells)):
                 yield _Line(f"line {first}", values)
         except StopIteration:
             return
@@ -133,23 +157,26 @@ def _is_data(value: object) -> bool:
     return len(text) > 150 or (text.count(" ") >= 2 and text.endswith((".", "!")))
 
 
-def _table(lines: Iterator[_Line], wanted: Collection[str], sheet: str | None = None) -> Table:
-    opening = list(islice(lines, _OPENING_ROWS))
+def _table(lines: Callable[[], Iterator[_Line]], wanted: Collection[str], sheet: str | None = None) -> Table:
+    opening = list(islice(lines(), _OPENING_ROWS))
     header = _header(opening, wanted)
-    if header is None:
-        names: Sequence[object] = [None] * max((len(line.values) for line in opening), default=0)
-    else:
-        names, opening = opening[header].values, opening[header + 1 :]
-    table = Table(sheet=sheet)
+    width = max((len(line.values) for line in opening), default=0)
+    names: Sequence[object] = [None] * width if header is None else opening[header].values
+    columns: dict[str, str] = {}
     for number, written in enumerate(names, 1):
         name = one_line(str(written or "")) or f"column {number}"
-        while key(name) in table.columns:
+        while key(name) in columns:
             name += f" {number}"
-        table.columns[key(name)] = name
-    for place, values, fault in chain(opening, lines):
-        if list(values) == list(names):  # The header again, where files were joined.
-            continue
-        if len(values) > len(names) and sheet is None:
-            fault = f"it has {len(values)} values for {len(names)} columns; quote any value that holds the separator"
-        table.rows.append(Row(place, {} if fault else dict(zip(table.columns, values, strict=False)), fault))
-    return table
+        columns[key(name)] = name
+
+    def rows() -> Iterator[Row]:
+        for place, values, fault in islice(lines(), 0 if header is None else header + 1, None):
+            if values == names:  # The header again, where files were joined.
+                continue
+            if len(values) > len(names) and sheet is None:
+                fault = (
+                    f"it has {len(values)} values for {len(names)} columns; quote any value that holds the separator"
+                )
+            yield Row(place, {} if fault else dict(zip(columns, values, strict=False)), fault)
+
+    return Table(columns, Rows(rows), sheet)

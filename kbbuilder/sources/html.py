@@ -40,7 +40,7 @@ def html_article(source: str, day_first: bool | None) -> Article:
         markup = parse_markup(source)
         body = markup.body
         for row in body.xpath("(//tr)[position() < 4]"):  # A spreadsheet can be saved as a page.
-            refuse_own_table(cell.text_content() for cell in row)
+            refuse_own_table(cell.text_content()[:100] for cell in row)
         for element in body.xpath(_FURNITURE):
             if not is_note(element) and not any(map(is_note, element)):
                 element.clear(keep_tail=True)

@@ -4,10 +4,11 @@ It is a record's URL; else its source and its own id; else its source and its te
 """
 
 import logging
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,9 @@ from kbbuilder.sources.files import STDIN
 log = logging.getLogger(__name__)
 
 TOO_LONG = f"its text is longer than the limit of {MAX_DOCUMENT_CHARS:,} characters; split it"
+MAX_NAMED_REFUSALS = 10_000
+"""Of one file's records. The rest are counted."""
+_SHARED = "SELECT count(*), min(id) FROM (SELECT min(id) AS id FROM claims GROUP BY kb_id HAVING count(*) > 1)"
 
 
 class Record(NamedTuple):
@@ -66,23 +70,38 @@ def whole_document(article: Article, origin: Origin) -> Document | Refusal:
     return _document(kb_id, name, origin, article)
 
 
-def record_documents(records: Sequence[Record], origin: Origin) -> Iterator[Document | Refusal]:
-    """Exact copies are one document. Different records with one identity are all kept."""
-    claims: defaultdict[str, dict[tuple[str, Article], Document]] = defaultdict(dict)
-    for record in records:
-        if record.fault:
-            yield Refusal(origin.name, record.fault, record.place)
-            continue
-        kb_id, name = _identity(record, origin)
-        if fault := _fault(record.article):
-            yield Refusal(origin.name, fault, record.place, kb_id)
-        else:
-            claims[kb_id][name, record.article] = _document(kb_id, name, origin, record.article)
-    if shared := [next(iter(rivals.values())).id for rivals in claims.values() if len(rivals) > 1]:
-        message = "%s: different records share a URL, id or text (%d cases, such as %r). All of them are kept."
-        log.warning(message, origin.name, len(shared), shared[0])
-    for rivals in claims.values():
-        yield from _told_apart(list(rivals.values()))
+def record_documents(records: Iterable[Record], origin: Origin) -> Iterator[Document | Refusal]:
+    """Exact copies are one document. Different records with one identity are all kept.
+
+    Only the last record shows which those are, so the documents wait in a nameless temporary file.
+    """
+    with closing(sqlite3.connect("", check_same_thread=False)) as store:
+        store.execute("CREATE TABLE claims (kb_id, id, version, document, UNIQUE (kb_id, id, version))")
+        refused = 0
+        for item in (_record_document(record, origin) for record in records):
+            if isinstance(item, Document):
+                claim = item.kb_id, item.id, item.version, msgspec.msgpack.encode(item)
+                store.execute("INSERT OR IGNORE INTO claims VALUES (?, ?, ?, ?)", claim)
+            elif (refused := refused + 1) <= MAX_NAMED_REFUSALS:
+                yield item
+        if refused > MAX_NAMED_REFUSALS:
+            yield Refusal(origin.name, f"{refused - MAX_NAMED_REFUSALS:,} more of its records could not be read")
+        shared, example = store.execute(_SHARED).fetchone()
+        if shared:
+            message = "%s: different records share a URL, id or text (%d cases, such as %r). All of them are kept."
+            log.warning(message, origin.name, shared, example)
+        for (kb_id,) in store.execute("SELECT kb_id FROM claims GROUP BY kb_id ORDER BY min(rowid)"):
+            rivals = store.execute("SELECT document FROM claims WHERE kb_id = ? ORDER BY id, version", (kb_id,))
+            yield from _told_apart(msgspec.msgpack.decode(packed, type=Document) for (packed,) in rivals)
+
+
+def _record_document(record: Record, origin: Origin) -> Document | Refusal:
+    if record.fault:
+        return Refusal(origin.name, record.fault, record.place)
+    kb_id, name = _identity(record, origin)
+    if fault := _fault(record.article):
+        return Refusal(origin.name, fault, record.place, kb_id)
+    return _document(kb_id, name, origin, record.article)
 
 
 def _identity(record: Record, origin: Origin) -> tuple[str, str]:
@@ -95,12 +114,10 @@ def _identity(record: Record, origin: Origin) -> tuple[str, str]:
     return digest("record text", source, text), f"{origin.source}#{digest(text, length=10)}"
 
 
-def _told_apart(rivals: list[Document]) -> Iterator[Document]:
+def _told_apart(rivals: Iterator[Document]) -> Iterator[Document]:
     """One keeps the shared identity, so that it replaces what was stored under it before there were several."""
-    if len(rivals) > 1:
-        rivals.sort(key=lambda document: (document.id, document.version))
-    yield rivals[0]
-    for before, document in pairwise(rivals):
+    yield (first := next(rivals))
+    for before, document in pairwise(chain([first], rivals)):
         mark = document.version if document.id == before.id else None
         yield msgspec.structs.replace(document, kb_id=digest("rival", document.kb_id, document.id, mark))
 

@@ -36,17 +36,17 @@ def is_semeval(text: str) -> bool:
 
 def semeval_table(text: str) -> Table:
     """SemEval-2010 Task 8: a numbered sentence in quotation marks, its relation on the next line, and a comment."""
-    table = Table({"sentence": "sentence", "relation": "relation"})
+    rows: list[Row] = []
     for number, line in enumerate(lines_of(text), 1):
         if not line.strip() or line.startswith("Comment"):
             continue
         if numbered := re.fullmatch(r'\d+\s+"(.*)"', line.strip()):
-            table.rows.append(Row(f"line {number}", {"sentence": numbered[1]}, "no relation follows the sentence"))
-        elif table.rows and (last := table.rows[-1]).fault and last.cells:
-            table.rows[-1] = Row(last.place, last.cells | {"relation": line})
+            rows.append(Row(f"line {number}", {"sentence": numbered[1]}, "no relation follows the sentence"))
+        elif rows and (last := rows[-1]).fault and last.cells:
+            rows[-1] = Row(last.place, last.cells | {"relation": line})
         else:
-            table.rows.append(Row(f"line {number}", {}, "it should be a number and a sentence in quotation marks"))
-    return table
+            rows.append(Row(f"line {number}", {}, "it should be a number and a sentence in quotation marks"))
+    return Table({"sentence": "sentence", "relation": "relation"}, rows)
 
 
 def labelled_sentence(table: Table, row: Row) -> LabelledSentence:

@@ -12,7 +12,7 @@ from kbbuilder.records.work import DecisionLine, LabelLine
 from kbbuilder.sources import answers, labelled, work
 from kbbuilder.sources.characters import decode, one_line, storable
 from kbbuilder.sources.dates import is_day_first, iso_date
-from kbbuilder.sources.files import file_at, read_bytes
+from kbbuilder.sources.files import file_at, read_bytes, within_memory
 from kbbuilder.sources.grids import csv_table, xlsx_tables
 from kbbuilder.sources.json_tables import json_table
 from kbbuilder.sources.tables import Row, Table
@@ -88,7 +88,8 @@ def read_gazetteer(path: str | Path) -> list[GazetteerEntry]:
 @contextmanager
 def _named(path: str | Path) -> Iterator[None]:
     try:
-        yield
+        with within_memory():
+            yield
     except InputError as error:
         raise InputError(storable(f"{path}: {error}.")) from error
 
@@ -106,7 +107,7 @@ def _tables(path: str | Path, required: Mapping[str, Sequence[str]]) -> list[Tab
         tables = [json_table(text, wanted, by_line=file.format != "json")]
     else:
         tables = [csv_table(text, wanted)]
-    if not any(table.rows for table in tables):
+    if not any(table.first_row() for table in tables):
         raise InputError("it has no rows")
     if usable := [table for table in tables if all(map(table.find, required.values()))]:
         return usable
@@ -141,8 +142,7 @@ def _entries(table: Table) -> Iterator[GazetteerEntry]:
     type_column = table.find(name for name in _TYPE if name != name_column)
     written = "".join(row.string(alias_column) for row in table.rows)
     separator = next((mark for mark in "|;" if mark in written), None)
-
-    ids = dict(zip((row.place for row in table.rows), table.ids(table.find(_ID)), strict=True))
+    id_of = table.id_reader(table.find(_ID))
 
     def entry(table: Table, row: Row) -> GazetteerEntry:
         if not (name := row.string(name_column)):
@@ -153,7 +153,7 @@ def _entries(table: Table) -> Iterator[GazetteerEntry]:
         else:
             lines = (cell if isinstance(cell, str) else row.string(alias_column)).split("\n")
             aliases = [alias for line in lines for alias in _split(line, separator, name)]
-        own_id, kind = ids[row.place] or name, row.string(type_column) or UNKNOWN
+        own_id, kind = id_of(row) or name, row.string(type_column) or UNKNOWN
         return GazetteerEntry(own_id, name, kind, tuple(filter(None, map(one_line, aliases))))
 
     return _each(table, entry)

@@ -6,7 +6,7 @@ import logging
 import operator
 import re
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ from kbbuilder.sources.files import (
     format_named,
     read_bytes,
     source_of,
+    within_memory,
 )
 from kbbuilder.sources.grids import csv_table, xlsx_tables
 from kbbuilder.sources.html import html_article
@@ -120,7 +121,8 @@ def _read_one(
     try:
         if origin.path and origin.path.is_file() and not format:
             raise InputError(f"its suffix is of no known format; give --format one of {', '.join(FORMATS)}")
-        content = _content(read_bytes(origin.path), format, origin.name, options, shield)
+        with within_memory():
+            content = _content(read_bytes(origin.path), format, origin.name, options, shield)
     except OwnOutput:
         raise
     except InputError as error:
@@ -135,7 +137,7 @@ def _read_one(
 
 def _content(
     data: bytes, format: str | None, name: str, options: ReadOptions, shield: Shield
-) -> Article | list[Record]:
+) -> Article | Iterable[Record]:
     wanted = wanted_columns(options)
     match format or _binary_format(data):
         case "pdf":

@@ -1,9 +1,10 @@
 """Text whose names are already tagged: CoNLL columns and spaCy's DocBin. Tags are passed on as they are written."""
 
 import re
+import sys
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from kbbuilder.errors import InputError
@@ -12,8 +13,12 @@ from kbbuilder.sources.articles import Article
 from kbbuilder.sources.characters import lines_of, storable
 from kbbuilder.sources.files import MAX_FILE_BYTES, broken, check_size
 from kbbuilder.sources.identity import Record
+from kbbuilder.sources.tables import check_count
 
+MAX_TOKENS = 1_000_000
+"""Of one CoNLL document."""
 _DOCSTART = "-DOCSTART-"
+_SECTION = re.compile(rf"^[ \t]*{_DOCSTART}(?!\S)", re.MULTILINE)
 _OPENING_LINES = 200
 _TAG = re.compile(r"O|[BILUES]-\S+|[BI]")
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}", "``": "“", "''": "”"}
@@ -34,31 +39,39 @@ def is_conll(text: str) -> bool:
     return len(tagged) >= max(0.9 * len(rows), 2) and any(row[-1] == "O" for row in tagged)
 
 
-def conll_content(text: str) -> Article | list[Record]:
+def conll_content(text: str) -> Article | Iterator[Record]:
     """A record for each -DOCSTART-, or one article if the file has none."""
-    word_column, tag_column = _layout(_opening_rows(text))
-    documents: list[tuple[int, list[list[_Token]]]] = [(1, [[]])]
-    faults: dict[int, str] = {}
-    for number, line in enumerate(lines_of(text), 1):
-        row, sentences = _fields(line), documents[-1][1]
+    check_count(text.count(_DOCSTART), "documents")
+    records = _conll_records(text, *_layout(_opening_rows(text)))
+    if _SECTION.search(text):
+        return records
+    only = next(records, Record("", Article("")))
+    if only.fault:
+        raise InputError(only.fault)
+    return only.article
+
+
+def _conll_records(text: str, word_column: int, tag_column: int) -> Iterator[Record]:
+    start, tokens, fault = 1, 0, None
+    sentences: list[list[_Token]] = [[]]
+    for number, line in enumerate(chain(lines_of(text), [_DOCSTART]), 1):
+        row = _fields(line)
+        if fault and row[:1] != [_DOCSTART]:
+            continue
         if not row:
-            sentences.append([])
+            sentences += [[]] * bool(sentences[-1])
         elif row[0] == _DOCSTART:
-            documents.append((number, [[]]))
+            if tokens and not fault:
+                yield Record(f"the document at line {start}", _rebuilt(sentences))
+            start, tokens, fault, sentences = number, 0, None, [[]]
         elif len(row) >= word_column + 1 - tag_column and _TAG.fullmatch(row[tag_column]):
-            sentences[-1].append(_Token(row[word_column], storable(row[tag_column])))
+            sentences[-1].append(_Token(row[word_column], sys.intern(storable(row[tag_column]))))
+            if (tokens := tokens + 1) > MAX_TOKENS:
+                fault = f"it has more than the limit of {MAX_TOKENS:,} tokens; part it with {_DOCSTART} lines"
         elif not line.startswith("#"):
             fault = f"line {number} is not a token with a tag such as O or B-ORG: {line.strip()[:60]!r}"
-            faults.setdefault(len(documents) - 1, fault)
-    if len(documents) == 1:
-        if faults:
-            raise InputError(faults[0])
-        return _rebuilt(documents[0][1])
-    return [
-        Record(f"the document at line {number}", _rebuilt(sentences), fault=faults.get(index))
-        for index, (number, sentences) in enumerate(documents)
-        if any(sentences) or index in faults
-    ]
+        if fault:
+            yield Record(f"the document at line {start}", Article(""), fault=fault)
 
 
 def docbin_records(data: bytes) -> list[Record]:

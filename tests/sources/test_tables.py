@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import tracemalloc
 from datetime import date, datetime
 
 import openpyxl
@@ -9,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kbbuilder.records import Document, Refusal
-from kbbuilder.sources import Listing, ReadOptions, read
+from kbbuilder.sources import Listing, ReadOptions, grids, identity, json_tables, read, tables, tagged
 from kbbuilder.sources.dates import iso_date
 from kbbuilder.sources.grids import csv_table
 
@@ -204,3 +205,65 @@ def test_a_feed_is_listed_once_all_its_files_are_read(tmp_path, write):
     assert [type(item) for item in read([tmp_path], feed)] == [Document, Document, Listing]
     write("sunday.json", "[{")
     assert [type(item) for item in read([tmp_path], feed)] == [Document, Refusal, Document]
+
+
+TINY_ROWS = {
+    "a.csv": lambda count: "id,text\n" + "".join(f"{number},a\n" for number in range(count)),
+    "a.jsonl": lambda count: "".join(f'{{"id": {number}, "text": "a"}}\n' for number in range(count)),
+    "a.json": lambda count: json.dumps([{"id": number % 2, "text": str(number)} for number in range(count)]),
+    "a.conll": lambda count: "".join(f"-DOCSTART- O\n{number} O\n" for number in range(count)),
+}
+
+
+@pytest.mark.parametrize("name", TINY_ROWS)
+def test_memory_does_not_grow_by_an_object_for_each_row(write, load, name):
+    load(write(name, TINY_ROWS[name](3)))
+    path = write(name, TINY_ROWS[name](6_000))
+    tracemalloc.start()
+    try:
+        documents = sum(isinstance(item, Document) for item in read([path]))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert documents == 6_000
+    assert peak < 2_000_000
+
+
+@pytest.mark.parametrize("name", TINY_ROWS)
+def test_too_many_rows_are_refused_before_any_is_given(write, monkeypatch, name):
+    monkeypatch.setattr(tables, "MAX_ROWS", 50)
+    (refused,) = read([write(name, TINY_ROWS[name](60))])
+    assert "more than the limit of 50 " in refused.reason
+
+
+def test_other_shapes_of_many_small_parts_are_refused(tmp_path, write, refusal, monkeypatch):
+    assert "20,000 values" in refusal(write("a.csv", "a," * 30_000)).reason
+    monkeypatch.setattr(tagged, "MAX_TOKENS", 50)
+    assert "50 tokens" in refusal(write("a.conll", "a O\n" * 60)).reason
+    book = openpyxl.Workbook()
+    for _ in range(30):
+        book.active.append(["text", "a"])
+    book.save(tmp_path / "a.xlsx")
+    monkeypatch.setattr(grids, "MAX_WORKBOOK_ROWS", 20)
+    assert "20 rows" in refusal(tmp_path / "a.xlsx").reason
+    monkeypatch.setattr(tables, "MAX_ROWS", 50)
+    assert "50 cells" in refusal(tmp_path / "a.xlsx").reason
+
+
+def test_the_values_of_one_json_object_are_limited_and_its_commas_are_not(write, load, refusal, monkeypatch):
+    for module in (tables, json_tables):
+        monkeypatch.setattr(module, "MAX_ROWS", 50)
+    assert "50 values" in refusal(write("a.json", {"data": [{"text": "a"}] * 30})).reason
+    assert len(load(write("a.json", {"data": [{"text": 'a, "[b", ' * 100}]}))) == 1
+
+
+@pytest.mark.parametrize("content", ['["One." "Two."]', '["One.",]', '["One."', '["One."] x'])
+def test_a_broken_json_list_gives_no_record(write, content):
+    (refused,) = read([write("a.json", content)])
+    assert "not valid JSON" in refused.reason
+
+
+def test_bad_records_past_a_number_are_counted_and_withhold_the_listing(write, monkeypatch):
+    monkeypatch.setattr(identity, "MAX_NAMED_REFUSALS", 2)
+    *_, rest, last = items = list(read([write("a.csv", "id,text\n1\n2\n3\n4\n5\n6,Six.")]))
+    assert (len(items), rest.reason, last.text) == (4, "3 more of its records could not be read", "Six.")
