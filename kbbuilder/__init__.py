@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         ModelError,
         OutputError,
         ServerError,
+        StrangerError,
         UsageError,
     )
     from kbbuilder.extractors.protocol import Context
@@ -100,6 +101,7 @@ __all__ = [
     "Sentence",
     "ServerError",
     "Status",
+    "StrangerError",
     "Subgraph",
     "Suggestion",
     "Table",

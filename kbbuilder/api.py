@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from kbbuilder.config import Config, write_template
 from kbbuilder.errors import InputError, UsageError
-from kbbuilder.graph import Login, decisions
+from kbbuilder.graph import Database, Login, decisions
 from kbbuilder.graph.facts import Filter
 from kbbuilder.records import Document, Refusal
 from kbbuilder.records.discovery import Adoption, Cluster, PhrasedArc
@@ -34,6 +34,7 @@ from kbbuilder.records.teaching import Evaluation, TrainReport
 from kbbuilder.records.work import Written
 from kbbuilder.runtime.connection import Connection
 from kbbuilder.runtime.models import Models
+from kbbuilder.runtime.ownership import claim_graph
 from kbbuilder.runtime.pool.ray_cluster import check_address
 from kbbuilder.runtime.pool.worker_pool import WorkerPool
 from kbbuilder.runtime.run_log import Recording, last_runs
@@ -118,6 +119,14 @@ class KnowledgeBase:
     def _pool(self, stop: threading.Event | None = None) -> WorkerPool:
         return WorkerPool(self._models, self._workers, ray=self._ray, stop=stop)
 
+    def _claimed(self) -> Database:
+        claim_graph(self._connection.database(), self._models)
+        return self._connection.database()
+
+    def take_over(self) -> None:
+        """Make a graph that another folder built follow this folder's config and models, from the next `extract` on."""
+        claim_graph(self._connection.database(), self._models, take_over=True)
+
     # Documents
 
     def build(
@@ -149,11 +158,11 @@ class KnowledgeBase:
 
     def plan(self, paths: Paths, options: ReadOptions | None = None, *, sync: bool = False) -> Plan:
         """What `ingest` or `build` would add, update and remove. Nothing is changed."""
-        return jobs.plan(self._connection, _listed(paths), options or ReadOptions(), sync)
+        return jobs.plan(self._connection, self._models, _listed(paths), options or ReadOptions(), sync)
 
     def plan_removal(self, targets: Paths) -> Plan:
         """What `remove` would take out. Nothing is changed."""
-        return plan_removal(self._connection, _listed(targets))
+        return plan_removal(self._connection, self._models, _listed(targets))
 
     def ingest_documents(self, documents: Iterable[Document]) -> IngestReport:
         """Add or update documents that are not in files, such as those from `Document.of_record`."""
@@ -285,21 +294,21 @@ class KnowledgeBase:
         return Table(entity_decisions.suggest(self._connection.database(), limit))
 
     def merge_entities(self, entity: str, into: str) -> Decision:
-        return self._decide(self._connection.database().write(entity_decisions.merge, entity, into))
+        return self._decide(self._claimed().write(entity_decisions.merge, entity, into))
 
     def split_entity(self, entity: str, documents: Sequence[str], name: str | None = None) -> Decision:
         """Make the entity's mentions in these documents, given by id or path, an entity of their own."""
-        return self._decide(self._connection.database().write(entity_decisions.split, entity, _listed(documents), name))
+        return self._decide(self._claimed().write(entity_decisions.split, entity, _listed(documents), name))
 
     def rename_entity(self, entity: str, name: str) -> Decision:
-        return self._decide(self._connection.database().write(entity_decisions.rename, entity, name))
+        return self._decide(self._claimed().write(entity_decisions.rename, entity, name))
 
     def decisions(self) -> Table[Decision]:
         return Table(self._connection.database().read(decisions.every))
 
     def undo(self, decision: str) -> Decision:
         """Take back the merge, split or rename with this `kb_id`."""
-        return self._decide(self._connection.database().write(entity_decisions.undo, decision))
+        return self._decide(self._claimed().write(entity_decisions.undo, decision))
 
     def _decide(self, decision: Decision) -> Decision:
         self.extract()

@@ -42,6 +42,10 @@ class UnavailableError(DatabaseError):
     """Neo4j is down or cannot write for now, so the same request may work later."""
 
 
+class StrangerError(DatabaseError):
+    """The graph follows the config and models of another folder, so this one may not change it."""
+
+
 class StoppedError(KbError):
     """A job was asked to stop before it had finished."""
 

@@ -1,2 +1,2 @@
 MATCH (root:KbRoot {kb_id: $root})
-RETURN root.format AS format, root.verdicts AS verdicts, root.known AS known, root.configured AS configured
+RETURN root.format AS format, root.verdicts AS verdicts, root.known AS known

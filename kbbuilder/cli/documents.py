@@ -82,6 +82,19 @@ def remove(kb: "KnowledgeBase", targets: tuple[str, ...], dry_run: bool) -> None
     emit([{"removed": kb.remove(targets)}], lambda report: f"Removed {plural(report['removed'], 'document')}")
 
 
+@click.command("take-over")
+@with_kb
+def take_over(kb: "KnowledgeBase") -> None:
+    """Make another folder's graph follow this folder's settings.
+
+    The next `extract` or `build` labels every document with this folder's config and models, so the facts that only
+    the other folder's settings gave will go. That folder is then refused in its turn.
+    """
+    kb.take_over()
+    words = "The graph now follows the settings of {folder}. Run `kbbuilder extract` to bring its facts into line."
+    emit([{"folder": kb.folder}], words.format_map)
+
+
 def _show(plan: Plan) -> None:
     emit([plan], describe.planned)
     finish(plan.refused)
@@ -138,4 +151,4 @@ def _once_a_sentence(found: Iterable[Prediction]) -> Iterator[Prediction]:
         yield from reversed(best.values())
 
 
-COMMANDS = (build, ingest, remove, extract, worker, predict)
+COMMANDS = (build, ingest, remove, take_over, extract, worker, predict)

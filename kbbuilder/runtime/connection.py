@@ -8,9 +8,12 @@ from pathlib import Path
 
 from kbbuilder.config import ServerSettings, load_config
 from kbbuilder.errors import DatabaseError, UsageError
-from kbbuilder.graph import Database, Login, migrations, root
-from kbbuilder.runtime.models import Models
+from kbbuilder.graph import Database, Login, migrations
 from kbbuilder.server import LocalServer
+
+
+class OwnDatabase(Database):
+    """The database in the folder's own server, to which that folder is never a stranger."""
 
 
 class Connection:
@@ -54,7 +57,7 @@ class Connection:
                     f"there is no knowledge base in {self._folder}. "
                     "Make one with `kbbuilder build PATH`, or name another folder with --kb"
                 )
-            self._database = Database(self.remote or self._local_login())
+            self._database = self._open(migrate=True)
         if self.on_use:
             self.on_use(self._database)
         return self._database
@@ -65,13 +68,15 @@ class Connection:
         if self._database or not self.exists:
             yield self._database
             return
-        with closing(Database(self.remote or self._local_login(), migrate=False)) as database:
+        with closing(self._open(migrate=False)) as database:
             yield database if database.read(migrations.stored_format) else None
 
-    def _local_login(self) -> Login:
+    def _open(self, *, migrate: bool) -> Database:
+        if self.remote:
+            return Database(self.remote, migrate=migrate)
         self.warm_up()
         address = self.server.wait()
-        return Login(address.uri, address.username, address.password, "neo4j")
+        return OwnDatabase(Login(address.uri, address.username, address.password, "neo4j"), migrate=migrate)
 
     def close(self) -> None:
         database, self._database = self._database, None
@@ -82,18 +87,6 @@ class Connection:
             if self._leased:
                 self._leased = False
                 self.server.release()
-
-
-def claim_graph(database: Database, models: Models) -> None:
-    """Before changing a graph. A job in the wrong directory would otherwise strip it back to the default settings."""
-    if database.read(root.is_configured) == models.is_configured:
-        return
-    if not models.folder.is_dir():
-        raise DatabaseError(
-            f"this graph was built with a config or trained models, but there is no folder {models.folder}. "
-            "Name its folder with --kb or KBBUILDER_KB; or make that folder, to go back to the defaults"
-        )
-    database.write(root.set_configured, models.is_configured)
 
 
 def _login_from_environment() -> Login | None:

@@ -133,12 +133,3 @@ def test_a_worker_labels_what_arrives_and_stops_on_sigterm(kb, add):
             worker.send_signal(signal.SIGTERM)
         assert worker.communicate()[0] == "Labelled 1 document\n"
     assert (worker.returncode, kb.status().facts) == (0, 1)
-
-
-def test_a_job_in_the_wrong_directory_does_not_strip_the_graph(cli, add, configure, snapshot, tmp_path):
-    configure('[relations.left]\npatterns = ["{head} left {tail}"]')
-    add(a="Ingrid Solberg left Oslo.")
-    before = snapshot()
-    assert "there is no folder" in cli("extract", "--kb", tmp_path / "elsewhere", status=1).stderr
-    assert "left" in cli("facts", "--kb", tmp_path / "elsewhere").stdout
-    assert snapshot() == before

@@ -16,7 +16,7 @@ from kbbuilder.records import Document, Neighbourhood, Refusal
 from kbbuilder.records.results import ExtractReport
 from kbbuilder.records.stamps import ARCS, PARSE, Stamp, extractors_in, lacks
 from kbbuilder.records.stored import Labelled, Parsed, StoredDocument
-from kbbuilder.runtime.connection import claim_graph
+from kbbuilder.runtime.ownership import claim_graph
 from kbbuilder.runtime.pool.worker_pool import BATCH_CHARS, BATCH_DOCUMENTS, WorkerPool, batched, one_by_one
 from kbbuilder.runtime.pool.workers import ModelsChangedError
 from kbbuilder.runtime.progress import Progress, plural
@@ -66,6 +66,7 @@ class Extraction:
     def prepare(self) -> None:
         """Bring the parses and the arcs up to date, without voting."""
         self._pool.refresh()
+        claim_graph(self._database, self._pool.models)
         while self._prepare():
             pass
 
@@ -134,6 +135,7 @@ class Extraction:
 
     def relabel(self, sizes: Mapping[str, int]) -> None:
         """Label just these documents, given with their lengths, from the votes that they have and the verdicts."""
+        claim_graph(self._database, self._pool.models)
         while sizes and self._label(sizes):
             pass
 

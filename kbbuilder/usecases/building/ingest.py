@@ -10,7 +10,8 @@ from kbbuilder.records import Document, Refusal, pairs_left_out
 from kbbuilder.records.arcs import MAX_CLIQUE
 from kbbuilder.records.results import IngestReport
 from kbbuilder.records.stored import Parsed
-from kbbuilder.runtime.connection import Connection, claim_graph
+from kbbuilder.runtime.connection import Connection
+from kbbuilder.runtime.ownership import claim_graph
 from kbbuilder.runtime.pool.worker_pool import WorkerPool, batched, one_by_one
 from kbbuilder.runtime.progress import Progress, plural
 from kbbuilder.runtime.run_log import Recording
@@ -38,7 +39,7 @@ def ingest(
     connection.warm_up()
     with run.stage("ingest"), closing(Spool()) as spool:
         if connection.answers:  # A server that is still starting is not waited for until the inputs are read.
-            connection.database(create=True)
+            claim_graph(connection.database(create=True), pool.models)
         scan = Scan(pool.until_stopped(inputs), spool)
         report = run.ingested
         database = connection.database(create=True)

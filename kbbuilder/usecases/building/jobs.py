@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from kbbuilder.errors import ConfigError, InputError, ServerError, StoppedError, UnavailableError
+from kbbuilder.errors import ConfigError, InputError, ServerError, StoppedError, StrangerError, UnavailableError
 from kbbuilder.records import Document
 from kbbuilder.records.results import ExtractReport, IngestReport
 from kbbuilder.records.runs import Plan
-from kbbuilder.runtime.connection import Connection, claim_graph
+from kbbuilder.runtime.connection import Connection
+from kbbuilder.runtime.models import Models
+from kbbuilder.runtime.ownership import claim_graph
 from kbbuilder.runtime.pool.process import Shield
 from kbbuilder.runtime.pool.worker_pool import WorkerPool
 from kbbuilder.runtime.run_log import Recording
@@ -41,9 +43,11 @@ def ingest_files(
     return run.ingested
 
 
-def plan(connection: Connection, paths: Sequence[str], options: ReadOptions, sync: bool) -> Plan:
+def plan(connection: Connection, models: Models, paths: Sequence[str], options: ReadOptions, sync: bool) -> Plan:
     with closing(Shield()) as shield:
-        return plan_ingest(connection, read(sorted(paths), options, shield), _places(paths, options) if sync else ())
+        return plan_ingest(
+            connection, models, read(sorted(paths), options, shield), _places(paths, options) if sync else ()
+        )
 
 
 def ingest_documents(connection: Connection, pool: WorkerPool, documents: Iterable[Document]) -> IngestReport:
@@ -69,6 +73,7 @@ def extract(connection: Connection, pool: WorkerPool, extractor: str | None) -> 
 def work(connection: Connection, pool: WorkerPool, extractor: str | None, interval: float) -> ExtractReport:
     """Poll until told to stop. Each poll that finds work is a run. Once it has started, it waits out what can mend."""
     extraction = Extraction(connection.database(create=True), pool, extractor)
+    claim_graph(connection.database(), pool.models)
     complaint = ""
     with pool, suppress(StoppedError):
         while True:
@@ -80,7 +85,7 @@ def work(connection: Connection, pool: WorkerPool, extractor: str | None, interv
                 if complaint:
                     log.info("Working again")
                 complaint = ""
-            except (ConfigError, InputError, UnavailableError, ServerError) as error:
+            except (ConfigError, InputError, StrangerError, UnavailableError, ServerError) as error:
                 if complaint != str(error):
                     log.warning("Waiting for this to be mended: %s", complaint := str(error))
                 if isinstance(error, UnavailableError | ServerError):

@@ -20,7 +20,6 @@ from kbbuilder.graph import Database, documents, multigraph
 from kbbuilder.records.discovery import SHORT_ID, Cluster, Match, PhrasedArc
 from kbbuilder.records.ids import ID_LENGTH
 from kbbuilder.records.multigraph import GraphArc
-from kbbuilder.runtime.connection import claim_graph
 from kbbuilder.runtime.pool.worker_pool import WorkerPool, batched
 from kbbuilder.runtime.progress import plural
 from kbbuilder.usecases.training.training_data import TrainingData
@@ -43,8 +42,6 @@ class Discovery:
 
         if count is not None and count < 1:
             raise UsageError(f"the number of clusters must be 1 or more, not {count}")
-        if not self.folder.is_dir():
-            claim_graph(self.database, self._pool.models)  # Making the folder would lift that guard.
         sample = self._sample()
         if not sample:
             raise InputError("no sentence in the knowledge base joins two entities by a phrase; add documents first")

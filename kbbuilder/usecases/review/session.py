@@ -10,8 +10,9 @@ from kbbuilder.errors import UsageError
 from kbbuilder.graph import Database, verdicts
 from kbbuilder.records.review import Answer, Choice, Question
 from kbbuilder.records.stored import Verdict
-from kbbuilder.runtime.connection import Connection, claim_graph
+from kbbuilder.runtime.connection import Connection
 from kbbuilder.runtime.models import Models
+from kbbuilder.runtime.ownership import claim_graph
 from kbbuilder.runtime.pool.worker_pool import WorkerPool
 from kbbuilder.runtime.progress import plural
 from kbbuilder.usecases.building import jobs

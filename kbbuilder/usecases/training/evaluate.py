@@ -20,6 +20,7 @@ from kbbuilder.records.teaching import COMBINED, Assumptions, Evaluation, Level,
 from kbbuilder.records.wording import text_key
 from kbbuilder.runtime.coverage import voters
 from kbbuilder.runtime.models import Models
+from kbbuilder.runtime.ownership import claim_graph
 from kbbuilder.runtime.pool.worker_pool import WorkerPool
 from kbbuilder.runtime.progress import plural
 from kbbuilder.sources import storable
@@ -44,6 +45,7 @@ _NO_LABELS = (
 
 def evaluate_held_out(database: Database, pool: WorkerPool, min_confidence: float | None) -> Evaluation:
     """Cross-validates on the imported labels: each fold is judged by models that are trained on all else."""
+    claim_graph(database, pool.models)
     with training_lock(pool.models.models_folder):
         Extraction(database, pool).prepare()
         models, data, basis = pool.models, TrainingData(database, pool), basis_now(database, pool.models)

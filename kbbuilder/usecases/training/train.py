@@ -17,6 +17,7 @@ from kbbuilder.records import CONCEPT, Arc, digest
 from kbbuilder.records.teaching import Outcome, TrainReport
 from kbbuilder.runtime.coverage import voters
 from kbbuilder.runtime.models import NER, Models
+from kbbuilder.runtime.ownership import claim_graph
 from kbbuilder.runtime.pool.worker_pool import WorkerPool
 from kbbuilder.text import train_ner
 from kbbuilder.usecases.building.extract import Extraction
@@ -44,6 +45,7 @@ def train(database: Database, pool: WorkerPool, if_stale: bool, only: Collection
     if unknown := sorted(set(only or ()) - set(names)):
         problem = "needs no training" if unknown[0] in EXTRACTORS else "is not an extractor"
         raise UsageError(f"{unknown[0]!r} {problem}; those that learn are {', '.join(names)}")
+    claim_graph(database, pool.models)
     with training_lock(pool.models.models_folder):
         pool.refresh()
         outcomes = list(_entities(database, pool.models, if_stale)) if only is None or NER in only else []

@@ -14,8 +14,9 @@ from kbbuilder.graph import Database, known, verdicts
 from kbbuilder.records.material import KnownFact
 from kbbuilder.records.results import ImportReport
 from kbbuilder.records.work import DecisionLine, LabelLine
-from kbbuilder.runtime.connection import Connection, claim_graph
+from kbbuilder.runtime.connection import Connection
 from kbbuilder.runtime.models import Models
+from kbbuilder.runtime.ownership import claim_graph
 from kbbuilder.runtime.pool.worker_pool import WorkerPool
 from kbbuilder.runtime.run_log import Recording
 from kbbuilder.sources import kind_of_import, read_known_facts, read_work, source_of

@@ -1,2 +1,0 @@
-MATCH (root:KbRoot {kb_id: $root})
-SET root.configured = CASE WHEN $configured THEN true END
