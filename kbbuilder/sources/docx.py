@@ -10,7 +10,7 @@ from kbbuilder.sources.docx_paragraphs import Paragraph, ParagraphReader
 from kbbuilder.sources.docx_styles import Styles
 from kbbuilder.sources.files import MAX_MARKUP_BYTES, broken, check_office_file
 from kbbuilder.sources.list_items import list_item
-from kbbuilder.sources.page_numbers import PAGE_NUMBER, is_unfinished, old_page_breaks
+from kbbuilder.sources.page_numbers import PAGE_NUMBER, ends_sentence, is_unfinished, old_page_breaks
 
 _TITLE_WITHIN = 10
 _MARKUP_PER_TEXT = 4  # Word spends far more markup on a paragraph than a web page does.
@@ -58,7 +58,9 @@ def _without_page_breaks(paragraphs: Sequence[Paragraph]) -> Iterator[Paragraph]
     for index, paragraph in enumerate(paragraphs):
         is_open = bool(parts) and not parts[-1].in_cell and not paragraph.in_cell and is_unfinished(parts[-1].text)
         is_open = is_open and not parts[-1].style.startswith(("heading", "title"))
-        if index in old or (is_open and index + 1 < len(paragraphs) and PAGE_NUMBER.fullmatch(paragraph.text)):
+        if index in old or (
+            is_open and PAGE_NUMBER.fullmatch(paragraph.text) and _is_prose(paragraphs[index + 1 : index + 2])
+        ):
             is_cut = True
             continue
         if parts and not (is_cut and is_open and paragraph.level is None and not paragraph.style.startswith("heading")):
@@ -68,6 +70,10 @@ def _without_page_breaks(paragraphs: Sequence[Paragraph]) -> Iterator[Paragraph]
         is_cut = False
     if parts:
         yield _joined(parts)
+
+
+def _is_prose(following: Sequence[Paragraph]) -> bool:
+    return any(ends_sentence(each.text) or is_unfinished(each.text) for each in following)
 
 
 def _joined(parts: Sequence[Paragraph]) -> Paragraph:

@@ -16,6 +16,7 @@ from xml.parsers import expat
 from kbbuilder.errors import InputError
 
 MAX_DEPTH = 10_000
+MAX_TAGS = 10_000_000
 _CHUNK_BYTES = 1 << 16
 _PREFIXES = {
     "http://schemas.openxmlformats.org/wordprocessingml/2006/main": "w:",
@@ -82,6 +83,7 @@ class Package:
         return found
 
     def events(self, part: str) -> Iterator[Event]:
+        self._check_tags(part)
         events: list[Event] = []
         path: list[Element] = []
         texts: list[str] = []
@@ -112,6 +114,12 @@ class Package:
                 events.clear()
         parser.Parse(b"", True)
         yield from events
+
+    def _check_tags(self, part: str) -> None:
+        """Counting takes a second, where reading up to the limit takes a minute."""
+        with self._archive.open(self._members[part]) as stream:
+            if sum(chunk.count(b"<") for chunk in iter(lambda: stream.read(_CHUNK_BYTES), b"")) > MAX_TAGS:
+                raise InputError(f"its XML has more than the limit of {MAX_TAGS:,} tags; split it")
 
 
 @lru_cache(maxsize=1024)

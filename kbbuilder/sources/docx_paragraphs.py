@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from kbbuilder.sources.docx_package import Element, Event
 from kbbuilder.sources.docx_styles import PROPERTY_NAMES, Properties, Styles, property_value
 from kbbuilder.sources.identity import TOO_LONG
 from kbbuilder.sources.list_items import MARKER, ListLevels
+from kbbuilder.sources.page_numbers import ends_sentence, is_unfinished
 from kbbuilder.sources.superscripts import written_out
 
 _CHARACTERS = {"w:tab": " ", "w:ptab": " ", "w:br": "\n", "w:cr": "\n", "a:br": "\n", "w:noBreakHyphen": "-"}
@@ -207,16 +208,24 @@ class ParagraphReader:
 
 
 def _parts(written: str) -> Iterator[str]:
-    """A paragraph is cut at an empty line and before each typed list item. Other line breaks stay in it."""
+    """A paragraph is cut at an empty line and before each typed list item."""
     lines: list[str] = []
     for found in re.finditer(r"^.*$", written, re.MULTILINE):
         line = one_line(found[0])
         if lines and (not line or (MARKER.match(line) and (lines[-1].endswith(":") or MARKER.match(lines[0])))):
-            yield "\n".join(lines)
+            yield _unwrapped(lines)
             lines = []
         if line:
             lines.append(line)
-    yield "\n".join(lines)
+    yield _unwrapped(lines)
+
+
+def _unwrapped(lines: Sequence[str]) -> str:
+    """In a paragraph of sentences, a break after a word in small letters only wraps one."""
+    if len(lines) == 1 or not ends_sentence(lines[-1]):
+        return "\n".join(lines)
+    wraps = (is_unfinished(line) and line[-1].isalpha() and line.split()[-1].islower() for line in lines)
+    return "".join(line + (" " if is_wrapped else "\n") for line, is_wrapped in zip(lines, wraps, strict=True)).rstrip()
 
 
 def _accepted(events: Iterable[Event], notes: Container[tuple[str, str]]) -> Iterator[Event]:

@@ -14,7 +14,7 @@ from statistics import median_low
 from kbbuilder.sources.articles import Article, opening_title
 from kbbuilder.sources.characters import one_line
 from kbbuilder.sources.list_items import BULLET, MARKER, ListLevels, list_item
-from kbbuilder.sources.page_numbers import is_unfinished, old_page_breaks
+from kbbuilder.sources.page_numbers import PAGE_NUMBER, is_unfinished, old_page_breaks
 from kbbuilder.sources.pdf_lines import Line
 from kbbuilder.sources.reading_order import in_reading_order
 from kbbuilder.sources.running_lines import without_running_lines
@@ -44,6 +44,7 @@ def body_lines(pages: Sequence[Sequence[Line]]) -> list[Line]:
     body = without_running_lines(pages, _body_size(drawn), _PARAGRAPH_GAP * _leading(drawn))
     lines = [line for page in body for line in in_reading_order(page)]
     old = old_page_breaks(["" if line.is_cell else line.text for line in lines])
+    old.update(index for index in range(1, len(lines) - 1) if _is_stray_number(*lines[index - 1 : index + 2]))
     lines = [line._replace(closes_up=True) if index - 1 in old else line for index, line in enumerate(lines)]
     return list(_with_markers_attached([line for index, line in enumerate(lines) if index not in old]))
 
@@ -71,6 +72,14 @@ def laid_out(lines: Sequence[Line], declared_title: str) -> Article:
     # The title among a file's properties is often the name of another file, or a program's default.
     declared = declared_title if declared_title and declared_title in text else None
     return Article(text, _headline(paragraphs, body_size) or opening_title(text) or declared, pages=tuple(starts))
+
+
+def _is_stray_number(above: Line, line: Line, below: Line) -> bool:
+    """Whether a page number cuts a sentence. A number of the sentence's own would be bare, and at the margin."""
+    if line.is_cell or above.is_cell or below.is_cell or not PAGE_NUMBER.fullmatch(line.text):
+        return False
+    is_set_off = line.left - max(above.left, below.left) > 3 * line.size or " " in line.text
+    return is_set_off and is_unfinished(above.text)
 
 
 def _body_size(lines: Sequence[Line]) -> float:
@@ -199,8 +208,10 @@ class _Flow:
             is_abbreviation = runs_on and last.text[-1] == "."
             is_over = (filled < _FULL or is_moved or is_heading) and not is_abbreviation
             return _NEW_PARAGRAPH if is_apart or is_over else _WRAP
-        if runs_on or last.text.endswith((",", "-")):
+        if runs_on or last.text[-1] == "-":
             return _WRAP
+        if last.text[-1] == ",":
+            return _WRAP if filled >= _FULL and not is_label else _LINE_BREAK
         if is_apart:
             ending = last.text.split()[-1]
             may_go_on = is_unfinished(last.text) and ending.islower() and (filled > 0.95 or len(ending) <= 4)

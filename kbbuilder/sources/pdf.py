@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from kbbuilder.errors import InputError
@@ -26,6 +26,7 @@ MAX_LINES = 1_000_000
 MAX_PAGE_CHARS = 500_000
 MAX_DRAWING_BYTES = 15_000_000
 """For the instructions that draw one page, which pdfium holds in up to fifty times their size."""
+MAX_DRAWN_TEXT_BYTES = 2_000_000
 
 _STAMP_CHARS = 100
 _SCANNED = "(scanned, or only a picture); run the file through OCR first"
@@ -33,7 +34,9 @@ _GARBLED = "(in a font that does not say which letters it draws); run the file t
 _DAMAGED = "(damaged); get another copy of the file"
 _NO_LETTER = re.compile("[\x00-\x1f\ue000-\uf8ff\ufffd]")
 _STREAM = re.compile(rb">>\s*stream\r?\n")
-_NO_DRAWING = re.compile(rb"/(?:Subtype\s*/(?:Image|\w+0C|Type1C|OpenType|XML)|Length1|EmbeddedFile|XRef|ObjStm)\b")
+_INSTRUCTIONS = re.compile(rb"(?!<\?|%PDF)(?=.*(?:\b(?:q|cm|BT|Tj|re|m|w|gs|g|rg|RG|BDC|BMC)\s|/))[ -~\s]+$", re.S)
+"""How a stream that draws a page opens, unlike a font, an image or an attached file."""
+_SHOWN_TEXT = re.compile(rb"\([^()]*+\)\s*+Tj|<\w*+>\s*+Tj|\[[^\[\]]*+\]\s*+TJ")
 _DOCUMENT_NAME = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|html?|txt|eml|msg)$", re.I)
 
 
@@ -82,13 +85,15 @@ def pdf_article(data: bytes) -> Article:
 def _check_drawings(data: bytes) -> None:
     """Refuse a page whose instructions would exhaust memory, before pdfium unpacks them all at once."""
     starts = [found.end() for found in _STREAM.finditer(data)]
-    for start, end in zip(starts, [*starts[1:], len(data)], strict=False):
-        if _NO_DRAWING.search(data[max(start - 2000, 0) : start].rpartition(b" obj")[2]):
-            continue
+    for start, end in pairwise([*starts, len(data)]):
+        packed = memoryview(data)[start:end]
         with suppress(zlib.error):
-            unpacked = zlib.decompressobj().decompress(memoryview(data)[start:end], MAX_DRAWING_BYTES + 1)
-            if len(unpacked) > MAX_DRAWING_BYTES:
-                limit = f"{MAX_DRAWING_BYTES / 1e6:g} MB"
+            if not _INSTRUCTIONS.match(zlib.decompressobj().decompress(packed[:1024], 64)):
+                continue
+            drawing = zlib.decompressobj().decompress(packed, MAX_DRAWING_BYTES + 1)
+            text_bytes = sum(found.end() - found.start() for found in _SHOWN_TEXT.finditer(drawing))
+            if len(drawing) > MAX_DRAWING_BYTES or text_bytes > MAX_DRAWN_TEXT_BYTES:
+                limit = f"{MAX_DRAWING_BYTES / 1e6:g} MB, or {MAX_DRAWN_TEXT_BYTES / 1e6:g} MB of text"
                 raise InputError(f"unpacked, one of its pages is larger than the limit of {limit}; leave that page out")
 
 

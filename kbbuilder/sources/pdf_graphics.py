@@ -7,7 +7,7 @@ import ctypes
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 Segment = tuple[complex, complex]
@@ -16,6 +16,8 @@ _THIN = 3.0
 _DOT = (2.0, 7.0)
 _MOST_SEGMENTS = 2000
 """A path with more is a picture, or text that was turned into outlines."""
+_MOST_SHAPES = 50_000
+"""A page with more is a map or a plan."""
 _MOST_NEARBY = 200
 _DEEPEST_FORM = 64
 
@@ -75,7 +77,8 @@ def page_graphics(page: Any) -> Graphics:
     from pypdfium2 import raw
 
     graphics = Graphics()
-    for item in page.get_objects([raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE], _DEEPEST_FORM):
+    items = page.get_objects([raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE], _DEEPEST_FORM)
+    for item in islice(items, _MOST_SHAPES):
         left, bottom, right, top = item.get_bounds()
         low, high = _on_page(item.container, left, bottom), _on_page(item.container, right, top)
         width, height = abs((high - low).real), abs((high - low).imag)

@@ -133,9 +133,9 @@ def test_raised_text_is_kept_unless_it_is_a_footnote_mark(before, raised, expect
         assert text_of(body, styles=STYLES) == f"{expected} and so on"
 
 
-def test_line_breaks_stay_as_in_plain_text():
+def test_a_line_break_stays_unless_it_only_wraps_a_sentence():
     body = paragraph("Anna Fenwick\nOwen Garrow works here. \n\nIt is not true that\nOle left.")
-    assert text_of(body) == "Anna Fenwick\nOwen Garrow works here.\n\nIt is not true that\nOle left."
+    assert text_of(body) == "Anna Fenwick\nOwen Garrow works here.\n\nIt is not true that Ole left."
 
 
 def test_tracked_changes_are_taken_as_accepted():
@@ -270,4 +270,5 @@ def test_markup_is_not_held_in_memory():
 
 def test_files_past_a_limit_are_refused(write, refusal):
     assert "10,000 levels" in refusal(write("a.docx", word_file("<w:sdt>" * 20_000))).reason
+    assert "10,000,000 tags" in refusal(write("c.docx", word_file("<p/>" * 10_000_000))).reason
     assert "10,000,000 characters" in refusal(write("b.docx", word_file(paragraph("a" * 10_000_001)))).reason

@@ -10,7 +10,6 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
-from kbbuilder.sources import pdf
 from kbbuilder.sources.pdf import pdf_article
 from tests.articles import BODY, TITLE, as_text
 
@@ -283,6 +282,7 @@ def test_a_description_follows_the_name_beside_it():
     [
         ["Anna Fenwick", "Owen Garrow", "Lena Corvan"],
         ["Anna Fenwick", "Owen Garrow works for Tessel Labs."],
+        ["Kind regards,", "Anna Fenwick", "Owen Garrow works for Tessel Labs."],
         ["Anna Fenwick", "Head of sales", "Tessel Labs"],
         ["It is not true that", "Norland Freight acquired Halvex Systems in the spring."],
     ],
@@ -392,6 +392,12 @@ def test_the_page_breaks_of_an_earlier_printing_cut_no_sentence(header):
     assert text_of(drawn(column(72, reprinted))).split() == STORY.split() * 4
 
 
+@pytest.mark.parametrize(("x", "number", "kept"), [(290, "12", ""), (72, "- 12 -", ""), (72, "12", "12 ")])
+def test_a_number_alone_in_a_sentence_is_a_pages_if_it_is_set_off(x, number, kept):
+    page = [(72, 500, CUT), (x, 486, number), (72, 472, "firms of Bergen.")]
+    assert text_of(drawn(page)) == f"{CUT} {kept}firms of Bergen."
+
+
 def test_a_drop_capital_starts_its_word():
     page = [(72, 686, "T", 36), *column(96, ["arn was founded by Ida Brandt and by her", "brother in 1902."])]
     assert text_of(drawn(page)) == "Tarn was founded by Ida Brandt and by her brother in 1902."
@@ -442,7 +448,8 @@ def test_a_page_whose_font_gives_no_letters_is_named():
     assert (article.text, "page 2 (in a font" in article.unread[0]) == ("Ida left.", True)
 
 
-def test_a_page_too_large_to_unpack_is_refused(write, refusal):
-    stream = zlib.compress(b"(a)Tj " * (pdf.MAX_DRAWING_BYTES // 6 + 1))
+@pytest.mark.parametrize(("instruction", "size"), [(b"(a)Tj ", 3_000_000), (b"0 0 m 9 9 l S ", 16_000_000)])
+def test_a_page_too_large_to_unpack_is_refused(write, refusal, instruction, size):
+    stream = zlib.compress(instruction * (size // len(instruction)))
     data = b"%PDF-1.4\n1 0 obj\n<< /Filter /FlateDecode >>\nstream\n" + stream + b"\nendstream\nendobj\n"
     assert "limit of" in refusal(write("a.pdf", data)).reason
