@@ -67,7 +67,8 @@ class Models:
     @cached_property
     def _analysis(self) -> tuple[TextSettings, str, tuple[GazetteerEntry, ...], Path | None]:
         settings, ner = self.config.text, current_model(self.models_folder, NER)
-        gazetteer = tuple(read_gazetteer(settings.gazetteer)) if settings.gazetteer else ()
+        types = {kind for relation in self.config.relations.values() for kind in (*relation.head, *relation.tail)}
+        gazetteer = tuple(read_gazetteer(settings.gazetteer, types)) if settings.gazetteer else ()
         return settings, self.pipeline, gazetteer, ner.folder if ner else None
 
     @cached_property

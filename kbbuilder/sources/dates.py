@@ -26,6 +26,8 @@ _PLAIN_FORMS = [
 ]
 _EITHER_ORDER = re.compile(r"(\d\d?)[/-](\d\d?)[/-](\d{4}|\d\d)" + _TIME)
 _SPREADSHEET_DAYS = re.compile(r"([1-6]\d{4})(?:[.,]\d+)?")
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
+_LAST_YEAR = 2200
 _UNIX_SECONDS = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
 
 
@@ -46,10 +48,23 @@ def iso_date(written: str, day_first: bool | None = None) -> str | None:
             return None if day_first is None else by_day if day_first else by_month
         return by_day or by_month
     if match := _SPREADSHEET_DAYS.fullmatch(written):
-        return (date(1899, 12, 30) + timedelta(days=int(match[1]))).isoformat()
+        return (_SPREADSHEET_EPOCH + timedelta(days=int(match[1]))).isoformat()
     if match := _UNIX_SECONDS.fullmatch(written):
         return (date(1970, 1, 1) + timedelta(seconds=int(match[1]))).isoformat()
     return None
+
+
+def date_of_number(written: str) -> str | None:
+    """A number that is known to be a date: a year or, if it is too large for one, a spreadsheet's count of days.
+
+    >>> [date_of_number(written) for written in ("19057", "19,057", "7305.0", "1952.0", "19520304", "May")]
+    ['1952-03-04', '1952-03-04', '1919-12-31', '1952', '1952-03-04', None]
+    """
+    if not (number := re.fullmatch(r"(\d\d?[, ]\d{3}|\d{4,8})(?:[.,]\d+)?", written)):
+        return None
+    digits = re.sub("[, ]", "", number[1])
+    is_days = len(digits) == 4 and int(digits) > _LAST_YEAR
+    return (_SPREADSHEET_EPOCH + timedelta(days=int(digits))).isoformat() if is_days else iso_date(digits)
 
 
 def date_of_writing(published: str | None, modified: str | None) -> str | None:

@@ -1,17 +1,20 @@
 """Reads labelled sentences, known facts and gazetteers. One bad row stops the file: a model must not lose it unseen."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, TypeVar
+
+from msgspec.structs import replace
 
 from kbbuilder.errors import InputError
 from kbbuilder.records import UNKNOWN, GazetteerEntry, KnownFact, LabelledSentence
 from kbbuilder.records.work import DecisionLine, LabelLine
 from kbbuilder.sources import answers, labelled, work
 from kbbuilder.sources.characters import decode, one_line, storable
-from kbbuilder.sources.dates import is_day_first, iso_date
+from kbbuilder.sources.dates import date_of_number, is_day_first, iso_date
+from kbbuilder.sources.entity_types import built_in_type
 from kbbuilder.sources.files import file_at, read_bytes, within_memory
 from kbbuilder.sources.grids import csv_table, xlsx_tables
 from kbbuilder.sources.json_tables import json_table
@@ -34,14 +37,16 @@ def read_labelled(path: str | Path) -> list[LabelledSentence]:
         return [item for table in tables for item in _each(table, labelled.labelled_sentence)]
 
 
-def read_known_facts(path: str | Path) -> list[KnownFact]:
+def read_known_facts(path: str | Path, takes_date: Callable[[str], bool] = lambda _: False) -> list[KnownFact]:
+    """`takes_date` says of a relation, as the file spells it, whether a number in its tail can only be a date."""
     with _named(path):
         tables = _tables(path, _FACT)
         facts = [item for table in tables for item in _each(table, _known_fact)]
         places = [row.place for table in tables for row in table.rows]
         tails = zip(places, (fact.tail for fact in facts), strict=True)
         day_first = is_day_first(tails, remedy="write dates as 2024-01-31")
-    return [KnownFact(fact.head, fact.relation, _with_iso_date(fact.tail, day_first)) for fact in facts]
+    dated = set(filter(takes_date, dict.fromkeys(fact.relation for fact in facts)))
+    return [replace(fact, tail=_with_iso_date(fact.tail, day_first, fact.relation in dated)) for fact in facts]
 
 
 def read_answers(path: str | Path) -> list[answers.Answered]:
@@ -68,15 +73,15 @@ def kind_of_import(path: str | Path) -> Literal["facts", "labels", "answers", "w
     return "labels" if tables[0].find(labelled.TEXT) else "facts"
 
 
-def read_gazetteer(path: str | Path) -> list[GazetteerEntry]:
-    """Rows that share an id are one entry, named by the first."""
+def read_gazetteer(path: str | Path, own_types: Collection[str] = ()) -> list[GazetteerEntry]:
+    """Rows that share an id are one entry, named by the first. `own_types` are those that relations name."""
     firsts: dict[str, GazetteerEntry] = {}
     names: dict[str, list[str]] = {}
     with _named(path):
         for table in _tables(path, {"name": _NAME}):
-            for row, entry in zip(table.rows, _entries(table), strict=True):
+            for row, entry in zip(table.rows, _entries(table, own_types), strict=True):
                 first = firsts.setdefault(entry.id, entry)
-                if entry.type not in (first.type, UNKNOWN):
+                if entry.type.upper() not in (first.type.upper(), UNKNOWN):
                     raise InputError(f"{row.place}: {entry.id!r} has the type {entry.type} here, {first.type} above")
                 names.setdefault(entry.id, []).extend((entry.name, *entry.aliases))
     return [
@@ -132,12 +137,14 @@ def _known_fact(table: Table, row: Row) -> KnownFact:
     return KnownFact(**values)
 
 
-def _with_iso_date(name: str, day_first: bool | None) -> str:
+def _with_iso_date(name: str, day_first: bool | None, is_date: bool) -> str:
     """A date in figures is settled here, because only its column shows the order of day and month."""
+    if is_date and (found := date_of_number(name)):
+        return found
     return (_DATE_IN_FIGURES.match(name) and iso_date(name, day_first)) or name
 
 
-def _entries(table: Table) -> Iterator[GazetteerEntry]:
+def _entries(table: Table, own_types: Collection[str]) -> Iterator[GazetteerEntry]:
     name_column, alias_column = table.find(_NAME), table.find(_ALIASES)
     type_column = table.find(name for name in _TYPE if name != name_column)
     written = "".join(row.string(alias_column) for row in table.rows)
@@ -153,7 +160,7 @@ def _entries(table: Table) -> Iterator[GazetteerEntry]:
         else:
             lines = (cell if isinstance(cell, str) else row.string(alias_column)).split("\n")
             aliases = [alias for line in lines for alias in _split(line, separator, name)]
-        own_id, kind = id_of(row) or name, row.string(type_column) or UNKNOWN
+        own_id, kind = id_of(row) or name, built_in_type(row.value(type_column), own_types) or UNKNOWN
         return GazetteerEntry(own_id, name, kind, tuple(filter(None, map(one_line, aliases))))
 
     return _each(table, entry)

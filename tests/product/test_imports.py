@@ -81,3 +81,12 @@ def test_a_verdict_outranks_votes_and_lies_dormant_without_its_sentence(kb, add,
     kb.remove(tmp_path / "labels.jsonl")
     kb.extract()
     assert triples() == {("Ingrid Solberg", "born_in", "Oslo")}
+
+
+def test_a_gazetteer_and_known_facts_as_a_spreadsheet_saves_them(kb, add, configure, tmp_path):
+    (kb.folder / "names.csv").write_text("name,type\nHalden Marine,Company\n")
+    configure('[text]\ngazetteer = "names.csv"')
+    add(a="Halden Marine is headquartered in Oslo. On 4 March 1952, Ingrid Solberg wrote a letter.")
+    (facts := tmp_path / "known.csv").write_text("head,relation,tail\nIngrid Solberg,born on,19057\n")
+    assert kb.import_file(facts).matched == 1
+    assert {fact.relation for fact in kb.facts()} == {"headquartered_in", "born_on"}

@@ -127,3 +127,16 @@ def test_dates_of_known_facts_are_settled_by_their_column(write):
     assert [fact.tail for fact in facts] == ["1950-02-01", "1948-03-15", "45322"]
     with pytest.raises(InputError, match=r"line 2.*write dates as"):
         read_known_facts(write("a.csv", content))
+
+
+def test_a_spreadsheets_count_of_days_is_a_date_where_the_relation_takes_one(write):
+    rows = "Ida,born_on,19057\nOle,born_on,7305\nBo,born_on,1952\nTarn,makes,19057"
+    facts = read_known_facts(write("a.csv", f"head,relation,tail\n{rows}"), lambda relation: relation == "born_on")
+    assert [fact.tail for fact in facts] == ["1952-03-04", "1919-12-31", "1952", "19057"]
+
+
+def test_the_usual_names_of_built_in_types_are_those_types(write):
+    types = ["Company", "ORGANISATIONS", "people", "City", "work of art", "DRUG", "Bank", "n/a"]
+    path = write("a.json", [{"name": f"Tarn {number}", "type": kind} for number, kind in enumerate(types)])
+    found = [entry.type for entry in read_gazetteer(path, own_types={"ORG", "BANK"})]
+    assert found == ["ORG", "ORG", "PERSON", "GPE", "WORK_OF_ART", "DRUG", "Bank", "MISC"]

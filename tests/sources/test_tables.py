@@ -237,7 +237,7 @@ def test_too_many_rows_are_refused_before_any_is_given(write, monkeypatch, name)
 
 
 def test_other_shapes_of_many_small_parts_are_refused(tmp_path, write, refusal, monkeypatch):
-    assert "20,000 values" in refusal(write("a.csv", "a," * 30_000)).reason
+    assert "20,000 values" in refusal(write("a.csv", "id,text\n" + "a," * 30_000)).reason
     monkeypatch.setattr(tagged, "MAX_TOKENS", 50)
     assert "50 tokens" in refusal(write("a.conll", "a O\n" * 60)).reason
     book = openpyxl.Workbook()

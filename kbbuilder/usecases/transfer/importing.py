@@ -9,8 +9,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from kbbuilder.config import relationship_type
 from kbbuilder.errors import InputError
 from kbbuilder.graph import Database, known, verdicts
+from kbbuilder.records import DATE
 from kbbuilder.records.material import KnownFact
 from kbbuilder.records.results import ImportReport
 from kbbuilder.records.work import DecisionLine, LabelLine
@@ -41,7 +43,8 @@ def import_file(connection: Connection, pool: WorkerPool, run: Recording, path: 
 
     match kind_of_import(path):
         case "facts":
-            facts = read_known_facts(path)
+            dated = {relationship_type(name) for name, each in config.relations.items() if each.tail == (DATE,)}
+            facts = read_known_facts(path, lambda relation: relationship_type(relation) in dated)
             names = declared_names(config, (fact.relation for fact in facts), source)
             facts = [replace(fact, relation=names[fact.relation]) for fact in facts]
             report = _import_facts(database(), pool.models, source, facts)
