@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from kbbuilder.records import Document
 from kbbuilder.text import lines
-from kbbuilder.text.lexicon import FUNCTION_WORDS, LEGAL_FORMS
+from kbbuilder.text.lexicon import FUNCTION_WORDS, LEGAL_FORMS, OPENERS
 from kbbuilder.text.lines import BULLET, MARKER, Line
 from kbbuilder.text.lists import lead_ins
 from kbbuilder.text.view import Range, Ranges
@@ -44,6 +44,7 @@ _VERB = re.compile(
 _STATEMENT = re.compile(
     r"(?:The [a-z]+ |(?:[A-Z][\w.&-]* ){1,4})(?:[a-z]{2,}(?:s|ed)|is|had|bought|sold|led|ran|left|met|won|wrote) "
 )
+_REST_OF_NAME = re.compile(r"[A-Z]\w+(?:, (?:who|which)| (?:in|for|on|at|after|before|since|last)) ")
 _COPULAS = ("is", "was")
 
 
@@ -125,6 +126,8 @@ def _wraps(block: list[Line], index: int, continued: bool) -> bool:
         )
     if block[index].quoting < block[index + 1].quoting:
         return True
+    if _is_cut_in_a_name(line, following):
+        return True
     nearby = [other.text for other in block[max(0, index - NEARBY) : index + NEARBY]]
     width = max(map(len, nearby))
     filled = len(line) + 1 + len(following.split(None, 1)[0])
@@ -140,6 +143,14 @@ def _wraps(block: list[Line], index: int, continued: bool) -> bool:
         # Either a heading or a long name. A name is followed by the rest of its sentence, not by a new one.
         return filled > width and following.split(None, 1)[0].lower() not in FUNCTION_WORDS and len(nearby) > 2
     return any(_ends_sentence(other.text) or _INNER_STOP.search(other.text) for other in block[index : index + NEARBY])
+
+
+def _is_cut_in_a_name(line: str, following: str) -> bool:
+    """Whether a clause stops at a capitalised word, and the next line starts as no sentence would: "Freight in"."""
+    rest = _REST_OF_NAME.match(following)
+    if not rest or following.split()[0] in OPENERS or not _ends_sentence(following):
+        return False
+    return line[-1].isalpha() and line.split()[-1].istitle() and _VERB.search(line[-MAX_WRAP_WIDTH:]) is not None
 
 
 def _overflows(block: list[Line], index: int) -> bool:

@@ -72,3 +72,9 @@ def test_a_name_is_joined_over_a_line_and_a_heading_or_signature_is_not(parse, t
 
 def test_the_first_word_of_a_wrapped_name_is_no_title(parse):
     assert first_name(parse, "Émile\nZola was a French novelist.", title="Émile") == "Émile Zola"
+
+
+def test_a_short_line_that_stops_inside_a_name_runs_on():
+    rest = "in 2019, after a long contest that was followed closely by all of the papers."
+    assert read(f"Tarn was acquired by Norland\nFreight {rest}") == [f"Tarn was acquired by Norland Freight {rest}"]
+    assert read(f"Tarn was acquired by Norland\nLater {rest}")[-1] == f"Later {rest}"
