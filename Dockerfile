@@ -1,6 +1,6 @@
 FROM python:3.12-slim
 
-RUN --mount=type=bind,target=/source,rw pip install --no-cache-dir /source \
+RUN --mount=type=bind,target=/source,rw pip install --no-cache-dir --constraint /source/constraints.txt /source \
     && useradd --create-home --uid 1000 kbbuilder \
     && install -d -o kbbuilder -g kbbuilder /kb
 

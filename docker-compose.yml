@@ -60,9 +60,14 @@ services:
       - sh
       - -c
       - |
+        case $$(printf %s "$$SYNC" | tr A-Z a-z) in
+          1 | true | yes | on) sync=--sync ;;
+          "" | 0 | false | no | off) sync= ;;
+          *) sync=; echo "KBBUILDER_SYNC must be true or false, not '$$SYNC'; nothing will be deleted" >&2 ;;
+        esac
         trap 'kill $$! 2>/dev/null; wait; exit' TERM INT
         while :; do
-          kbbuilder ingest $${SYNC:+--sync} /documents & wait $$!
+          kbbuilder ingest $$sync /documents & wait $$!
           sleep "$$INTERVAL" & wait $$! || exit
         done
     environment:
