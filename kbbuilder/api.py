@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from kbbuilder.config import Config, write_template
-from kbbuilder.errors import InputError, UsageError
+from kbbuilder.errors import InputError, KbError, UsageError
 from kbbuilder.graph import Database, Login, decisions
 from kbbuilder.graph.facts import Filter
 from kbbuilder.records import Document, Refusal
@@ -56,6 +56,7 @@ from kbbuilder.usecases.status import build_report, status
 from kbbuilder.usecases.training.evaluate import evaluate_file, evaluate_held_out
 from kbbuilder.usecases.training.train import train
 from kbbuilder.usecases.transfer import dump_and_load, importing
+from kbbuilder.usecases.transfer.compact import compact
 from kbbuilder.usecases.transfer.export import export_facts
 from kbbuilder.usecases.transfer.labels_and_decisions import export_work
 from kbbuilder.usecases.transfer.report import write_report
@@ -119,6 +120,14 @@ class KnowledgeBase:
     def _pool(self, stop: threading.Event | None = None) -> WorkerPool:
         return WorkerPool(self._models, self._workers, ray=self._ray, stop=stop)
 
+    def _job_pool(self, command: str, stop: threading.Event | None = None) -> WorkerPool:
+        """A job that fails this early, as on a mistake in the config, is in the history too."""
+        try:
+            return self._pool(stop)
+        except KbError:
+            with Recording(self._connection, command):
+                raise
+
     def _claimed(self) -> Database:
         claim_graph(self._connection.database(), self._models)
         return self._connection.database()
@@ -138,7 +147,7 @@ class KnowledgeBase:
         stop: threading.Event | None = None,
     ) -> BuildReport:
         """`ingest`, then `extract`, then the counts and the best facts. Setting `stop` raises `StoppedError`."""
-        pool = self._pool(stop)
+        pool = self._job_pool("build", stop)
         run, extracted = jobs.build(self._connection, pool, _listed(paths), options or ReadOptions(), sync)
         return build_report(self._connection.database(), pool.models, run, extracted)
 
@@ -154,7 +163,9 @@ class KnowledgeBase:
 
         With `sync`, also remove the stored documents that these paths, or the feed in `options`, no longer hold.
         """
-        return jobs.ingest_files(self._connection, self._pool(stop), _listed(paths), options or ReadOptions(), sync)
+        return jobs.ingest_files(
+            self._connection, self._job_pool("ingest", stop), _listed(paths), options or ReadOptions(), sync
+        )
 
     def plan(self, paths: Paths, options: ReadOptions | None = None, *, sync: bool = False) -> Plan:
         """What `ingest` or `build` would add, update and remove. Nothing is changed."""
@@ -166,23 +177,23 @@ class KnowledgeBase:
 
     def ingest_documents(self, documents: Iterable[Document]) -> IngestReport:
         """Add or update documents that are not in files, such as those from `Document.of_record`."""
-        return jobs.ingest_documents(self._connection, self._pool(), documents)
+        return jobs.ingest_documents(self._connection, self._job_pool("ingest"), documents)
 
     def remove(self, targets: Paths) -> int:
         """Take out documents by id, URL, file, folder or feed, or what an imported file gave. Returns how many went."""
-        return jobs.take_out(self._connection, self._pool(), _listed(targets))
+        return jobs.take_out(self._connection, self._job_pool("remove"), _listed(targets))
 
     # Extraction
 
     def extract(self, extractor: str | None = None, *, stop: threading.Event | None = None) -> ExtractReport:
         """Label the pending arcs and update the facts. With `extractor`, only that one votes."""
-        return jobs.extract(self._connection, self._pool(stop), extractor)
+        return jobs.extract(self._connection, self._job_pool("extract", stop), extractor)
 
     def worker(
         self, extractor: str | None = None, *, interval: float = 5, stop: threading.Event | None = None
     ) -> ExtractReport:
         """`extract` every `interval` seconds, until `stop` is set."""
-        return jobs.work(self._connection, self._pool(stop), extractor, interval)
+        return jobs.work(self._connection, self._job_pool("worker", stop), extractor, interval)
 
     def predict(
         self,
@@ -416,7 +427,12 @@ class KnowledgeBase:
     def stop_server(self) -> bool:
         """Returns whether it was running."""
         self.close()
-        return self._connection.server.stop()
+        with self._connection.despite_config():
+            return self._connection.server.stop()
+
+    def compact(self) -> int:
+        """Rewrite the folder's own Neo4j so that no removed text stays in its files. Returns their size in bytes."""
+        return compact(self._connection, self.folder)
 
     def dump(self, path: PathLike) -> int:
         """Write the graph, config, gazetteer and models to one file and return its size. Neo4j stops meanwhile."""

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @kb_option
 @json_option
 def db() -> None:
-    """Start, stop, dump or load the knowledge base's own Neo4j.
+    """Start, stop, compact, dump or load the knowledge base's own Neo4j.
 
     Any other command starts it when needed and stops it again. Keeping it running saves each of them a few seconds.
     """
@@ -40,6 +40,14 @@ def start(kb: "KnowledgeBase") -> None:
 def stop(kb: "KnowledgeBase") -> None:
     """Stop the server."""
     emit([{"stopped": kb.stop_server()}], lambda done: "Stopped Neo4j" if done["stopped"] else "Neo4j was not running")
+
+
+@db.command()
+@dated
+@with_kb
+def compact(kb: "KnowledgeBase") -> None:
+    """Rewrite the store, so that no removed text stays in its files. It needs room for a second copy."""
+    emit([{"bytes": kb.compact()}], "Compacted the store to {bytes:,} bytes".format_map)
 
 
 @db.command()

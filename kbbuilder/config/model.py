@@ -129,6 +129,8 @@ class Config(Section):
     def _types_are_distinct(self) -> Self:
         owners: dict[str, str] = {}
         for name in self.relations:
+            if not any(character.isalnum() for character in name):
+                raise ValueError(f"the relation {name!r} needs a name with a letter or digit, as in [relations.owns]")
             kind = relationship_type(name)
             if owners.setdefault(kind, name) != name:
                 raise ValueError(f"relations {owners[kind]!r} and {name!r} would both be {kind} in Neo4j; rename one")

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import neo4j
@@ -15,6 +16,7 @@ from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavaila
 
 from kbbuilder.errors import DatabaseError, InputError, UnavailableError, UsageError, install_advice
 from kbbuilder.graph import migrations
+from kbbuilder.graph.connection_errors import check_uri, unreachable
 from kbbuilder.graph.runs import Journal
 from kbbuilder.graph.transaction import ROOT, Transaction
 
@@ -36,10 +38,12 @@ class Login:
 
 
 class Database:
-    def __init__(self, login: Login, *, migrate: bool = True) -> None:
-        """Connect, and bring the schema up to date."""
-        if "@" in login.uri:
-            raise DatabaseError("NEO4J_URI must not hold a user or password; set NEO4J_USERNAME and NEO4J_PASSWORD")
+    def __init__(
+        self, login: Login, *, migrate: bool = True, why_down: Callable[[], str | None] = lambda: None
+    ) -> None:
+        """Connect, and bring the schema up to date. `why_down` gives the cause of an outage, if it knows it."""
+        self._why_down = why_down
+        check_uri(login.uri)
         self._login = login
         self.journal: Journal | None = None
         """Of the run that the facts gained and lost are counted for."""
@@ -47,7 +51,6 @@ class Database:
             self._driver = neo4j.GraphDatabase.driver(
                 login.uri,
                 auth=None if login.password is None else (login.username, login.password),
-                notifications_min_severity="OFF",
                 telemetry_disabled=True,
                 connection_timeout=15,
                 max_transaction_retry_time=RETRY_SECONDS,
@@ -55,7 +58,7 @@ class Database:
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         try:
             with self._errors():
-                self._driver.verify_connectivity()
+                migrations.check_server(self._driver.get_server_info().agent)
             if migrate:
                 self._migrate()
         except BaseException:
@@ -104,19 +107,23 @@ class Database:
             self._driver.verify_connectivity()
         self._execute(lambda tx: work(tx, *args, **kwargs), writes=True)
 
+    @contextmanager
+    def session(self, **options: Any) -> Iterator[neo4j.Session]:
+        """Without the write lock or any retry. Errors inside the block are explained as all others are."""
+        # Set here and not on the driver, which would refuse an old server before we could ask for its version.
+        options |= {"notifications_min_severity": "OFF", "bookmark_manager": self._bookmarks}
+        with self._errors(), self._driver.session(database=self._login.database, **options) as session:
+            yield session
+
     def _migrate(self) -> None:
-        while (number := self.read(migrations.stored_format) + 1) <= migrations.FORMAT:
-            self.read(migrations.check_server)
-            self._execute(lambda tx: migrations.apply(tx, number), writes=True)
-            self._execute(lambda tx: migrations.record(tx, number), writes=True)
+        for number in self.read(migrations.lacking):
+            self._execute(partial(migrations.apply, number=number), writes=True)
+            self._execute(partial(migrations.record, number=number), writes=True)
 
     def _execute(self, work: Callable[[Transaction], T], *, writes: bool) -> T:
         """The driver retries transient errors. This also retries the two that another client's commit can cause."""
         attempt = 1
-        with (
-            self._errors(),
-            self._driver.session(database=self._login.database, bookmark_manager=self._bookmarks) as session,
-        ):
+        with self.session() as session:
             execute = session.execute_write if writes else session.execute_read
             while True:
                 try:
@@ -139,9 +146,9 @@ class Database:
                 f"Neo4j at {uri} refused the user {self._login.username!r}; check NEO4J_USERNAME and NEO4J_PASSWORD"
             ) from None
         except (ServiceUnavailable, SessionExpired) as error:
-            raise UnavailableError(
-                f"cannot reach Neo4j at {uri}. What was committed is safe: run this again once the server answers"
-            ) from error
+            if cause := self._why_down():
+                raise UnavailableError(f"Neo4j has stopped: {cause}") from error
+            raise unreachable(uri, error) from error
         except Neo4jError as error:
             if (error.code or "").endswith(_CANNOT_WRITE):
                 raise UnavailableError(

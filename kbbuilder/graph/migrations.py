@@ -7,7 +7,7 @@ from kbbuilder.graph.transaction import CYPHER, ROOT, Transaction
 
 MIGRATIONS = {int(file.name[:4]): file for file in CYPHER.joinpath("migrations").iterdir() if file.name[:4].isdigit()}
 FORMAT = max(MIGRATIONS)
-OLDEST_SERVER = (5, 23)
+OLDEST_SERVER = (5, 26)
 
 
 def stored_format(tx: Transaction) -> int:
@@ -25,10 +25,17 @@ def check_format(found: int) -> None:
         )
 
 
-def check_server(tx: Transaction) -> None:
-    version = tx.run("schema/server")[0]["version"]
-    if "aura" not in version and tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_SERVER:
-        raise DatabaseError(f"the server is Neo4j {version}; kbbuilder needs 5.23 or later")
+def check_server(agent: str) -> None:
+    """`agent` is what the server calls itself, as in "Neo4j/5.26.0". Aura is always current, whatever its number."""
+    if "aura" not in agent and tuple(map(int, re.findall(r"\d+", agent.partition("/")[2])[:2])) < OLDEST_SERVER:
+        oldest = ".".join(map(str, OLDEST_SERVER))
+        raise DatabaseError(f"the server is {agent.replace('/', ' ')}; kbbuilder needs Neo4j {oldest} or later")
+
+
+def lacking(tx: Transaction) -> list[int]:
+    """The migrations that the database has yet to have, in order."""
+    found = stored_format(tx)
+    return sorted(number for number in MIGRATIONS if number > found)
 
 
 def apply(tx: Transaction, number: int) -> None:

@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 from kbbuilder.config import ServerSettings, load_config
-from kbbuilder.errors import DatabaseError, UsageError
+from kbbuilder.errors import ConfigError, DatabaseError, UsageError
 from kbbuilder.graph import Database, Login, migrations
-from kbbuilder.server import LocalServer
+from kbbuilder.server import Address, LocalServer
 
 
 class OwnDatabase(Database):
@@ -71,12 +71,25 @@ class Connection:
         with closing(self._open(migrate=False)) as database:
             yield database if database.read(migrations.stored_format) else None
 
+    @contextmanager
+    def despite_config(self) -> Iterator[None]:
+        """If the config cannot be read, the local server runs with the default settings, for this block only."""
+        try:
+            has_settings = bool(self.remote or self.server)
+        except ConfigError:
+            has_settings, self.server = False, LocalServer(self._folder / "neo4j", ServerSettings())
+        try:
+            yield
+        finally:
+            if not has_settings:
+                self.close()
+                del self.server
+
     def _open(self, *, migrate: bool) -> Database:
         if self.remote:
             return Database(self.remote, migrate=migrate)
         self.warm_up()
-        address = self.server.wait()
-        return OwnDatabase(Login(address.uri, address.username, address.password, "neo4j"), migrate=migrate)
+        return local_database(self.server, self.server.wait(), migrate=migrate)
 
     def close(self) -> None:
         database, self._database = self._database, None
@@ -87,6 +100,11 @@ class Connection:
             if self._leased:
                 self._leased = False
                 self.server.release()
+
+
+def local_database(server: LocalServer, address: Address, *, migrate: bool) -> Database:
+    login = Login(address.uri, address.username, address.password, "neo4j")
+    return OwnDatabase(login, migrate=migrate, why_down=server.lack_of_room)
 
 
 def _login_from_environment() -> Login | None:

@@ -71,7 +71,7 @@ class Recording:
                 self.gained, self.lost = self._journal.totals()
             elif self._can_record(error):
                 self._error = _short(str(error) if isinstance(error, KbError | OSError) else type(error).__name__)
-                with suppress(KbError):
+                with suppress(KbError), self._connection.despite_config():
                     self._finish("stopped" if isinstance(error, StoppedError | KeyboardInterrupt) else "failed")
         finally:
             self._journal.close()

@@ -13,12 +13,7 @@ from kbbuilder.server.supervisor import Home
 DUMP_FILE = "neo4j.dump"
 
 
-class UnrecoveredError(ServerError):
-    """The server was not stopped cleanly, so its store is whole only once it has been started again."""
-
-
 def dump(jars: list[Path], home: Home, out: IO[bytes]) -> None:
-    """Writes nothing if it raises `UnrecoveredError`."""
     _run(jars, home.folder, ["dump", "neo4j", "--to-stdout"], out)
 
 
@@ -53,8 +48,6 @@ def _run(jars: list[Path], home: Path, arguments: list[str], out: IO[bytes]) -> 
             tool.kill()
         errors.seek(0)
         lines = errors.read().decode("utf-8", "replace").splitlines()
-    if any("Active logical log" in line for line in lines):
-        raise UnrecoveredError("Neo4j's store needs recovery; run `kbbuilder db start`, then try again")
     if status:
         cause = next((line for line in lines if "ailed" in line), lines[-1] if lines else f"status {status}")
         raise ServerError(f"Neo4j could not {arguments[0]} the graph: {cause}")

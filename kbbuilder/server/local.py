@@ -7,12 +7,13 @@ import json
 import logging
 import re
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
@@ -30,6 +31,8 @@ from kbbuilder.server.supervisor import POLL_SECONDS, Home, Lock, Plan
 log = logging.getLogger(__name__)
 
 _LAUNCHES = 3
+_LEAST_FREE_BYTES = 16_000_000
+_LOGGING = "server-logs.xml"
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class LocalServer:
         self._settings = settings
         self._lease: Lock | None = None
         self.folder = self._home.folder
-        self.password_file = self.folder / "password"
+        self.password_file = self._home.password
 
     @property
     def exists(self) -> bool:
@@ -154,8 +157,9 @@ class LocalServer:
                             "Neo4j is in use by another command, such as a build or a worker; stop it first"
                         )
                     if not Lock.is_held(home.serving):
-                        with Lock(home.store):
-                            yield
+                        Lock(home.store).close()  # Waits for the last one to exit.
+                        home.tidy()
+                        yield
                         return
                     was_kept |= home.kept.exists()
                     home.kept.unlink(missing_ok=True)
@@ -164,11 +168,19 @@ class LocalServer:
             if was_kept:
                 self.start()
 
-    def dump(self, out: IO[bytes]) -> None:
-        """While `offline`."""
-        if self._home.unfinished.exists() or not self._home.databases.exists():
-            raise ServerError(f"the Neo4j in {self.folder} has never started, so there is nothing to dump")
-        admin.dump(neo4j_jars(self._settings.maven_mirror), self._home, out)
+    def lack_of_room(self) -> str | None:
+        """What to tell the user, if the server's disk is full."""
+        with suppress(OSError):
+            if (free := shutil.disk_usage(self.folder).free) < _LEAST_FREE_BYTES:
+                return (
+                    f"the disk that holds {self.folder} is full ({free / 1e6:.0f} MB are free). "
+                    "What was committed is safe: make room, then run this again"
+                )
+        return None
+
+    def dump(self, store: Home, out: IO[bytes]) -> None:
+        """Writes the stopped `store` in Neo4j's own format."""
+        admin.dump(neo4j_jars(self._settings.maven_mirror), store, out)
 
     def stage(self, unpacked: Path, scratch: Path) -> dict[Path, Path]:
         """Makes a store in `scratch` from the dump in `unpacked`. Returns what it is to replace, while `offline`."""
@@ -184,13 +196,17 @@ class LocalServer:
 
     def _launch(self, jars: list[Path]) -> None:
         home = self._home
+        home.tidy()
+        if advice := self.lack_of_room():
+            raise ServerError(f"Neo4j cannot start: {advice}")
         log.info("Starting Neo4j")
-        for stale in (home.kept, home.ready, home.failure, home.log):
+        for stale in (home.kept, home.ready, home.failure, home.stopped, home.log):
             stale.unlink(missing_ok=True)
         for name in ("conf", "logs"):
             (home.folder / name).mkdir(exist_ok=True)
         ensure_password(self.password_file, home)
         browser = furnished_jar(jars, home.folder.with_name(OWN_STYLE))
+        (home.folder / "conf" / _LOGGING).write_bytes(files(__package__).joinpath(_LOGGING).read_bytes())
         conf = Template(files(__package__).joinpath("neo4j.conf").read_text("utf-8"))
         with Lock(home.serving) as serving, home.log.with_name("supervisor.log").open("wb") as errors:
             plan = Plan(
@@ -217,6 +233,8 @@ class LocalServer:
     def _cause(self) -> str:
         """The innermost cause in the log, or else its first error, or else what the supervisor saw."""
         home = self._home
+        if advice := self.lack_of_room():
+            return advice
         output = home.log.read_text("utf-8", "replace") if home.log.exists() else ""
         causes = re.findall(r"^Caused by: (.+)", output, re.MULTILINE)
         errors = re.findall(

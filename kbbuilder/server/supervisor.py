@@ -6,6 +6,8 @@ none can go stale. This file runs as a script and imports only the standard libr
 
 import json
 import os
+import re
+import select
 import shutil
 import signal
 import socket
@@ -25,6 +27,13 @@ POLL_SECONDS = 0.1
 START_SECONDS = 1800  # Replaying the log of a large write after a crash is part of starting.
 STOP_SECONDS = 120
 PORT_ATTEMPTS = 5
+_BROKEN = re.compile(
+    r"^\S+ \S+ ERROR .*(Database panic|Failed to start \W?DatabaseId)"
+    # Without room, it would try for ever to flush its pages.
+    r"|^(Caused by: )?java\.\S+: .*(No space left on device|Disk quota exceeded)",
+    re.MULTILINE,
+)
+_KEPT_OUTPUT = 200_000
 
 
 class Lock:
@@ -84,6 +93,7 @@ class Home:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.log = folder / "logs" / "console.log"
+        self.password = folder / "password"
         self.ports_file = folder / "ports.json"
         self.databases = folder / "data" / "databases"
         self.transactions = folder / "data" / "transactions"
@@ -91,6 +101,10 @@ class Home:
         """Present until the first start ends, so while the databases hold nothing of anyone's."""
         self.loaded = folder / "data" / "first-start-after-load"
         """Present while there is a loaded graph, but the `system` database, which holds the user, is yet to be made."""
+        self.scratch = folder / "data" / "copying"
+        """Where a fresh copy of the store is made."""
+        self.successor = folder / "data" / "compacted"
+        """A whole store that has yet to be moved into the place of the old one."""
         self.control = folder / "run" / "control.lock"
         self.serving = folder / "run" / "serving.lock"
         """Held by the supervisor until it decides to stop."""
@@ -100,6 +114,25 @@ class Home:
         self.kept = folder / "run" / "kept"
         self.ready = folder / "run" / "ready"
         self.failure = folder / "run" / "failure"
+        self.stopped = folder / "run" / "stopped"
+        """Present once Neo4j has shut down with everything written to its store."""
+
+    def tidy(self) -> None:
+        """Finishes or drops what a compaction left, even if this was cut short before. Needs the `control` lock."""
+        if not (self.successor.exists() or self.scratch.exists()):
+            return
+        for home in (self, Home(self.scratch / "new")):
+            if home.store.exists():
+                Lock(home.store).close()
+        if self.successor.exists():
+            shutil.rmtree(self.log.parent, ignore_errors=True)  # An error's message can quote the data.
+            for old in (self.databases, self.transactions):
+                if (new := self.successor / old.name).exists():
+                    if old.exists():
+                        shutil.rmtree(old)
+                    new.rename(old)
+            shutil.rmtree(self.successor)
+        shutil.rmtree(self.scratch, ignore_errors=True)
 
     def count_leases(self) -> int:
         return sum(map(Lock.is_held, self.leases.glob("*")))
@@ -124,6 +157,28 @@ class Plan(TypedDict):
     """The descriptor through which the launcher hands over the `serving` lock."""
 
 
+class Output:
+    """What Neo4j prints. It comes through a pipe, because what matters most is said when the disk is full."""
+
+    def __init__(self, pipe: int, log: Path) -> None:
+        os.set_blocking(pipe, False)
+        self._pipe, self._log = pipe, log
+        self.text = ""
+        """The latest of it."""
+        self.is_broken = False
+        """Whether a database has failed to start, has panicked or has no room. The process runs on in each case."""
+
+    def read(self, patience: float) -> None:
+        """Takes all that has been printed, after waiting this many seconds at most for there to be any."""
+        select.select([self._pipe], [], [], patience)
+        with suppress(BlockingIOError):
+            while chunk := os.read(self._pipe, 65536):
+                self.text = self.text[-_KEPT_OUTPUT:] + chunk.decode("utf-8", "replace")
+                self.is_broken |= bool(_BROKEN.search(self.text))
+                with suppress(OSError), self._log.open("ab") as log:
+                    log.write(chunk)
+
+
 class Supervisor:
     def __init__(self, home: Home, plan: Plan) -> None:
         self.home = home
@@ -139,7 +194,7 @@ class Supervisor:
             try:
                 for _ in range(PORT_ATTEMPTS):
                     status = self._serve(store)
-                    if self.serving.closed or self.started or "Address already in use" not in self._output():
+                    if self.serving.closed or self.started or "Address already in use" not in self.output.text:
                         break
                 if not self.started and not self.serving.closed:
                     self.home.failure.write_text(f"it exited with status {status}")
@@ -148,31 +203,51 @@ class Supervisor:
                     self.home.failure.write_text(str(error))
 
     def _serve(self, store: Lock) -> int:
-        """Runs Neo4j until it exits or is no longer wanted."""
+        """Runs Neo4j until it exits, breaks or is no longer wanted.
+
+        A broken one is killed at once. Asked to stop, it would write the rest of its buffer after a half-written entry
+        of the transaction log, which no recovery can then read. Killed, it recovers every committed transaction.
+        """
         self._prepare()
-        with self.home.log.open("wb") as log:
-            neo4j = subprocess.Popen(
-                self.plan["command"], stdin=subprocess.DEVNULL, stdout=log, stderr=log, pass_fds=[store.descriptor]
-            )
+        with subprocess.Popen(
+            self.plan["command"],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            pass_fds=[store.descriptor],
+        ) as neo4j:
+            assert neo4j.stdout
+            self.output = Output(neo4j.stdout.fileno(), self.home.log)
+            try:
+                self._watch(neo4j)
+                # Before it has started there is nothing to save. In a moved folder it would save to the wrong place.
+                if self.started and self._is_in_place() and self._is_well(neo4j, patience=0):
+                    neo4j.terminate()
+                    deadline = time.monotonic() + STOP_SECONDS
+                    while self._is_well(neo4j) and time.monotonic() < deadline:
+                        pass
+            finally:
+                neo4j.kill()
+                neo4j.wait()
+                self.output.read(0)
+        if " Stopped.\n" in self.output.text and not self.output.is_broken and self._is_in_place():
+            self.home.stopped.touch()
+        return neo4j.returncode
+
+    def _watch(self, neo4j: subprocess.Popen[bytes]) -> None:
         deadline = time.monotonic() + START_SECONDS
-        try:
-            while neo4j.poll() is None and not self._resigns():
-                if not self.started and " Started.\n" in self._output():
-                    self.home.unfinished.unlink(missing_ok=True)
-                    self.home.loaded.unlink(missing_ok=True)
-                    self.home.ready.touch()
-                    self.started = True
-                if not self.started and time.monotonic() > deadline:
-                    raise TimeoutError(f"it gave no answer in {START_SECONDS // 60} minutes")
-                time.sleep(POLL_SECONDS)
-            # Before it has started there is nothing to save, and in a moved folder it would save to the wrong place.
-            if self.started and self._is_in_place():
-                neo4j.terminate()
-                with suppress(subprocess.TimeoutExpired):
-                    neo4j.wait(STOP_SECONDS)
-        finally:
-            neo4j.kill()
-        return neo4j.wait()
+        while self._is_well(neo4j) and not self._resigns():
+            if not self.started and " Started.\n" in self.output.text:
+                self.home.unfinished.unlink(missing_ok=True)
+                self.home.loaded.unlink(missing_ok=True)
+                self.home.ready.touch()
+                self.started = True
+            if not self.started and time.monotonic() > deadline:
+                raise TimeoutError(f"it gave no answer in {START_SECONDS // 60} minutes")
+
+    def _is_well(self, neo4j: subprocess.Popen[bytes], patience: float = POLL_SECONDS) -> bool:
+        self.output.read(patience)
+        return not self.output.is_broken and neo4j.poll() is None
 
     def _prepare(self) -> None:
         home = self.home
@@ -181,6 +256,7 @@ class Supervisor:
                 shutil.rmtree(folder / "system" if home.loaded.exists() else folder, ignore_errors=True)
         elif not home.databases.exists():
             home.unfinished.touch()
+        home.log.write_bytes(b"")
         bolt, http = free_ports(home.ports())
         home.ports_file.write_text(json.dumps({"bolt": bolt, "http": http}))
         (home.folder / "conf" / "neo4j.conf").write_text(Template(self.plan["conf"]).substitute(bolt=bolt, http=http))
@@ -200,9 +276,6 @@ class Supervisor:
             return os.path.samestat(self.identity, self.home.serving.stat())
         except OSError:
             return False
-
-    def _output(self) -> str:
-        return self.home.log.read_text("utf-8", "replace")
 
 
 def free_ports(preferred: tuple[int, ...]) -> list[int]:

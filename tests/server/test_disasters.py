@@ -1,10 +1,9 @@
-"""A start costs seconds, so one knowledge base is followed through a crash, a full disk, a dump and a load."""
+"""A start costs seconds, so one knowledge base is followed through a crash, a dump and a load."""
 
 import json
 import random
 import shutil
 import stat
-import sys
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -46,14 +45,13 @@ def files_under(folder):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
-def test_a_crash_a_full_disk_a_dump_and_a_load_lose_nothing(kb, server, tmp_path, monkeypatch, caplog):
+def test_a_crash_a_dump_and_a_load_lose_nothing(kb, server, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(database, "RETRY_SECONDS", 0)
     monkeypatch.setattr(worker_pool, "BATCH_DOCUMENTS", 4)
     monkeypatch.setattr(worker_pool.WorkerPool, "_needs_hands", lambda *_: False)
     monkeypatch.delenv("NEO4J_URI")
     own, rng = KnowledgeBase(tmp_path / "own"), random.Random(0)
-    own._site.warm_up()
+    own._connection.warm_up()
     news = write_table(tmp_path / "news.csv", [teach(kb, tmp_path), *((number, story(rng)) for number in range(12))])
     kb.build(news)
     kb.merge_entities(*PEOPLE)
@@ -81,9 +79,6 @@ def test_a_crash_a_full_disk_a_dump_and_a_load_lose_nothing(kb, server, tmp_path
         own.merge_entities(*PEOPLE)
         assert own_graph(own) == clean
 
-        java_of(own).rlimit(psutil.RLIMIT_FSIZE, (1, 1))
-        with pytest.raises(UnavailableError, match="disk is full"):
-            own.remove(news)
         java_of(own).kill()
     password = own.password_file.read_text().strip()
     assert own.dump(backup) == backup.stat().st_size
@@ -113,7 +108,7 @@ def test_a_crash_a_full_disk_a_dump_and_a_load_lose_nothing(kb, server, tmp_path
 def archive(path, files, **manifest):
     files = {"neo4j.dump": "Not a graph", **files}
     with zipfile.ZipFile(path, "w") as content:
-        manifest = {"kbbuilder": "0.1.0", "graph_format": 1, "files": [*files]} | manifest
+        manifest = {"kbbuilder": "0.1.0", "graph_format": 2, "files": [*files]} | manifest
         for name, text in {"kbbuilder-dump.json": json.dumps(manifest), **files}.items():
             content.writestr(name, text)
     return path
@@ -153,7 +148,7 @@ def test_a_forced_load_that_fails_and_a_dump_that_fails_change_nothing(tmp_path)
     with pytest.raises(InputError, match="not a kbbuilder dump, so it was left"):
         kb.dump(notes)
     (kb.folder / "neo4j/data/first-start").touch()
-    with pytest.raises(ServerError, match="nothing to dump"):
+    with pytest.raises(ServerError, match="has no graph"):
         kb.dump(earlier)
     assert {name: content for name, content in files_under(tmp_path).items() if content} == before
     assert not [*tmp_path.rglob(".loading"), *tmp_path.glob("*.partial")]

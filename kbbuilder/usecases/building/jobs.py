@@ -25,6 +25,8 @@ from kbbuilder.usecases.building.spool import temporary_space
 
 log = logging.getLogger(__name__)
 
+RESTART_SECONDS = 60
+
 
 def build(
     connection: Connection, pool: WorkerPool, paths: Sequence[str], options: ReadOptions, sync: bool
@@ -91,7 +93,7 @@ def work(connection: Connection, pool: WorkerPool, extractor: str | None, interv
                 if isinstance(error, UnavailableError | ServerError):
                     connection.close()
                 if isinstance(error, ServerError):  # Each try starts Java.
-                    pool.stop.wait(60)
+                    pool.stop.wait(RESTART_SECONDS)
             if pool.stop.wait(interval):
                 break
     return extraction.report()

@@ -1,5 +1,6 @@
 """Dumps a whole knowledge base to one file, and loads it again. No other command runs on it meanwhile.
 
+A dump is made from a fresh copy of the store, whose files hold no removed text.
 A load prepares everything beside what it replaces, and only then exchanges the two by renaming.
 """
 
@@ -10,18 +11,19 @@ import tomllib
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
 from kbbuilder.config import CONFIG_FILE, ServerSettings, load_config
-from kbbuilder.errors import DatabaseError, InputError, KbError, UsageError
+from kbbuilder.errors import InputError, KbError, UsageError
 from kbbuilder.graph import root
 from kbbuilder.runtime.connection import Connection
 from kbbuilder.runtime.portable_files import CARRIED, MODELS, files_at, named_paths, portable_files
 from kbbuilder.server import LocalServer
-from kbbuilder.server.admin import UnrecoveredError
 from kbbuilder.server.browser import OWN_STYLE
 from kbbuilder.usecases.transfer import dump_file
+from kbbuilder.usecases.transfer.compact import clean_copy
 
 log = logging.getLogger(__name__)
 
@@ -29,27 +31,14 @@ log = logging.getLogger(__name__)
 def dump(connection: Connection, folder: Path, target: Path) -> int:
     """Returns the file's size in bytes."""
     _refuse_remote(connection)
-    if not connection.exists:
-        raise DatabaseError(f"there is no knowledge base in {folder}; name its folder with --kb")
-    connection.close()
-    try:
-        _dump(connection.server, folder, target)
-    except UnrecoveredError:
-        connection.database()
-        connection.close()
-        _dump(connection.server, folder, target)
-    return target.stat().st_size
-
-
-def _dump(server: LocalServer, folder: Path, target: Path) -> None:
-    with _explained(f"write {target}"), dump_file.replacing(target) as out, server.offline():
+    with _explained(f"write {target}"), dump_file.replacing(target) as out, clean_copy(connection, folder) as store:
         models = folder / MODELS
         named = {key: path for key, path in named_paths(load_config(folder)).items() if not path.is_relative_to(models)}
-        own = {name: folder / name for name in dump_file.SINGLE_FILES if (folder / name).exists()}
+        parts = {name: folder / name for name in dump_file.SINGLE_FILES if (folder / name).exists()}
+        parts |= portable_files(models, files_at(models) if models.exists() else (), named)
         log.info("Writing %s", target)
-        dump_file.write(
-            out, own | portable_files(models, files_at(models) if models.exists() else (), named), server.dump
-        )
+        dump_file.write(out, parts, partial(connection.server.dump, store))
+    return target.stat().st_size
 
 
 def load(connection: Connection, folder: Path, file: Path, force: bool) -> None:
