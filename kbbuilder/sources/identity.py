@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 TOO_LONG = f"its text is longer than the limit of {MAX_DOCUMENT_CHARS:,} characters; split it"
 MAX_NAMED_REFUSALS = 10_000
 """Of one file's records. The rest are counted."""
-_SHARED = "SELECT count(*), min(id) FROM (SELECT min(id) AS id FROM claims GROUP BY kb_id HAVING count(*) > 1)"
+_DECODER = msgspec.msgpack.Decoder(Document)
 
 
 class Record(NamedTuple):
@@ -86,13 +86,19 @@ def record_documents(records: Iterable[Record], origin: Origin) -> Iterator[Docu
                 yield item
         if refused > MAX_NAMED_REFUSALS:
             yield Refusal(origin.name, f"{refused - MAX_NAMED_REFUSALS:,} more of its records could not be read")
-        shared, example = store.execute(_SHARED).fetchone()
+        store.execute("CREATE TABLE shared AS SELECT kb_id, min(id) AS id FROM claims GROUP BY 1 HAVING count(*) > 1")
+        shared, example = store.execute("SELECT count(*), min(id) FROM shared").fetchone()
         if shared:
             message = "%s: different records share a URL, id or text (%d cases, such as %r). All of them are kept."
             log.warning(message, origin.name, shared, example)
-        for (kb_id,) in store.execute("SELECT kb_id FROM claims GROUP BY kb_id ORDER BY min(rowid)"):
-            rivals = store.execute("SELECT document FROM claims WHERE kb_id = ? ORDER BY id, version", (kb_id,))
-            yield from _told_apart(msgspec.msgpack.decode(packed, type=Document) for (packed,) in rivals)
+
+        def stored(condition: str) -> Iterator[Document]:
+            return (_DECODER.decode(packed) for (packed,) in store.execute(f"SELECT document FROM claims {condition}"))
+
+        yield from stored("WHERE kb_id NOT IN (SELECT kb_id FROM shared) ORDER BY rowid")
+        rivals = stored("WHERE kb_id IN (SELECT kb_id FROM shared) ORDER BY kb_id, id, version")
+        for _, group in groupby(rivals, lambda document: document.kb_id):
+            yield from _told_apart(group)
 
 
 def _record_document(record: Record, origin: Origin) -> Document | Refusal:
