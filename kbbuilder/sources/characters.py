@@ -7,6 +7,8 @@ from collections.abc import Iterator
 
 from kbbuilder.errors import InputError
 
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+"""What text that was copied from a terminal has around its words."""
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
@@ -97,7 +99,7 @@ def storable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(storable(text).split())
+    return " ".join(COLOUR_CODE.sub("", storable(text)).split())
 
 
 def lines_of(text: str) -> Iterator[str]:

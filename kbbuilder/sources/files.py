@@ -5,6 +5,7 @@ import io
 import logging
 import os
 import sys
+import traceback
 import zipfile
 import zlib
 from collections import Counter
@@ -152,7 +153,8 @@ def within_memory() -> Iterator[None]:
     """A file that is within the limits can still be too large for a small container, and must stop no other."""
     try:
         yield
-    except MemoryError:
+    except MemoryError as error:
+        traceback.clear_frames(error.__traceback__)  # They hold what filled the memory.
         raise InputError("there is not enough memory to read it; split it") from None
 
 

@@ -17,12 +17,12 @@ from kbbuilder.sources.tables import key
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-MAX_MARKS = 500_000
-"""Lines and characters of syntax. Each can become several of the parser's tokens, at 300 bytes a token."""
+MAX_MARKS = 300_000
+"""Lines and characters of syntax. Each can become several of the parser's tokens, at 400 bytes a token."""
 MAX_NESTING = 200
 """A level of a list counts twice. The parser recurses, and passes over whatever lies deeper."""
 
-_MARKS = re.compile(r"\n+|[*_`~]+|[\[<>|\\&]|[-+.)] (?=[-+*] |\d+[.)] )")
+_MARKS = re.compile(r"\n+|[*_`~]+|[\[<>|\\&]|(?:(?<!\S)[-+]|\d[.)]) ")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?=\n*(?:#.*\n)*[\w-]+ *[:=])(.*?\n)*?(?:\1|\.\.\.) *(?:\n|$)")
 _FIELD = re.compile(r"^([\w-]+) *[:=](.*)", re.MULTILINE)
 _MAX_FRONT_MATTER = 20_000
@@ -83,5 +83,5 @@ def _as_html(source: str) -> tuple[str, tuple[str, ...]]:
 def _too_deep(tokens: Sequence["Token"]) -> tuple[str, ...]:
     containers = (token for token in tokens if token.type in ("list_item_open", "blockquote_open"))
     line = next((token.map[0] + 1 for token in containers if token.map and token.level + 1 >= MAX_NESTING), None)
-    reason = f"its lists and quotations are nested too deeply near line {line}, so text from there on was not read"
+    reason = f"its lists and quotations are nested too deeply near line {line}, so some or all of the rest was not read"
     return (reason,) if line else ()

@@ -9,7 +9,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from kbbuilder.errors import InputError
-from kbbuilder.sources.characters import one_line, storable
+from kbbuilder.sources.characters import COLOUR_CODE, one_line, storable
 
 MAX_TAGS = 1_000_000
 MAX_OPEN_TAGS = 20_000
@@ -35,7 +35,7 @@ _KEPT_ATTRIBUTES = ("class", "id", "role", "aria-hidden", "href", "itemprop", "d
 _DEPTHS = {"span": 60, "b": 60, "strong": 60, "i": 60, "em": 60, "div": 100}
 _MAX_DEPTH = 220
 
-_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_CONTROLS = re.compile(COLOUR_CODE.pattern + "|[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _STRUCK = re.compile(r"text-decoration(?:-line)?\s*:[^;]*line-through")
 _STRIKE_TAG = re.compile(r"(</?)s(?:trike)?(?=[\s>])", re.IGNORECASE)
 """The parser would end these at a paragraph inside them, which it does not do to `del`."""
@@ -44,7 +44,7 @@ _RAISED = re.compile(r"vertical-align\s*:\s*super")
 _PAGE_BREAK = re.compile(r"break-(before|after)\s*:\s*(?:always|page|left|right)")
 _SELECTOR = re.compile(r"(\w*)(?:([.#][\w-]+))?")
 _UNSEEN_NAMES = {
-    *("line-through", "text-decoration-line-through", "strikethrough", "strikeout", "strike"),
+    *("line-through", "text-decoration-line-through", "strikethrough", "strikeout"),
     *("pagenum", "pageno", "doc-pagebreak"),
 }
 

@@ -39,6 +39,7 @@ _COLUMNS = {
 }
 _SIGNATURES = [(frozenset(map(key, names.split())), kind) for kind, sets in _COLUMNS.items() for names in sets]
 _PRINTED = re.compile(r"^[01]\.\d\d  \S.*  \S+  \S.*\n(?: {6}.*\n){0,3}? {6,8}“.*”$", re.MULTILINE)
+_FOUND = re.compile(r"(?:[0-9a-f]{20,} .* \(\w+, [\d,]+ documents?\).*\n)+“")
 _GENERATOR = re.compile(r"<meta (?=[^>]*name=.?generator)[^>]*content=.?kbbuilder\b")
 _GRAPH = re.compile(r"(?:@prefix .*\n)*(?:@prefix \w+: )?<urn:kbbuilder:")
 _FIRST_OBJECT = re.compile(r"\s*(?:\[\s*)?(?=\{)")
@@ -70,7 +71,8 @@ def refuse_own_text(text: str) -> None:
     if _GRAPH.match(opening):
         raise OwnOutput("an export of facts")
     # Notes that quote some output start with words of their own.
-    if re.match(r"[01]\.\d\d  |Documents: [\d,]+ added", opening) and _PRINTED.search(opening):
+    is_ours = re.match(r"[01]\.\d\d  |Documents: [\d,]+ added", opening)
+    if (is_ours and _PRINTED.search(opening)) or _FOUND.match(opening):
         raise OwnOutput("the output of a command")
     if first := _FIRST_OBJECT.match(text):
         with suppress(ValueError, RecursionError):

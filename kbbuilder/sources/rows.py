@@ -16,6 +16,8 @@ from kbbuilder.sources.tables import Table
 
 log = logging.getLogger(__name__)
 
+_SENTENCE_WORDS = 6
+
 
 def table_records(tables: Sequence[Table], name: str, options: ReadOptions) -> Iterator[Record]:
     """A sheet with no text column, or one that kbbuilder wrote, is left out, provided that another has text.
@@ -36,9 +38,19 @@ def table_records(tables: Sequence[Table], name: str, options: ReadOptions) -> I
     if unusable and not usable:
         # Beside an export, such sheets are a person's sums of it.
         raise next((error for _, error in unusable if isinstance(error, OwnOutput)), unusable[0][1])
+    unread = []
     for table, reason in unusable:
-        log.warning("%s: skipped the sheet %r: %s.", name, table.sheet, reason)
-    return chain(*(_records(table, columns, name, _day_first(table, columns, options)) for table, columns in usable))
+        if not options.text_column and not isinstance(reason, OwnOutput) and _has_sentences(table):
+            unread.append(Record(f"sheet {table.sheet!r}", Article(""), fault=str(reason)))
+        else:
+            log.warning("%s: skipped the sheet %r: %s.", name, table.sheet, reason)
+    return chain(
+        unread, *(_records(table, columns, name, _day_first(table, columns, options)) for table, columns in usable)
+    )
+
+
+def _has_sentences(table: Table) -> bool:
+    return any(text_in(value).count(" ") >= _SENTENCE_WORDS for row in table.rows for value in row.cells.values())
 
 
 def _day_first(table: Table, columns: Columns, options: ReadOptions) -> bool | None:

@@ -93,6 +93,7 @@ def test_a_footnote_is_a_paragraph(text_of, notes):
         ("Ida^[Ole runs Fjell.] runs Tarn.", ["Ida runs Tarn.", "Ole runs Fjell."]),
         ("Anna Fenwick  \nOwen Garrow runs Tarn.", ["Anna Fenwick", "Owen Garrow runs Tarn."]),
         ("Anna Fenwick\\\nOwen Garrow runs Tarn.", ["Anna Fenwick", "Owen Garrow runs Tarn."]),
+        ("\x1b[32mIda\x1b[0m runs Tarn.", ["Ida runs Tarn."]),
         ("Tarn is run by Owen\nGarrow.", ["Tarn is run by Owen Garrow."]),
         ("1. [x] Ida\n   - Ole\n\n> A.\n>\n> > - B.", ["- Ida", "  - Ole", "> A.", "> > - B."]),
         ("Use the <title> tag or `<script>`.\n\nIda left.", ["Use the <title> tag or <script>.", "Ida left."]),
@@ -242,7 +243,7 @@ def test_text_past_a_parsers_depth_is_named(write, name, content, place):
 
 def test_a_file_of_too_many_elements_is_refused(write, refusal):
     assert "1,000,000 tags" in refusal(write("a.html", "<p>a" * (markup.MAX_TAGS + 1))).reason
-    assert "500,000 lines" in refusal(write("a.md", "- a\n" * (markdown.MAX_MARKS + 1))).reason
+    assert "300,000 lines" in refusal(write("a.md", "- a\n" * (markdown.MAX_MARKS + 1))).reason
 
 
 def test_reading_a_page_prints_no_warning(write):

@@ -80,6 +80,7 @@ def test_a_semeval_sentence_needs_its_relation(write):
     "content",
     [
         "head,relation,tail\nTarn,founded by,Zoë\n",
+        "head,relation,tail\n\x1b[1;32mTarn\x1b[0m,founded by,Zoë\n",
         "My facts\n\nObject;Predicate;Subject;Source\n Zoë ;founded by;Tarn;a book\n;;\n".encode("cp1252"),
         {"facts": [{"head": "Tarn", "relation": "founded by", "tail": "Zoë"}]},
     ],

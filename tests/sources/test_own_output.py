@@ -65,7 +65,12 @@ def test_json_output_is_no_document(write, result, layout):
 
 @pytest.mark.parametrize(
     "printed",
-    [describe.fact(FACTS[0]), describe.prediction(RESULTS["predict"]), describe.explanation(RESULTS["explain"])],
+    [
+        describe.fact(FACTS[0]),
+        describe.prediction(RESULTS["predict"]),
+        describe.explanation(RESULTS["explain"]),
+        f"{describe.entity(STATUSES['current'].head)}\n“{SENTENCE}”\n      doc",
+    ],
 )
 def test_printed_output_is_no_document_but_notes_about_it_are(write, load, printed):
     assert_passed_over(write("a.txt", printed))
@@ -93,6 +98,11 @@ def test_a_spreadsheet_does_not_disguise_a_table(tmp_path, write, kind, name, se
             copy.append(row)
         book.save(path := write(f"docs/{name}", ""))
     assert_passed_over(path)
+
+
+def test_a_table_that_a_spreadsheet_saved_as_a_page_is_no_document(write):
+    rows = csv.reader(io.StringIO(exported(".csv").decode("utf-8-sig")))
+    assert_passed_over(write("a.htm", "<table>" + "".join(f"<tr><td>{'<td>'.join(row)}" for row in rows)))
 
 
 def test_a_persons_own_sheet_beside_a_review_sheet_is_read(tmp_path, load):

@@ -103,6 +103,19 @@ def test_xlsx_reads_every_sheet_with_text(tmp_path, load, caplog):
     assert "skipped the sheet 'Sheet'" in caplog.text
 
 
+def test_a_sheet_whose_text_is_unclear_is_named_and_the_others_are_read(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, rows in [
+        (book.active, [["Text"], [FIRST]]),
+        (book.create_sheet("Views"), [["Pro", "Con"], [FIRST] * 2]),
+    ]:
+        for row in rows:
+            sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    unread, loaded = read([tmp_path / "a.xlsx"])
+    assert (unread.record, "--text-column" in unread.reason, loaded.text) == ("sheet 'Views'", True, FIRST)
+
+
 def test_an_unclear_text_column_is_asked_for(write, load, refusal):
     path = write("a.json", [{"Pros": FIRST, "Cons": SECOND, "ref": 9}])
     assert all(word in refusal(path).reason for word in ["--text-column", "'Pros'", "'Cons'"])
