@@ -99,7 +99,7 @@ def load(name: str, role: Role = ENCODER, **options: Any) -> tuple[Any, Any]:
 def _refuse_pickles(place: str, source: dict[str, Any]) -> None:
     """Whatever `use_safetensors` says, transformers opens the files that a config or an index of shards names."""
     from transformers import PretrainedConfig
-    from transformers.utils import cached_file
+    from transformers.utils.hub import cached_file
 
     named = [PretrainedConfig.get_config_dict(place, **source)[0].get("transformers_weights") or _WEIGHTS]
     optional = {"_raise_exceptions_for_missing_entries": False, "_raise_exceptions_for_connection_errors": False}
