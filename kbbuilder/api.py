@@ -168,20 +168,23 @@ class KnowledgeBase:
         )
 
     def plan(self, paths: Paths, options: ReadOptions | None = None, *, sync: bool = False) -> Plan:
-        """What `ingest` or `build` would add, update and remove. Nothing is changed."""
+        """What `ingest` or `build` would add, update, move and remove. Nothing is changed."""
         return jobs.plan(self._connection, self._models, _listed(paths), options or ReadOptions(), sync)
 
-    def plan_removal(self, targets: Paths) -> Plan:
+    def plan_removal(self, targets: Paths, *, forget: bool = False) -> Plan:
         """What `remove` would take out. Nothing is changed."""
-        return plan_removal(self._connection, self._models, _listed(targets))
+        return plan_removal(self._connection, self._models, _listed(targets), forget)
 
     def ingest_documents(self, documents: Iterable[Document]) -> IngestReport:
         """Add or update documents that are not in files, such as those from `Document.of_record`."""
         return jobs.ingest_documents(self._connection, self._job_pool("ingest"), documents)
 
-    def remove(self, targets: Paths) -> int:
-        """Take out documents by id, URL, file, folder or feed, or what an imported file gave. Returns how many went."""
-        return jobs.take_out(self._connection, self._job_pool("remove"), _listed(targets))
+    def remove(self, targets: Paths, *, forget: bool = False) -> int:
+        """Take out documents by id, URL, file, folder or feed, or what an imported file gave. Returns how many went.
+
+        `forget` also erases their reviewed sentences and their names in the history, even if they were removed earlier.
+        """
+        return jobs.take_out(self._connection, self._job_pool("remove"), _listed(targets), forget)
 
     # Extraction
 

@@ -1,5 +1,4 @@
-// The sources, other than its own, that hold each document.
+// The documents that several sources hold, or that a symbolic link leads to.
 MATCH (d:Document)
-WHERE d.kb_id IS NOT NULL AND d.also_in IS NOT NULL
-UNWIND d.also_in AS source
-RETURN d.kb_id AS kb_id, d.id AS id, source
+WHERE d.kb_id IS NOT NULL AND (d.also_in IS NOT NULL OR size(d.links) > 0)
+RETURN d {.kb_id, .id, .url, .source, .also_in, .links} AS document

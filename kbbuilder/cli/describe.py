@@ -1,6 +1,6 @@
 """Results in words, for a person at a terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import groupby
 
@@ -19,9 +19,11 @@ from kbbuilder.records.results import (
     Status,
     Suggestion,
 )
-from kbbuilder.records.runs import Plan, Run
+from kbbuilder.records.runs import Plan, Run, Step
 from kbbuilder.records.stored import Decision
 from kbbuilder.runtime.progress import plural
+
+_LISTED = 20
 
 
 def _triple(head: str, relation: str, tail: str, confidence: float, marks: Iterable[str | bool | None]) -> str:
@@ -104,7 +106,8 @@ def status(status: Status) -> str:
 
 
 def run(run: Run) -> str:
-    counts = {name: getattr(run, name) for name in ("added", "updated", "unchanged", "removed", "labelled", "refused")}
+    names = ("added", "updated", "unchanged", "moved", "removed", "labelled", "refused")
+    counts = {name: getattr(run, name) for name in names}
     parts = [", ".join(f"{count:,} {name}" for name, count in counts.items() if count), _turnover(run)]
     started = datetime.fromisoformat(run.started).astimezone()
     line = f"{started:%Y-%m-%d %H:%M}  {run.command:<7} {run.outcome:<7} {run.seconds:>7,.1f} s  "
@@ -118,26 +121,43 @@ def _turnover(run: Run | BuildReport) -> str:
 
 def ingested(report: IngestReport) -> str:
     line = f"Documents: {report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged"
-    line += f", {report.removed:,} removed" * bool(report.removed)
-    line += f", {len(report.refused):,} refused" * bool(report.refused)
+    counts = {"moved": report.moved, "removed": report.removed, "refused": len(report.refused)}
+    lines = [line + "".join(f", {count:,} {name}" for name, count in counts.items() if count)]
+    lines += _listed("moved", [f"{move.old} to {move.new}" for move in report.moves])
     if report.missing:
-        line += f"\nKept {plural(report.missing, 'stored record')} missing from the input; --sync would remove them"
+        lines.append(
+            f"Kept {plural(report.missing, 'stored document')} missing from the input; --sync would remove them"
+        )
+        lines += _listed("missing", report.missing_names)
     if report.pairs_left_out:
-        line += f"\nLeft out {plural(report.pairs_left_out, 'pair')} of distant mentions in very long lists"
-    return line
+        lines.append(f"Left out {plural(report.pairs_left_out, 'pair')} of distant mentions in very long lists")
+    return "\n".join(lines)
 
 
-def planned(plan: Plan, listed: int = 20) -> str:
+def planned(plan: Plan, forget: bool) -> str:
     lines = []
     for action, own in groupby(plan.steps, lambda step: step.action):
-        names = [each.document if each.source in each.document else f"{each.document} ({each.source})" for each in own]
-        lines += [f"{action:<8} {one_line(name)}" for name in names[:listed]]
-        lines += [f"{action:<8} and {len(names) - listed:,} more, which --json lists"] * (len(names) > listed)
-    counts = f"add {plan.added:,}, update {plan.updated:,} and remove {plan.removed:,}"
-    lines.append(f"Dry run: would {counts} documents" + f"; {plan.unchanged:,} unchanged" * bool(plan.unchanged))
+        lines += _listed(action, list(map(_step, own)))
+    counts = f"add {plan.added:,}, update {plan.updated:,}" + f", move {plan.moved:,}" * bool(plan.moved)
+    unchanged = f"; {plan.unchanged:,} unchanged" * bool(plan.unchanged)
+    lines.append(f"Dry run: would {counts} and remove {plan.removed:,} documents{unchanged}")
     if plan.missing:
-        lines.append(f"Would keep {plural(plan.missing, 'stored record')} missing from the input")
+        lines.append(f"Would keep {plural(plan.missing, 'stored document')} missing from the input")
+        lines += _listed("missing", plan.missing_names)
+    if plan.reviewed:
+        sentences = plural(plan.reviewed, "reviewed sentence")
+        lines.append(f"Would erase {sentences}" if forget else f"Would keep {sentences}, until `remove --forget`")
     return "\n".join(lines)
+
+
+def _step(step: Step) -> str:
+    name = step.document if step.source in step.document else f"{step.document} ({step.source})"
+    return f"{name} from {step.moved_from}" if step.moved_from else name
+
+
+def _listed(word: str, names: Sequence[str]) -> list[str]:
+    lines = [f"{word:<8} {one_line(name)}" for name in names[:_LISTED]]
+    return lines + [f"{word:<8} and others; --json lists more"] * (len(names) > _LISTED)
 
 
 def extracted(report: ExtractReport) -> str:

@@ -69,17 +69,19 @@ def ingest(kb: "KnowledgeBase", paths: tuple[str, ...], options: "ReadOptions", 
 
 @click.command()
 @click.argument("targets", nargs=-1, required=True, metavar="ID_OR_PATH...")
+@click.option("--forget", is_flag=True, help="Also erase their reviewed sentences, even if they were removed earlier.")
 @dry_run_option
 @dated
 @with_kb
-def remove(kb: "KnowledgeBase", targets: tuple[str, ...], dry_run: bool) -> None:
+def remove(kb: "KnowledgeBase", targets: tuple[str, ...], forget: bool, dry_run: bool) -> None:
     """Take documents out, with the facts that only they support.
 
     Name them by id, URL, file, folder or feed. An imported file takes its known facts or labels with it.
     """
     if dry_run:
-        return _show(kb.plan_removal(targets))
-    emit([{"removed": kb.remove(targets)}], lambda report: f"Removed {plural(report['removed'], 'document')}")
+        return _show(kb.plan_removal(targets, forget=forget), forget=forget)
+    removed = kb.remove(targets, forget=forget)
+    emit([{"removed": removed}], lambda report: f"Removed {plural(report['removed'], 'document')}")
 
 
 @click.command("take-over")
@@ -95,8 +97,8 @@ def take_over(kb: "KnowledgeBase") -> None:
     emit([{"folder": kb.folder}], words.format_map)
 
 
-def _show(plan: Plan) -> None:
-    emit([plan], describe.planned)
+def _show(plan: Plan, *, forget: bool = False) -> None:
+    emit([plan], lambda plan: describe.planned(plan, forget))
     finish(plan.refused)
 
 

@@ -45,9 +45,13 @@ def every(tx: Transaction) -> list[Decision]:
     return [_decision(row) for (row,) in tx.run("decisions/all")]
 
 
+def write(tx: Transaction, decision: Decision) -> None:
+    tx.run("decisions/write", decision=msgspec.to_builtins(decision))
+
+
 def record(tx: Transaction, decision: Decision) -> None:
     """Store a decision, and make the documents that it moves pending, in one step."""
-    tx.run("decisions/write", decision=msgspec.to_builtins(decision))
+    write(tx, decision)
     known.mark_stale(tx)
     if decision.kind == "merge":
         pending.relink(tx, [row["kb_id"] for row in tx.run("entities/documents", entity=decision.entity)])
@@ -58,7 +62,11 @@ def record(tx: Transaction, decision: Decision) -> None:
 def revoke(tx: Transaction, decision: Decision) -> None:
     tx.run("decisions/delete", id=decision.kb_id)
     known.mark_stale(tx)
-    pending.relink(tx, [kb_id for (kb_id,) in tx.run("decisions/applied_in", id=decision.kb_id)])
+    pending.relink(tx, applied_in(tx, decision))
+
+
+def applied_in(tx: Transaction, decision: Decision) -> list[str]:
+    return [kb_id for (kb_id,) in tx.run("decisions/applied_in", id=decision.kb_id)]
 
 
 def _decision(properties: object) -> Decision:

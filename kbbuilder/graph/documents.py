@@ -1,7 +1,7 @@
 """Finds stored documents, and reads them back with their arcs and votes."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -22,8 +22,6 @@ class State(NamedTuple):
     version: str
     revision: str
     stamp: Stamp
-    sources: list[str]
-    """Those that hold this version, sorted. The last is the document's own."""
     arcs: int
     progress: int | None
 
@@ -33,6 +31,12 @@ class Reference(msgspec.Struct, frozen=True):
     id: str
     source: str
     url: str | None = None
+    route: str | None = None
+    """How the source was reached. None for a document that only this source holds, and through no link."""
+
+    @property
+    def name(self) -> str:
+        return self.id if self.source in self.id else f"{self.id} ({self.source})"
 
 
 def states(tx: Transaction, ids: list[str]) -> dict[str, State]:
@@ -42,8 +46,8 @@ def states(tx: Transaction, ids: list[str]) -> dict[str, State]:
     }
 
 
-def of_source(tx: Transaction, source: str) -> list[Reference]:
-    return _references(tx.run("documents/of_source", source_key=packing.source_key(source)))
+def of_sources(tx: Transaction, sources: Iterable[str]) -> list[Reference]:
+    return _references(tx.run("documents/of_sources", source_keys=list(map(packing.source_key, sources))))
 
 
 def under_folder(tx: Transaction, folder: str) -> list[Reference]:
@@ -68,13 +72,13 @@ def sizes(tx: Transaction, after: str, limit: int) -> dict[str, int]:
     return {row["kb_id"]: row["chars"] for row in tx.run("documents/sizes", after=after, limit=limit)}
 
 
-def shared(tx: Transaction) -> list[Reference]:
-    return _references(tx.run("documents/shared"))
+def sources_of_lengths(tx: Transaction, lengths: list[int]) -> list[str]:
+    return [source for (source,) in tx.run("documents/sources_of_lengths", lengths=lengths)]
 
 
-def set_sources(tx: Transaction, sources: Mapping[str, Collection[str]]) -> None:
-    rows = [{"kb_id": kb_id, **packing.pack_sources(own)} for kb_id, own in sources.items()]
-    tx.run("documents/update", documents=rows)
+def unshared_texts(tx: Transaction, ids: list[str]) -> dict[str, str]:
+    """The texts of those of these documents that have just one source."""
+    return {row["kb_id"]: row["text"] for row in tx.run("documents/unshared_texts", ids=ids)}
 
 
 def parses(tx: Transaction, ids: list[str]) -> list[Parsed]:

@@ -4,17 +4,22 @@ A batch is all or nothing, but for the arcs of very large documents, which `arcs
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any
 
-from kbbuilder.graph import arcs, entities, evidence, known, packing, paths, pending
+from kbbuilder.graph import arcs, entities, evidence, holders, known, packing, paths, pending
 from kbbuilder.graph.decisions import Resolver
-from kbbuilder.graph.documents import REMOVED, State, parses, set_sources, states, with_arcs
+from kbbuilder.graph.documents import REMOVED, State, parses, states, with_arcs
+from kbbuilder.graph.holders import Holders, Holding, Versions
 from kbbuilder.graph.transaction import Transaction
-from kbbuilder.records import Arc, Entity, arcs_of, digest
+from kbbuilder.records import Arc, Entity, Parse, arcs_of, digest
 from kbbuilder.records.stamps import ARCS, PARSE, PARTIAL, WHOLE, encode_stamp
 from kbbuilder.records.stored import Parsed
+
+_UNPARSED = "none"
+"""Stands for a version of the analysis, and differs from every real one."""
 
 
 @dataclass(frozen=True)
@@ -29,25 +34,47 @@ class _Linked:
     arcs: Sequence[Arc]
 
 
-def store(tx: Transaction, batch: Sequence[Parsed], seen: Mapping[str, str]) -> tuple[int, list[Parsed]]:
-    """Write documents from their sources. `seen` has the version that each had in the graph when the job looked.
+def assign(
+    tx: Transaction,
+    stored: Mapping[str, Holding],
+    wanted: Mapping[str, Holders],
+    offered: Callable[[str], Versions] = lambda _: {},
+    parsed: Mapping[str, Parsed] = MappingProxyType({}),
+) -> int:
+    """Give each document these holders, and the text that they choose. One with no holders is removed.
 
-    Returns the number of arcs written, and the documents that another job has since stored in a version that may be
-    the newer one. Those are left alone.
+    `stored` has the holdings as this transaction read them, and `offered` gives the texts that the graph may lack. A
+    new text that is not among the `parsed` is stored with its parse pending. Returns the number of arcs written.
     """
-    current = states(tx, [parsed.document.kb_id for parsed in batch])
-    due: list[Parsed] = []
-    overtaken: list[Parsed] = []
-    for parsed in batch:
-        document = parsed.document
-        state = current.get(document.kb_id)
-        if state and state.version == document.version:
+    ready = {kb_id: each.document.version for kb_id, each in parsed.items()}
+    in_hand = {kb_id: {ready.get(kb_id), stored[kb_id].version if kb_id in stored else None} for kb_id in wanted}
+    needing = {k for k, own in wanted.items() if len({*own.values()}) > 1 or not {*own.values()} <= in_hand[k]}
+    texts_of = holders.versions(tx, {kb_id: stored[kb_id] for kb_id in needing & stored.keys()}) if needing else {}
+    rows, batch, extras = [], [], {}
+    for kb_id, own in wanted.items():
+        if not own:
             continue
-        if state and state.version not in (seen.get(document.kb_id), REMOVED) and state.sources[-1] >= document.source:
-            overtaken.append(parsed)
+        texts = {**texts_of.get(kb_id, {}), **offered(kb_id)} if kb_id in needing else {}
+        version, extras[kb_id] = holders.chosen(own), holders.pack(own, texts)
+        if kb_id in stored and stored[kb_id].version == version:
+            rows.append({"kb_id": kb_id, **extras[kb_id]})
         else:
-            due.append(parsed)
-    return _write(tx, due, current), overtaken
+            batch.append(
+                parsed[kb_id] if ready.get(kb_id) == version else Parsed(texts[version], Parse((), ()), _UNPARSED)
+            )
+    if rows:
+        tx.run("documents/update", documents=rows)
+    doomed = [kb_id for kb_id, own in wanted.items() if not own and kb_id in stored]
+    if not (batch or doomed):
+        return 0
+    current = states(tx, [*doomed, *(each.document.kb_id for each in batch)])
+    linked = _linked(tx, batch, extras)
+    deferred = _replace(tx, current, linked)
+    if doomed:
+        tx.run("documents/delete", ids=[kb_id for kb_id in doomed if kb_id not in deferred])
+        husk = {"version": REMOVED, "parse": None, **_standing("", True)}
+        tx.run("documents/update", documents=[{"kb_id": kb_id, **husk} for kb_id in doomed if kb_id in deferred])
+    return sum(len(document.arcs) for document in linked)
 
 
 def refresh(tx: Transaction, batch: Sequence[Parsed]) -> None:
@@ -60,16 +87,8 @@ def refresh(tx: Transaction, batch: Sequence[Parsed]) -> None:
         and state.version == parsed.document.version
         and (state.stamp[PARSE] != parsed.analysis_version or ARCS not in state.stamp)
     ]
-    _write(tx, due, current)
-
-
-def _write(tx: Transaction, batch: Sequence[Parsed], current: Mapping[str, State]) -> int:
-    if not batch:
-        return 0
-    resolver = Resolver(tx, (entity.kb_id for parsed in batch for entity in parsed.parse.entities))
-    linked = [_link(parsed, resolver, current.get(parsed.document.kb_id)) for parsed in batch]
-    _replace(tx, {each.kb_id: current[each.kb_id] for each in linked if each.kb_id in current}, linked)
-    return sum(len(document.arcs) for document in linked)
+    if due:
+        _replace(tx, {each.document.kb_id: current[each.document.kb_id] for each in due}, _linked(tx, due, {}))
 
 
 def relink(tx: Transaction, documents: list[str]) -> None:
@@ -84,20 +103,12 @@ def mend(tx: Transaction, documents: list[str]) -> None:
     pending.relink(tx, [kb_id for kb_id in whole if kb_id not in fitting])
 
 
-def withdraw(tx: Transaction, sources: Mapping[str, set[str] | None]) -> int:
-    """Take each document from these sources, or for None from all. Returns how many had none left and were removed."""
-    current = states(tx, list(sources))
-    left = {kb_id: {*state.sources} - (sources[kb_id] or {*state.sources}) for kb_id, state in current.items()}
-    set_sources(tx, {kb_id: own for kb_id, own in left.items() if own})
-    stored = {kb_id: state for kb_id, state in current.items() if not left[kb_id]}
-    deferred = _replace(tx, stored, [])
-    tx.run("documents/delete", ids=[kb_id for kb_id in stored if kb_id not in deferred])
-    husks = [{"kb_id": kb_id, "version": REMOVED, "parse": None, **_standing("", True)} for kb_id in deferred]
-    tx.run("documents/update", documents=husks)
-    return len(stored)
+def _linked(tx: Transaction, batch: Sequence[Parsed], extras: Mapping[str, dict[str, Any]]) -> list[_Linked]:
+    resolver = Resolver(tx, (entity.kb_id for parsed in batch for entity in parsed.parse.entities))
+    return [_link(parsed, resolver, extras.get(parsed.document.kb_id, {})) for parsed in batch]
 
 
-def _link(parsed: Parsed, resolver: Resolver, state: State | None) -> _Linked:
+def _link(parsed: Parsed, resolver: Resolver, extras: dict[str, Any]) -> _Linked:
     document = parsed.document
     members: dict[str, list[tuple[Entity, bool]]] = defaultdict(list)
     moves = {}
@@ -111,7 +122,7 @@ def _link(parsed: Parsed, resolver: Resolver, state: State | None) -> _Linked:
             moves[entity.kb_id] = target
     derived = list(arcs_of(document.kb_id, packing.relinked(parsed.parse, moves)))
     properties = packing.pack(parsed) | {
-        **packing.pack_sources(state.sources if state and state.version == document.version else [document.source]),
+        **extras,
         "arcs": len(derived),
         "relinked": [f"{entity} {target}" for entity, target in sorted(moves.items())] or None,
         "decisions": sorted(decisions) or None,

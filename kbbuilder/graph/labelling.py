@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kbbuilder.config import Config
-from kbbuilder.graph import evidence, neighbours, paths, pending, verdicts
+from kbbuilder.graph import evidence, forgetting, neighbours, paths, pending, verdicts
 from kbbuilder.graph.ballots import encode_ballot
 from kbbuilder.graph.documents import states
 from kbbuilder.graph.transaction import Transaction
@@ -20,6 +20,8 @@ def store(tx: Transaction, batch: Sequence[Result], config: Config, rulings: Seq
     overtaken = verdicts.overtaken(tx, [stored for stored, _ in batch], rulings)
     batch = _still_current(tx, [result for result in batch if result[0].document.kb_id not in overtaken])
     verdicts.index(tx, (stored for stored, _ in batch))
+    if rulings:
+        forgetting.unmark(tx, rulings)
     rows = []
     for stored, labelled in batch:
         arcs = {arc.kb_id: arc for arc in stored.arcs}

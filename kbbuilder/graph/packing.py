@@ -1,7 +1,7 @@
 """A document as the properties of its node. The parse is compressed MessagePack, without the text that it indexes."""
 
 import zlib
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
@@ -16,12 +16,6 @@ def source_key(source: str) -> str:
     return digest("source", source)
 
 
-def pack_sources(sources: Collection[str]) -> dict[str, Any]:
-    """A document belongs to the source that sorts last, whichever was read first."""
-    *others, own = sorted(sources)
-    return {"source": own, "source_key": source_key(own), "also_in": others or None}
-
-
 def pack(parsed: Parsed) -> dict[str, Any]:
     document, parse = parsed.document, parsed.parse
     return {
@@ -33,9 +27,9 @@ def pack(parsed: Parsed) -> dict[str, Any]:
         "chars": len(document.text),
         "version": document.version,
         "pages": list(document.pages) or None,
-        "tags": _compress(document.tags) if document.tags else None,
+        "tags": compress(document.tags) if document.tags else None,
         "fully_tagged": document.fully_tagged or None,
-        "parse": _compress(replace(parse, sentences=tuple(replace(each, text="") for each in parse.sentences))),
+        "parse": compress(replace(parse, sentences=tuple(replace(each, text="") for each in parse.sentences))),
     }
 
 
@@ -74,5 +68,5 @@ def relinked(parse: Parse, moves: Mapping[str, str]) -> Parse:
     return replace(parse, sentences=tuple(sentences))
 
 
-def _compress(record: object) -> bytes:
+def compress(record: object) -> bytes:
     return zlib.compress(msgspec.msgpack.encode(record), level=3)

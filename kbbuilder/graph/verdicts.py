@@ -14,6 +14,7 @@ from kbbuilder.graph import pending
 from kbbuilder.graph.documents import states
 from kbbuilder.graph.transaction import ROOT, Transaction
 from kbbuilder.records import digest
+from kbbuilder.records.review import REVIEW
 from kbbuilder.records.stamps import LABELS
 from kbbuilder.records.stored import StoredDocument, Verdict
 from kbbuilder.records.wording import text_key
@@ -74,6 +75,11 @@ def first(tx: Transaction, limit: int, relations: Collection[str]) -> list[Verdi
 
 def audited(tx: Transaction, models: str) -> list[Verdict]:
     return _verdicts(tx.run("review/audited", models=models))
+
+
+def answers_about(tx: Transaction, ids: list[str]) -> list[Verdict]:
+    """The verdicts that were given in review on the documents that people know by these ids."""
+    return _verdicts(tx.run("review/answers_about", documents=ids, review=REVIEW))
 
 
 def on_sentences(tx: Transaction, sentences: Iterable[str]) -> list[Verdict]:

@@ -8,7 +8,7 @@ import msgspec
 from kbbuilder.records.display import Displayed
 from kbbuilder.records.documents import Refusal
 from kbbuilder.records.passages import Piece, pieces
-from kbbuilder.records.runs import Run
+from kbbuilder.records.runs import Clash, Move, Run
 from kbbuilder.records.stored import Span
 
 Origin = Literal["stated", "imported", "inferred"]
@@ -185,11 +185,17 @@ class IngestReport(Displayed, msgspec.Struct):
     unchanged: int = 0
     removed: int = 0
     missing: int = 0
-    """Stored records that their table no longer holds. They are kept."""
+    """Stored documents that their table or folder no longer holds. They are kept."""
     arcs: int = 0
     pairs_left_out: int = 0
     """Pairs of mentions that got no arc because their sentence has too many."""
     refused: list[Refusal] = []
+    moved: int = 0
+    """Documents whose file has vanished and whose text has turned up in another."""
+    moves: list[Move] = []
+    missing_names: list[str] = []
+    clashes: list[Clash] = []
+    """Each of these three lists stops at a hundred."""
 
 
 class ExtractReport(msgspec.Struct):

@@ -8,6 +8,10 @@ import msgspec
 from kbbuilder.records.documents import Refusal
 
 Outcome = Literal["running", "done", "failed", "stopped", "killed"]
+Action = Literal["add", "update", "move", "remove", "unimport"]
+
+NAMED = 100
+"""How many moves, clashes and missing documents a report names."""
 
 
 class Change(msgspec.Struct, frozen=True):
@@ -36,6 +40,7 @@ class Run(msgspec.Struct, frozen=True):
     updated: int = 0
     unchanged: int = 0
     removed: int = 0
+    moved: int = 0
     arcs: int = 0
     labelled: int = 0
     refused: int = 0
@@ -51,11 +56,33 @@ class Run(msgspec.Struct, frozen=True):
     """The hundred most confident of each. `status` leaves them out."""
 
 
-class Step(msgspec.Struct, frozen=True):
-    action: Literal["add", "update", "remove", "unimport"]
+class Move(msgspec.Struct, frozen=True):
+    """A file that has vanished, and the one that now has its documents."""
+
+    old: str
+    new: str
+
+
+class Clash(msgspec.Struct, frozen=True):
+    """Sources that give one URL different texts."""
+
+    url: str
+    used: str
+    others: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return (
+            f"{self.url} has a different text in {', '.join(self.others)} than in {self.used}. "
+            "The text of the latter is used while it holds the URL, because its name sorts last"
+        )
+
+
+class Step(msgspec.Struct, frozen=True, omit_defaults=True):
+    action: Action
     """`unimport` takes out the known facts or labels that a file gave."""
     document: str
     source: str
+    moved_from: str | None = None
 
 
 class Plan(msgspec.Struct, frozen=True):
@@ -68,3 +95,8 @@ class Plan(msgspec.Struct, frozen=True):
     missing: int
     refused: tuple[Refusal, ...]
     steps: tuple[Step, ...]
+    moved: int = 0
+    missing_names: tuple[str, ...] = ()
+    clashes: tuple[Clash, ...] = ()
+    reviewed: int = 0
+    """The reviewed sentences that would outlive their documents or, with `forget`, be erased."""

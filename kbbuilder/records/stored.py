@@ -82,6 +82,11 @@ class Verdict(msgspec.Struct, frozen=True):
         return digest("verdict", self.source, self.sentence, self.head, self.tail, self.relation, self.holds)
 
 
+def decision_id(kind: str, entity: str) -> str:
+    """An entity has at most one merge and one rename."""
+    return digest(kind, entity)
+
+
 class Decision(msgspec.Struct, frozen=True):
     """A person's word on an entity. It is kept, and applied again, whatever happens to the documents."""
 

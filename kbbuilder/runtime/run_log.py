@@ -142,7 +142,10 @@ class Recording:
             "timings": self._timings,
             "outcome": self._outcome,
             "error": self._error,
-            **{name: getattr(self.ingested, name) for name in ("added", "updated", "unchanged", "removed", "arcs")},
+            **{
+                name: getattr(self.ingested, name)
+                for name in ("added", "updated", "unchanged", "removed", "moved", "arcs")
+            },
             "labelled": self.extracted.labelled,
             "refused": len(refused),
             "crashes": self.crashes,

@@ -8,7 +8,7 @@ import sys
 import traceback
 import zipfile
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +17,7 @@ from typing import BinaryIO, NamedTuple
 from kbbuilder.errors import InputError, UsageError
 from kbbuilder.records import Refusal
 from kbbuilder.sources.characters import storable
+from kbbuilder.sources.routes import route_of
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +47,8 @@ class File(NamedTuple):
     path: Path
     """With symbolic links resolved."""
     format: str | None
+    routes: tuple[str, ...] = ()
+    """The paths by which it was reached, if a link is on any of them."""
 
 
 def source_of(path: str | Path) -> str:
@@ -71,23 +74,28 @@ def find_files(paths: Sequence[str | Path], format: str | None) -> tuple[list[Fi
         if not os.path.exists(os.path.expanduser(path)):  # noqa: PTH110, PTH111 (to pathlib, "" is this folder)
             raise InputError(f"{storable(str(path))!r}: no such file or folder.")
     found: dict[Path, File] = {}
+    routes: dict[Path, set[Path]] = defaultdict(set)
     unreadable: list[Refusal] = []
-    skipped: Counter[str] = Counter()
-    visited: set[Path] = set()
+    skipped: set[Path] = set()
     for path in paths:
         named = file_at(path, format)
         if not named.path.is_dir():
             found[named.path] = named
+            routes[named.path].add(route_of(path))
             continue
-        for entry in _walk(named.path, visited, unreadable):
+        for entry, route in _walk(named.path, route_of(path), unreadable):
             if (file := file_at(entry, format)).format:
                 found[file.path] = file
+                routes[file.path].add(route)
             else:
-                skipped[storable(entry.suffix.lower()) or "no suffix"] += 1
-    if skipped:
-        kinds = ", ".join(f"{suffix} ({count})" for suffix, count in sorted(skipped.items()))
+                skipped.add(entry)
+    if suffixes := Counter(storable(entry.suffix.lower()) or "no suffix" for entry in skipped):
+        kinds = ", ".join(f"{suffix} ({count})" for suffix, count in sorted(suffixes.items()))
         log.warning("Skipped files of kinds that kbbuilder does not read: %s.", kinds)
-    return [found[path] for path in sorted(found)], unreadable
+    for path, own in routes.items():
+        if own != {path}:
+            found[path] = found[path]._replace(routes=tuple(sorted(storable(str(route)) for route in own)))
+    return [found[path] for path in sorted(found)], list(dict.fromkeys(unreadable))
 
 
 def read_bytes(path: Path | None) -> bytes:
@@ -166,13 +174,12 @@ def _suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz") or ".").suffix[1:]
 
 
-def _walk(top: Path, visited: set[Path], unreadable: list[Refusal]) -> Iterator[Path]:
-    folders = [top]
+def _walk(top: Path, route: Path, unreadable: list[Refusal]) -> Iterator[tuple[Path, Path]]:
+    """The files below a folder, each with its route. Each link to a folder is followed once."""
+    folders = [(top, route)]
+    followed: set[Path] = set()
     while folders:
-        folder = folders.pop()
-        if folder in visited:
-            continue
-        visited.add(folder)
+        folder, route = folders.pop()
         try:
             entries = sorted(entry for entry in folder.iterdir() if not _is_clutter(entry.name))
             if _is_knowledge_base(folder):
@@ -184,9 +191,11 @@ def _walk(top: Path, visited: set[Path], unreadable: list[Refusal]) -> Iterator[
                 ]
             for entry in entries:
                 if entry.is_file():
-                    yield entry
-                elif entry.is_dir() and not top.is_relative_to(target := _resolved(entry)):
-                    folders.append(target)
+                    yield entry, route / entry.name
+                elif entry.is_dir() and entry not in followed and not top.is_relative_to(target := _resolved(entry)):
+                    if target != entry:
+                        followed.add(entry)
+                    folders.append((target, route / entry.name))
         except OSError as error:
             unreadable.append(Refusal(source_of(folder), f"it cannot be listed: {error.strerror}"))
 

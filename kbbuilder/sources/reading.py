@@ -8,6 +8,7 @@ import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,7 @@ from kbbuilder.sources.markdown import markdown_article
 from kbbuilder.sources.options import ReadOptions
 from kbbuilder.sources.own_output import OwnOutput, refuse_own_text
 from kbbuilder.sources.pdf import pdf_article
+from kbbuilder.sources.routes import Routes
 from kbbuilder.sources.rows import table_records
 from kbbuilder.sources.tables import key
 from kbbuilder.sources.tagged import conll_content, docbin_records, is_conll
@@ -61,9 +63,10 @@ class Listing:
 
 def read(
     paths: Sequence[str | Path], options: ReadOptions | None = None, shield: Shield = operator.call
-) -> Iterator[Document | Refusal | Listing]:
+) -> Iterator[Document | Refusal | Listing | Routes]:
     """The documents of files, folders and standard input ("-"), in the order of their paths, standard input last.
 
+    The `Routes` of the files that were reached through links come first.
     The files of a feed share one `Listing`, at the very end. A source gets none if an unidentified part of it was
     refused, since a record that seems to be missing may be in that part.
     """
@@ -75,8 +78,10 @@ def read(
         except LookupError:
             raise UsageError(f"There is no encoding {options.encoding!r}. Try utf-8, utf-16 or cp1252.") from None
     files, unreadable = find_files([path for path in paths if path != "-"], format)
-    inputs: list[tuple[Path | None, str | None]] = [*files, *[(None, format)] * ("-" in paths)]
-    return _read_all(inputs, unreadable, set(map(source_of, paths)), options, shield)
+    inputs: list[tuple[Path | None, str | None]] = [(file.path, file.format) for file in files]
+    inputs += [(None, format)] * ("-" in paths)
+    routes = [Routes(source_of(file.path), file.routes) for file in files if file.routes and not options.source]
+    return chain(routes, _read_all(inputs, unreadable, set(map(source_of, paths)), options, shield))
 
 
 def _read_all(

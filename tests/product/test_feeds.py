@@ -43,6 +43,38 @@ def test_of_two_files_with_one_url_the_later_name_wins_in_any_order(kb, triples,
     assert triples() == {("Ingrid Solberg", "born_in", "Trondheim")}
 
 
+def test_a_clash_is_named_and_ends_alike_in_any_order_of_runs(kb, cli, snapshot, wipe, triples, tmp_path):
+    loser, winner = table(tmp_path / "a.csv", "url", x=OSLO), table(tmp_path / "b.csv", "url", x=TRONDHEIM)
+    kb.build(loser)
+    alone, graphs = snapshot(), []
+    for runs in ([[loser, winner]], [[loser], [winner]], [[winner], [loser], [loser]]):
+        wipe()
+        said = [cli("build", *paths).stderr for paths in runs][-1]
+        assert f"https://example.org/x has a different text in {loser} than in {winner}" in said
+        graphs.append(snapshot())
+    assert graphs[0] == graphs[1] == graphs[2]
+    assert triples() == {("Ingrid Solberg", "born_in", "Trondheim")}
+    assert (kb.plan_removal(winner).updated, kb.remove(winner)) == (1, 0)
+    assert snapshot() == alone
+
+
+@pytest.mark.parametrize("synced", ["the winner", "both"])
+def test_a_url_falls_back_when_its_winner_drops_it(kb, triples, tmp_path, synced):
+    table(tmp_path / "docs/a.csv", "url", x=OSLO)
+    winner = table(tmp_path / "docs/b.csv", "url", x=TRONDHEIM, y=TURIN)
+    kb.ingest(winner.parent)
+    table(winner, "url", y=TURIN)
+    report = kb.build(winner.parent if synced == "both" else winner, sync=True).ingest
+    assert (report.updated, report.removed, report.clashes) == (1, 0, [])
+    assert {tail for _, _, tail in triples("born_in")} == {"Oslo", "Turin"}
+
+
+def test_a_text_that_is_refused_wins_no_clash(kb, triples, tmp_path):
+    german = "Die Stadt liegt an der Elbe und ist seit vielen Jahren für ihren Hafen und die alten Häuser bekannt. " * 4
+    report = kb.build([table(tmp_path / "a.csv", "url", x=OSLO), table(tmp_path / "b.csv", "url", x=german)]).ingest
+    assert (report.added, len(report.refused), triples()) == (1, 1, {("Ingrid Solberg", "born_in", "Oslo")})
+
+
 def test_a_record_that_two_files_hold_does_not_depend_on_which_came_first(kb, snapshot, wipe, tmp_path):
     files = [table(tmp_path / name, "url", a=OSLO) for name in ("one.csv", "two.csv")]
     graphs = []

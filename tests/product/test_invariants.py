@@ -1,6 +1,9 @@
 """The graph is a function of the documents, the configuration, the models and people's decisions."""
 
+import csv
 import random
+import shutil
+from itertools import count
 
 import pytest
 
@@ -85,6 +88,86 @@ def test_any_history_ends_where_a_fresh_build_would(
     cypher("MATCH (n:Document|Entity|KbEvidence|KbClaim) DETACH DELETE n")
     kb.ingest_documents(records(texts))
     kb.extract()
+    assert snapshot() == lived
+
+
+class Files:
+    """A folder that is mirrored, and that someone keeps reorganising."""
+
+    def __init__(self, top, rng):
+        self.top, self.rng, self.numbers = top, rng, count()
+        (top / "outside").mkdir()
+        self.folder = top / "docs"
+        (self.folder / "sub").mkdir(parents=True)
+        for name in ("stays", "sub/stays"):
+            (self.folder / f"{name}.txt").write_text(f"{PEOPLE[0]} met Smith in {len(name)} towns.")
+
+    def new(self, suffix):
+        folder = self.rng.choice([self.folder, *self.folder.glob("sub*")])
+        return folder / f"{self.rng.choice('abc')}{next(self.numbers)}{suffix}"
+
+    def some(self, pattern="[abc]*"):
+        return self.rng.choice(sorted(self.folder.rglob(pattern)) or [None])
+
+    def write(self):
+        self.new(".txt").write_text(story(self.rng))
+
+    def table(self):
+        key = self.rng.choice(["url", "url", "id"])
+        rows = [
+            (f"https://example.org/{n}", f"{self.rng.choice(PEOPLE)} lives in Oslo.") for n in self.rng.sample("123", 2)
+        ]
+        with ((self.rng.random() < 0.3 and self.some("*.csv")) or self.new(".csv")).open("w", newline="") as file:
+            csv.writer(file).writerows([(key, "text"), *rows])
+
+    def link(self):
+        target = self.top / "outside" / self.rng.choice("xy")
+        target.mkdir(exist_ok=True)
+        (target / "text.txt").write_text(f"{PEOPLE[1]} wrote {target.name} in Turin.")
+        if self.rng.random() < 0.5:
+            self.new("").symlink_to(target)
+        else:
+            self.new(".txt").symlink_to(target / "text.txt")
+
+    def rename(self):
+        if path := self.some():
+            path.rename(self.new(path.suffix))
+
+    def copy(self):
+        if path := self.some("[abc]*.*"):
+            shutil.copy(path, self.new(path.suffix))
+
+    def delete(self):
+        if path := self.some():
+            path.unlink()
+
+    def rename_sub_folder(self):
+        next(self.folder.glob("sub*")).rename(self.folder / f"sub{next(self.numbers)}")
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_any_history_of_moves_links_and_clashes_ends_where_a_fresh_build_would(kb, cypher, snapshot, tmp_path, seed):
+    rng = random.Random(seed)
+    files = Files(tmp_path, rng)
+    for step in (files.write, files.table, files.table, files.link):
+        step()
+    kb.ingest(files.folder)
+    split = kb.split_entity(PEOPLE[0], [files.folder / "sub/stays.txt"])
+    for _ in range(12):
+        for _ in range(2):
+            kinds = [files.write, files.table, files.link, files.rename, files.copy, files.delete]
+            rng.choice([*kinds, files.rename_sub_folder])()
+        if (table := files.some("*.csv")) and rng.random() < 0.3:
+            kb.ingest(table)
+        sync = rng.random() < 0.5
+        plan, report = kb.plan(files.folder, sync=sync), kb.ingest(files.folder, sync=sync)
+        counts = ("added", "updated", "unchanged", "moved", "removed", "missing")
+        assert [getattr(plan, each) for each in counts] == [getattr(report, each) for each in counts]
+    kb.build(files.folder, sync=True)
+    assert [each.documents for each in kb.search_entities(PEOPLE[0]) if each.kb_id == split.into] == [1]
+    lived = snapshot()
+    cypher("MATCH (n:Document|Entity|KbEvidence|KbClaim) DETACH DELETE n")
+    kb.build(files.folder)
     assert snapshot() == lived
 
 

@@ -62,7 +62,7 @@ def test_a_dry_run_foretells_the_run_and_changes_nothing(kb, cli, docs, snapshot
     plan = json.loads(cli("build", "--sync", "--dry-run", "--json", docs).stdout)
     steps = [(step["action"], step["document"]) for step in plan["steps"]]
     assert steps == [("add", "c"), ("remove", "b"), ("remove", str(docs / "one.txt")), ("update", "a")]
-    assert "Would keep 1 stored record" in cli("ingest", "--dry-run", docs).stdout
+    assert "Would keep 2 stored document" in cli("ingest", "--dry-run", docs).stdout
     assert "add 0, update 0 and remove 3" in cli("remove", "--dry-run", docs / "disk", "a").stdout
     assert (snapshot(), kb.runs()) == before
     done = kb.ingest(docs, sync=True)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 
 from kbbuilder.records import CONCEPT, DATE, ROLE, UNKNOWN
+from kbbuilder.records.ids import NAME_ID_LENGTH, entity_id
 from kbbuilder.text.linking import known
 from kbbuilder.text.linking.dates import absolute_date
 from kbbuilder.text.linking.lexicon import FIRST_NAMES, GROUPS, HEADS, HONORIFICS, PERSON, realm
@@ -54,6 +55,24 @@ def family(key: str, kind: str) -> str:
     if words and words[0] in FIRST_NAMES and head_of(words) not in HEADS and kind not in (PERSON, UNKNOWN):
         return "thing"
     return "name"
+
+
+def scoped(sort: str, document: str) -> str:
+    """The family of a person whose name, such as a bare "Smith", stands for them in only this document."""
+    return f"{sort} in {document}"
+
+
+def rescoped(entity: str, old: str, new: str) -> str:
+    """The id that an entity of a document has once the document's `kb_id` is `new`.
+
+    >>> rescoped(entity_id("smith", scoped("person", "a")), "a", "b") == entity_id("smith", scoped("person", "b"))
+    True
+    """
+    for sort in (family("one", PERSON), family("several words", PERSON)):
+        before, after = (entity_id("", scoped(sort, document))[NAME_ID_LENGTH:] for document in (old, new))
+        if entity[NAME_ID_LENGTH:] == before:
+            return entity[:NAME_ID_LENGTH] + after
+    return entity
 
 
 def split_qualifier(title: str) -> tuple[str, str | None]:

@@ -14,7 +14,7 @@ from kbbuilder.text.linking.anaphora import resolve_anaphora
 from kbbuilder.text.linking.clues import read_clues
 from kbbuilder.text.linking.dating import date_entities
 from kbbuilder.text.linking.discourse import Line, Referent, Spot
-from kbbuilder.text.linking.keys import family, name_key
+from kbbuilder.text.linking.keys import family, name_key, scoped
 from kbbuilder.text.linking.lexicon import GPE, PERSON, PLACES
 from kbbuilder.text.linking.names import group_names
 from kbbuilder.text.linking.people import is_ambiguous
@@ -135,7 +135,7 @@ def _entity(referent: Referent, document: Document, people: set[str]) -> Entity:
     if kind == PERSON:
         name = split_nickname(name)[0]
         if is_ambiguous(name, referent.gender) and not referent.titled:
-            sort = f"{sort} in {document.kb_id}"
+            sort = scoped(sort, document.kb_id)
     else:
         if entry := known.look_up(name):
             name = entry.name

@@ -4,38 +4,44 @@ import logging
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 
-from kbbuilder.graph import Database, Transaction, documents, ingestion
+from kbbuilder.graph import Database, Transaction, holders, ingestion
 from kbbuilder.graph.documents import Reference
+from kbbuilder.graph.holders import Holder
 from kbbuilder.records import Document, Refusal, pairs_left_out
 from kbbuilder.records.arcs import MAX_CLIQUE
 from kbbuilder.records.results import IngestReport
+from kbbuilder.records.runs import NAMED, Move
 from kbbuilder.records.stored import Parsed
 from kbbuilder.runtime.connection import Connection
 from kbbuilder.runtime.ownership import claim_graph
 from kbbuilder.runtime.pool.worker_pool import WorkerPool, batched, one_by_one
 from kbbuilder.runtime.progress import Progress, plural
 from kbbuilder.runtime.run_log import Recording
-from kbbuilder.sources import Listing
+from kbbuilder.usecases.building import moved_work
+from kbbuilder.usecases.building.comparison import Comparison
+from kbbuilder.usecases.building.forget import name_survivors_of_sync
 from kbbuilder.usecases.building.parsing import parse_new
 from kbbuilder.usecases.building.remove import tidy
-from kbbuilder.usecases.building.scan import Scan
-from kbbuilder.usecases.building.source_index import SourceIndex
-from kbbuilder.usecases.building.spool import Entry, Spool
-from kbbuilder.usecases.building.sync import departed
+from kbbuilder.usecases.building.scan import Inputs, Scan
+from kbbuilder.usecases.building.source_index import SourceIndex, holder_of
+from kbbuilder.usecases.building.spool import Spool
+from kbbuilder.usecases.building.sync import Place
 
 log = logging.getLogger(__name__)
 
 _OVERTAKEN = "another job stored a different version while this one ran. If this is the newer, run it again"
+_PER_TRANSACTION = 1000
 
 
 def ingest(
     connection: Connection,
     pool: WorkerPool,
     run: Recording,
-    inputs: Iterable[Document | Refusal | Listing],
-    mirrored: Sequence[str] = (),
+    inputs: Inputs,
+    places: Sequence[Place] = (),
+    sync: bool = False,
 ) -> None:
-    """Add and update documents. Those of the `mirrored` sources or folders that are not among the inputs go."""
+    """Add, update and move documents. With `sync`, those of the `places` that are not among the inputs go."""
     connection.warm_up()
     with run.stage("ingest"), closing(Spool()) as spool:
         if connection.answers:  # A server that is still starting is not waited for until the inputs are read.
@@ -44,81 +50,116 @@ def ingest(
         report = run.ingested
         database = connection.database(create=True)
         claim_graph(database, pool.models)
-        edited, gone = compare(database, scan, spool, mirrored, report)
-        _parse_and_store(database, pool, spool, edited, report)
-        for page in spool.pages():
-            if database.read(_sources_to_set, page, scan):
-                database.write(lambda tx, page: documents.set_sources(tx, _sources_to_set(tx, page, scan)), page)
-        report.removed = SourceIndex(database).withdraw(each for each in gone if scan.is_as_read(each.source))
+        found = Comparison(database, scan, report, lambda documents: _unreadable(pool, documents, report))
+        found.look_for_absent(places, sync)
+        left_behind = list(found.left_behind.items())
+        for start in range(0, len(left_behind), _PER_TRANSACTION):
+            database.write(_rehome, dict(left_behind[start : start + _PER_TRANSACTION]))
+        _parse_and_store(database, pool, scan, found, report)
+        for start in range(0, len(found.reassigned), _PER_TRANSACTION):
+            database.write(_reassign, scan, found.reassigned[start : start + _PER_TRANSACTION])
+        for old, new in found.moved.items():
+            if old.kb_id == new.kb_id:
+                _count_move(old, new, report)
+        loss = SourceIndex(database).withdraw(each for each in found.gone if scan.is_as_read(holder_of(each)))
+        report.removed = len(loss.removed)
+        report.updated += len(found.fallbacks) + len(loss.replaced)
         tidy(database)
+        name_survivors_of_sync(database, loss)
 
 
-def compare(
-    database: Database, scan: Scan, spool: Spool, mirrored: Sequence[str], report: IngestReport
-) -> tuple[dict[str, str], set[Reference]]:
-    """Leaves only the new and the edited due. Returns the stored version of each of those, and what --sync removes."""
-    report.refused += scan.refused
-    gone, doubts = departed(SourceIndex(database), scan, mirrored)
-    report.refused += doubts
-    for table in scan.tables - {doubt.source for doubt in doubts}:
-        report.missing += sum(
-            scan.lacks(each) and each not in gone for each in database.read(documents.of_source, table)
-        )
-    return _settle_unchanged(database, spool, report), gone
+def _unreadable(pool: WorkerPool, documents: Sequence[Document], report: IngestReport) -> Iterable[Document]:
+    chars = sum(len(document.text) for document in documents)
+    for batch, results in pool.map(parse_new, batched(documents, lambda each: len(each.text)), chars, one_by_one):
+        read = {(each.document.kb_id, each.document.source) for each in results if isinstance(each, Parsed)}
+        report.refused += [
+            each for each in results if isinstance(each, Refusal) and (each.kb_id, each.source) not in read
+        ]
+        yield from (document for document in batch if (document.kb_id, document.source) not in read)
 
 
-def _settle_unchanged(database: Database, spool: Spool, report: IngestReport) -> dict[str, str]:
-    """Returns the stored version of each document that has been edited."""
-    edited = {}
-    for page in spool.pages():
-        states = database.read(documents.states, [entry.kb_id for entry in page])
-        for entry in page:
-            state = states.get(entry.kb_id)
-            if state and state.version != entry.version:
-                edited[entry.kb_id] = state.version
-            elif state:
-                spool.settle(entry.kb_id)
-                report.unchanged += 1
-    return edited
-
-
-def _parse_and_store(
-    database: Database, pool: WorkerPool, spool: Spool, edited: Mapping[str, str], report: IngestReport
-) -> None:
-    count, chars = spool.workload()
+def _parse_and_store(database: Database, pool: WorkerPool, scan: Scan, found: Comparison, report: IngestReport) -> None:
+    count, chars = scan.spool.workload()
     if count:
         log.info("Parsing %s (%s)", plural(count, "document"), plural(chars, "character"))
     progress = Progress("Stored", count, chars)
-    batches = batched(spool.due(), lambda document: len(document.text))
+    moves = {new.kb_id: (old, new) for old, new in found.moved.items()}
+    batches = batched(scan.spool.due(), lambda document: len(document.text))
     for batch, results in pool.map(parse_new, batches, chars, one_by_one):
-        parsed = [result for result in results if isinstance(result, Parsed)]
-        arcs, overtaken = database.write(ingestion.store, parsed, edited)
+        parsed = {result.document.kb_id: result for result in results if isinstance(result, Parsed)}
+        arcs, overtaken = database.write(_store, scan, parsed, found.edited, moves)
         report.arcs += arcs
         report.refused += [result for result in results if isinstance(result, Refusal)]
-        report.refused += [Refusal.of(each.document, _OVERTAKEN) for each in overtaken]
-        for each in parsed:
-            if each not in overtaken:
-                _count(each, each.document.kb_id in edited, report)
+        report.refused += [Refusal.of(parsed.pop(kb_id).document, _OVERTAKEN) for kb_id in overtaken]
+        for kb_id, each in parsed.items():
+            if kb_id in moves:
+                _count_move(*moves[kb_id], report)
+            elif kb_id in found.edited:
+                report.updated += 1
+            else:
+                report.added += 1
+            _count_pairs(each, report)
         progress.advance(len(batch), sum(len(document.text) for document in batch))
 
 
-def _count(parsed: Parsed, is_edit: bool, report: IngestReport) -> None:
-    report.updated += is_edit
-    report.added += not is_edit
+def _store(
+    tx: Transaction,
+    scan: Scan,
+    parsed: Mapping[str, Parsed],
+    seen: Mapping[str, str],
+    moves: Mapping[str, tuple[Reference, Reference]],
+) -> tuple[int, list[str]]:
+    """Write documents in place of those that they moved from. `seen` has the versions stored when the job looked.
+
+    Returns the number of arcs written, and the documents that another job has since stored from the same source, in a
+    version that may be the newer one. Those are left alone.
+    """
+    stored = holders.read(tx, [*parsed, *(moves[kb_id][0].kb_id for kb_id in parsed if kb_id in moves)])
+    overtaken = [
+        kb_id
+        for kb_id, each in parsed.items()
+        if (holding := stored.get(kb_id))
+        and holding.version not in (each.document.version, seen.get(kb_id))
+        and max(holding.holders).source == each.document.source
+    ]
+    due = [kb_id for kb_id in parsed if kb_id not in overtaken]
+    wanted = {kb_id: scan.holders_of(*scan.spool.entry(kb_id), stored.get(kb_id)) for kb_id in due}
+    if moved := dict(moves[kb_id] for kb_id in due if kb_id in moves and moves[kb_id][0].kb_id in stored):
+        moved_work.follow(tx, moved)
+        wanted |= {old.kb_id: {} for old in moved}
+    return ingestion.assign(tx, stored, wanted, scan.spool.versions, parsed), overtaken
+
+
+def _reassign(tx: Transaction, scan: Scan, ids: list[str]) -> None:
+    stored, wanted = holders.read(tx, ids), {}
+    for kb_id, holding in stored.items():
+        given = scan.spool.entry(kb_id).versions
+        own = scan.holders_of(kb_id, given, holding)
+        if holders.chosen(own) == holding.version or max(own).source not in given:  # Else another job has corrected it.
+            wanted[kb_id] = own
+    ingestion.assign(tx, stored, wanted, scan.spool.versions)
+
+
+def _rehome(tx: Transaction, left_behind: Mapping[Reference, Reference]) -> None:
+    """From now on these are missing from the folder's new place, where a later --sync will find them."""
+    there = {(old.kb_id, old.source): Holder(new.source, new.source) for old, new in left_behind.items()}
+    stored = holders.read(tx, [old.kb_id for old in left_behind])
+    wanted = {
+        kb_id: {there.get((kb_id, holder.source), holder): version for holder, version in holding.holders.items()}
+        for kb_id, holding in stored.items()
+    }
+    ingestion.assign(tx, stored, wanted)
+
+
+def _count_move(old: Reference, new: Reference, report: IngestReport) -> None:
+    report.moved += 1
+    if len(report.moves) < NAMED and (move := Move(old.source, new.source)) not in report.moves:
+        report.moves.append(move)
+
+
+def _count_pairs(parsed: Parsed, report: IngestReport) -> None:
     if left_out := pairs_left_out(parsed.parse):
         message = "%s: left out %s of distant mentions, in sentences with more than %d"
         level = logging.DEBUG if report.pairs_left_out else logging.INFO  # The report has the total.
         log.log(level, message, parsed.document.id, plural(left_out, "pair"), MAX_CLIQUE)
         report.pairs_left_out += left_out
-
-
-def _sources_to_set(tx: Transaction, page: Sequence[Entry], scan: Scan) -> dict[str, set[str]]:
-    """For the documents whose stored sources are out of date: those that gave it now, and those that still may."""
-    states = documents.states(tx, [entry.kb_id for entry in page])
-    changed = {}
-    for entry in page:
-        if (state := states.get(entry.kb_id)) and state.version == entry.version:
-            sources = {*entry.sources, *(source for source in state.sources if not scan.knows_all_of(source))}
-            if sources != {*state.sources}:
-                changed[entry.kb_id] = sources
-    return changed

@@ -15,13 +15,15 @@ from kbbuilder.runtime.ownership import claim_graph
 from kbbuilder.runtime.pool.process import Shield
 from kbbuilder.runtime.pool.worker_pool import WorkerPool
 from kbbuilder.runtime.run_log import Recording
-from kbbuilder.sources import ReadOptions, read, source_of, storable
+from kbbuilder.sources import ReadOptions, read
 from kbbuilder.usecases.building.dry_run import plan_ingest
 from kbbuilder.usecases.building.extract import Extraction
+from kbbuilder.usecases.building.forget import forget, name_survivors_of_removal
 from kbbuilder.usecases.building.ingest import ingest
 from kbbuilder.usecases.building.known_facts import link_known_facts
-from kbbuilder.usecases.building.remove import remove
+from kbbuilder.usecases.building.remove import aim, remove
 from kbbuilder.usecases.building.spool import temporary_space
+from kbbuilder.usecases.building.sync import Place
 
 log = logging.getLogger(__name__)
 
@@ -47,9 +49,7 @@ def ingest_files(
 
 def plan(connection: Connection, models: Models, paths: Sequence[str], options: ReadOptions, sync: bool) -> Plan:
     with closing(Shield()) as shield:
-        return plan_ingest(
-            connection, models, read(sorted(paths), options, shield), _places(paths, options) if sync else ()
-        )
+        return plan_ingest(connection, models, read(sorted(paths), options, shield), _places(paths, options), sync)
 
 
 def ingest_documents(connection: Connection, pool: WorkerPool, documents: Iterable[Document]) -> IngestReport:
@@ -58,11 +58,20 @@ def ingest_documents(connection: Connection, pool: WorkerPool, documents: Iterab
     return run.ingested
 
 
-def take_out(connection: Connection, pool: WorkerPool, targets: Sequence[str]) -> int:
-    with _recorded(connection, pool, "remove") as run:
-        claim_graph(connection.database(), pool.models)
-        run.ingested.removed = remove(connection.database(), targets)
-        link_known_facts(connection.database(), pool.models)
+def take_out(connection: Connection, pool: WorkerPool, targets: Sequence[str], erase: bool) -> int:
+    with pool, _recorded(connection, pool, "remove") as run:
+        database = connection.database()
+        claim_graph(database, pool.models)
+        aimed = aim(database, targets, erase)
+        loss = remove(database, aimed)
+        run.ingested.removed, run.ingested.updated = len(loss.removed), len(loss.replaced)
+        if loss.replaced:
+            Extraction(database, pool).run(run)
+        link_known_facts(database, pool.models)
+        if erase:
+            Extraction(database, pool).relabel(forget(database, pool.models, loss, aimed.names))
+        else:
+            name_survivors_of_removal(database, loss)
     return run.ingested.removed
 
 
@@ -112,14 +121,16 @@ def _ingest_files(
     connection: Connection, pool: WorkerPool, run: Recording, paths: Sequence[str], options: ReadOptions, sync: bool
 ) -> None:
     with closing(Shield()) as shield:
-        ingest(connection, pool, run, read(sorted(paths), options, shield), _places(paths, options) if sync else ())
+        ingest(connection, pool, run, read(sorted(paths), options, shield), _places(paths, options), sync)
 
 
-def _places(paths: Sequence[str], options: ReadOptions) -> list[str]:
-    return [storable(options.source)] if options.source else sorted({source_of(path) for path in paths if path != "-"})
+def _places(paths: Sequence[str], options: ReadOptions) -> list[Place]:
+    if options.source:
+        return [Place.of_feed(options.source)]
+    return [Place.of_path(path) for path in sorted(paths) if path != "-"]
 
 
 def _folders(paths: Sequence[str], options: ReadOptions) -> list[str]:
     """What history keeps of the inputs. A file's name may tell too much once its document has been removed."""
-    places = map(Path, _places(paths, options))
+    places = [Path(place.source) for place in _places(paths, options)]
     return [str(place.parent if place.is_absolute() and place.is_file() else place) for place in places]

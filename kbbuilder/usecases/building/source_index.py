@@ -1,14 +1,27 @@
-"""Which sources hold which documents. A record that several files hold stays until the last of them lets it go."""
+"""Finds the documents that a file, a folder or a feed holds, and takes them from it.
+
+A document stays until the last of its holders lets it go.
+"""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 
-from kbbuilder.graph import Database, documents, ingestion
+from kbbuilder.graph import Database, Transaction, documents, forgetting, holders, ingestion
 from kbbuilder.graph.documents import Reference
+from kbbuilder.graph.holders import Holder
+from kbbuilder.records.stored import Verdict
+from kbbuilder.sources.routes import entry_of
 
 _PER_TRANSACTION = 200
+
+Batch = Mapping[str, list[Reference]]
+
+
+def holder_of(reference: Reference) -> Holder:
+    return Holder(reference.source, reference.route or reference.source)
 
 
 def places_of(source: str) -> list[str]:
@@ -16,43 +29,108 @@ def places_of(source: str) -> list[str]:
     return [source, *map(str, Path(source).parents)] if Path(source).is_absolute() else [source]
 
 
+class Places:
+    """The files, folders and links that a holder lies in. It remembers the links that it has followed."""
+
+    def __init__(self) -> None:
+        self._around = cache(lambda step: (step, *places_of(entry_of(step))))
+
+    def of(self, holder: Holder) -> set[str]:
+        steps = places_of(holder.route) if holder.route != holder.source else ()
+        return {*places_of(holder.source), *(place for step in steps for place in self._around(step))}
+
+
+@dataclass
+class Withdrawal:
+    removed: list[Reference] = field(default_factory=list)
+    replaced: list[Reference] = field(default_factory=list)
+    """These fall back on the text that another source gives."""
+    kept: int = 0
+    """Documents that stay as they are, since something else holds them."""
+    verdicts: dict[Reference, set[Verdict]] = field(default_factory=dict)
+    """Those that quote a text that goes."""
+
+    def add(self, other: "Withdrawal") -> None:
+        self.removed += other.removed
+        self.replaced += other.replaced
+        self.kept += other.kept
+        self.verdicts |= other.verdicts
+
+
 class SourceIndex:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._places = Places()
 
     def at(self, place: str) -> list[Reference]:
-        """The documents that a source holds or, if it could be a folder, that the files below it hold."""
-        found = self._database.read(documents.of_source, place)
+        """One reference for each holder that is this source or, if it could be a folder, lies below it."""
+        found = self._database.read(documents.of_sources, [place])
         if not found and Path(place).is_absolute() and not Path(place).is_file():
             found = self._database.read(documents.under_folder, place)
-        return found + self._shared.get(place, [])
+        ids, by_place = self._shared
+        return [each for each in found if each.kb_id not in ids] + by_place.get(place, [])
 
     @cached_property
-    def _shared(self) -> dict[str, list[Reference]]:
-        shared = defaultdict(list)
-        for reference in self._database.read(documents.shared):
-            for place in places_of(reference.source):
-                shared[place].append(reference)
-        return shared
+    def _shared(self) -> tuple[set[str], dict[str, list[Reference]]]:
+        references, by_place = self._database.read(holders.shared), defaultdict(list)
+        for reference in references:
+            for place in self._places.of(holder_of(reference)):
+                by_place[place].append(reference)
+        return {reference.kb_id for reference in references}, by_place
 
-    def would_go(self, held: Collection[Reference], outright: Collection[Reference] = ()) -> list[Reference]:
-        """The documents that `withdraw` would remove."""
-        references = {each.kb_id: each for each in (*held, *outright)}
-        return [
-            references[kb_id]
-            for batch in _batches(held, outright)
-            for kb_id, state in self._database.read(documents.states, list(batch)).items()
-            if (sources := batch[kb_id]) is None or sources.issuperset(state.sources)
-        ]
+    def foresee(
+        self, held: Iterable[Reference], outright: Collection[Reference] = (), *, with_verdicts: bool = True
+    ) -> Withdrawal:
+        """What `withdraw` would do. Finding the verdicts means reading the documents."""
+        total, doomed = Withdrawal(), {each.kb_id for each in outright}
+        for batch in _batches([*held, *outright]):
+            total.add(self._database.read(_plan, batch, doomed, with_verdicts)[0])
+        return total
 
-    def withdraw(self, held: Iterable[Reference], outright: Iterable[Reference] = ()) -> int:
-        """Take documents from their sources, and those in `outright` from all. Returns how many had none left."""
-        return sum(self._database.write(ingestion.withdraw, batch) for batch in _batches(held, outright))
+    def withdraw(self, held: Iterable[Reference], outright: Collection[Reference] = ()) -> Withdrawal:
+        """Take documents from these holders, and those in `outright` from all."""
+        total, doomed = Withdrawal(), {each.kb_id for each in outright}
+        for batch in _batches([*held, *outright]):
+            total.add(self._database.write(self._withdraw, batch, doomed))
+        return total
+
+    def _withdraw(self, tx: Transaction, batch: Batch, doomed: set[str]) -> Withdrawal:
+        done, before, after = _plan(tx, batch, doomed, True)
+        names: dict[Verdict, set[str]] = defaultdict(set)
+        for each, quoting in done.verdicts.items():
+            places = (self._places.of(holder) for holder in before[each.kb_id].holders.keys() - after[each.kb_id])
+            own = {each.kb_id, each.id, each.url or each.id}.union(*places)
+            for verdict in quoting:
+                names[verdict] |= own
+        if names:
+            forgetting.mark(tx, names)
+        ingestion.assign(tx, before, after)
+        return done
 
 
-def _batches(held: Iterable[Reference], outright: Iterable[Reference]) -> Iterator[dict[str, set[str] | None]]:
-    sources: dict[str, set[str] | None] = {}
-    for reference in held:
-        sources[reference.kb_id] = (sources.get(reference.kb_id) or set()) | {reference.source}
-    items = sorted((sources | dict.fromkeys(each.kb_id for each in outright)).items())
+def _plan(
+    tx: Transaction, batch: Batch, doomed: set[str], with_verdicts: bool
+) -> tuple[Withdrawal, dict[str, holders.Holding], dict[str, holders.Holders]]:
+    """What would come of it, the documents' holdings, and the holders that would be left."""
+    done, before = Withdrawal(), holders.read(tx, list(batch))
+    after: dict[str, holders.Holders] = {}
+    for kb_id, holding in before.items():
+        going = holding.holders.keys() if kb_id in doomed else set(map(holder_of, batch[kb_id]))
+        left = after[kb_id] = {holder: version for holder, version in holding.holders.items() if holder not in going}
+        if not left:
+            done.removed.append(batch[kb_id][0])
+        elif holders.chosen(left) != holding.version:
+            done.replaced.append(batch[kb_id][0])
+        else:
+            done.kept += 1
+    quoting = forgetting.quoting(tx, [each.kb_id for each in done.removed + done.replaced]) if with_verdicts else {}
+    done.verdicts = {batch[kb_id][0]: own for kb_id, own in quoting.items()}
+    return done, before, after
+
+
+def _batches(references: Iterable[Reference]) -> Iterator[Batch]:
+    by_id = defaultdict(list)
+    for reference in sorted(references, key=lambda each: (each.kb_id, holder_of(each))):
+        by_id[reference.kb_id].append(reference)
+    items = list(by_id.items())
     return (dict(items[start : start + _PER_TRANSACTION]) for start in range(0, len(items), _PER_TRANSACTION))

@@ -1,15 +1,18 @@
-"""Holds a run's documents in a temporary file, one for each identity, so that memory does not grow with the input."""
+"""Holds a run's documents in a temporary file, so that memory does not grow with the input."""
 
-import json
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-import msgspec
+from msgspec.msgpack import decode, encode
 
 from kbbuilder.errors import KbError
-from kbbuilder.records import Document
+from kbbuilder.graph.documents import Reference
+from kbbuilder.records import Document, digest
+
+_DUE = "due AND NOT EXISTS (SELECT 1 FROM spool later WHERE later.kb_id = s.kb_id AND later.source > s.source)"
 
 
 @contextmanager
@@ -28,54 +31,114 @@ def temporary_space() -> Iterator[None]:
 
 class Entry(NamedTuple):
     kb_id: str
-    version: str
-    sources: list[str]
-    """All that gave this version."""
+    versions: dict[str, str]
+    """By the source that gave each."""
+
+
+def own_id(id: str, source: str) -> str:
+    """The part of a document's id that stays the same when its file moves.
+
+    >>> own_id("/a.txt", "/a.txt"), own_id("/a.csv#3f", "/a.csv"), own_id("17", "/a.csv")
+    ('', '#3f', '17')
+    """
+    return id.removeprefix(source)
+
+
+def content_key(id: str, source: str, text: str) -> str:
+    return digest(own_id(id, source), text)
 
 
 class Spool:
-    """Of two documents with one identity, it keeps that of the source that sorts last, or else the one added last."""
+    """Of two documents with one identity and one source, it keeps the one added last."""
 
     def __init__(self) -> None:
         self._db = sqlite3.connect("")
-        self._db.execute("CREATE TABLE spool (kb_id PRIMARY KEY, version, source, chars, due DEFAULT 1, document)")
-        self._db.execute("CREATE TABLE holders (kb_id, version, source, PRIMARY KEY (kb_id, version, source))")
+        self._db.execute(
+            "CREATE TABLE spool (kb_id, source, version, id, chars, due DEFAULT 1, document, UNIQUE (kb_id, source))"
+        )
+        self._is_keyed = False
 
     def close(self) -> None:
         self._db.close()
 
-    def add(self, document: Document) -> None:
-        holder = (document.kb_id, document.version, document.source)
-        self._db.execute("INSERT OR IGNORE INTO holders VALUES (?, ?, ?)", holder)
+    def add(self, document: Document) -> bool:
+        """Returns whether it takes the place of another text."""
+        key = document.kb_id, document.source, document.version
+        before = self._db.execute(
+            "SELECT document FROM spool WHERE kb_id = ? AND source = ? AND version <> ?", key
+        ).fetchone()
         self._db.execute(
-            "INSERT INTO spool (kb_id, version, source, chars, document) VALUES (?, ?, ?, ?, ?) ON CONFLICT (kb_id) "
-            "DO UPDATE SET version = excluded.version, source = excluded.source, chars = excluded.chars, "
-            "document = excluded.document WHERE excluded.source >= source",
-            (*holder, len(document.text), msgspec.msgpack.encode(document)),
+            "INSERT INTO spool (kb_id, source, version, id, chars, document) VALUES (?, ?, ?, ?, ?, ?) "
+            "ON CONFLICT (kb_id, source) DO UPDATE SET version = excluded.version, id = excluded.id, "
+            "chars = excluded.chars, document = excluded.document",
+            (*key, document.id, len(document.text), encode(document)),
         )
+        return before is not None and decode(before[0], type=Document).text != document.text
+
+    def discard(self, kb_id: str, version: str) -> None:
+        self._db.execute("DELETE FROM spool WHERE kb_id = ? AND version = ?", (kb_id, version))
 
     def __contains__(self, kb_id: str) -> bool:
         return self._db.execute("SELECT 1 FROM spool WHERE kb_id = ?", (kb_id,)).fetchone() is not None
 
+    def entry(self, kb_id: str) -> Entry:
+        return Entry(kb_id, dict(self._db.execute("SELECT source, version FROM spool WHERE kb_id = ?", (kb_id,))))
+
     def pages(self, size: int = 5000) -> Iterator[list[Entry]]:
         after = ""
-        query = (
-            "SELECT kb_id, version, (SELECT json_group_array(source) FROM holders h "
-            "WHERE h.kb_id = s.kb_id AND h.version = s.version) FROM spool s WHERE kb_id > ? ORDER BY kb_id LIMIT ?"
-        )
-        while page := [Entry(row[0], row[1], json.loads(row[2])) for row in self._db.execute(query, (after, size))]:
-            yield page
-            after = page[-1].kb_id
+        query = "SELECT DISTINCT kb_id FROM spool WHERE kb_id > ? ORDER BY kb_id LIMIT ?"
+        while ids := self._db.execute(query, (after, size)).fetchall():
+            yield [self.entry(kb_id) for (kb_id,) in ids]
+            (after,) = ids[-1]
+
+    def versions(self, kb_id: str) -> dict[str, Document]:
+        rows = self._db.execute("SELECT version, document FROM spool WHERE kb_id = ? ORDER BY source", (kb_id,))
+        return {version: decode(packed, type=Document) for version, packed in rows}
 
     def settle(self, kb_id: str) -> None:
-        """Mark a document as needing no work."""
+        """Mark a document as needing no parse."""
         self._db.execute("UPDATE spool SET due = 0 WHERE kb_id = ?", (kb_id,))
 
     def workload(self) -> tuple[int, int]:
         """How many documents are due, and how many characters."""
-        documents, chars = self._db.execute("SELECT count(*), total(chars) FROM spool WHERE due").fetchone()
+        documents, chars = self._db.execute(f"SELECT count(*), total(chars) FROM spool s WHERE {_DUE}").fetchone()
         return documents, int(chars)
 
     def due(self) -> Iterator[Document]:
-        for (packed,) in self._db.execute("SELECT document FROM spool WHERE due ORDER BY rowid"):
-            yield msgspec.msgpack.decode(packed, type=Document)
+        """For each identity that is not settled, the document of the source that sorts last."""
+        for (packed,) in self._db.execute(f"SELECT document FROM spool s WHERE {_DUE} ORDER BY rowid"):
+            yield decode(packed, type=Document)
+
+    def lengths_from_files(self) -> list[int]:
+        """Of the documents that are due."""
+        query = f"SELECT DISTINCT chars FROM spool s WHERE {_DUE} AND substr(source, 1, 1) = ?"
+        return [chars for (chars,) in self._db.execute(query, (os.sep,))]
+
+    def due_with(self, content: str) -> list[Reference]:
+        """The documents from files that are due and have this `content_key`."""
+        return self._keyed("content = ?", content)
+
+    def has_due(self, own: str) -> bool:
+        """Whether a document from any file is due and has this `own_id`."""
+        return bool(self._keyed("own_id = ? LIMIT 1", own))
+
+    def due_as(self, source: str, own: str) -> list[Reference]:
+        """The documents of this file that are due and have this `own_id`."""
+        return self._keyed("source = ? AND own_id = ?", source, own)
+
+    def _keyed(self, condition: str, *values: str) -> list[Reference]:
+        """Few runs find that a file has vanished, so the keys are made when first asked for."""
+        if not self._is_keyed:
+            self._db.execute("CREATE TABLE keys (kb_id, id, source, own_id, content)")
+            for each in self.due():
+                if each.source.startswith(os.sep):
+                    keys = own_id(each.id, each.source), content_key(each.id, each.source, each.text)
+                    self._db.execute(
+                        "INSERT INTO keys VALUES (?, ?, ?, ?, ?)", (each.kb_id, each.id, each.source, *keys)
+                    )
+            self._db.execute("CREATE INDEX by_content ON keys (content)")
+            self._db.execute("CREATE INDEX by_id ON keys (own_id, source)")
+            self._is_keyed = True
+        return [
+            Reference(*row) for row in self._db.execute(f"SELECT kb_id, id, source FROM keys WHERE {condition}", values)
+        ]

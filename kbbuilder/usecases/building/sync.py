@@ -1,31 +1,53 @@
 """What `--sync` removes: whatever a place no longer holds, unless it looks as if a disk or an export had failed."""
 
+import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from kbbuilder.errors import InputError
 from kbbuilder.graph.documents import Reference
+from kbbuilder.graph.holders import Holder
 from kbbuilder.records import Refusal
 from kbbuilder.runtime.progress import plural
+from kbbuilder.sources import source_of, storable
+from kbbuilder.sources.routes import entry_of, route_of
 from kbbuilder.usecases.building.scan import Scan
-from kbbuilder.usecases.building.source_index import SourceIndex
+from kbbuilder.usecases.building.source_index import holder_of
 
 
-def departed(index: SourceIndex, scan: Scan, places: Sequence[str]) -> tuple[set[Reference], list[Refusal]]:
-    """The documents that have left these places, and the parts of them whose documents are kept though absent."""
-    emptied = cache(lambda source: _emptied(source, scan))
+class Place(NamedTuple):
+    """A file, folder or feed that a run was asked to read."""
+
+    source: str
+    spellings: frozenset[str]
+    """The source and, for a path that leads through links, that path."""
+
+    @classmethod
+    def of_path(cls, path: str) -> Self:
+        return cls(source_of(path), frozenset({source_of(path), entry_of(path), storable(str(route_of(path)))}))
+
+    @classmethod
+    def of_feed(cls, name: str) -> Self:
+        return cls(storable(name), frozenset({storable(name)}))
+
+
+def check_not_emptied(place: Place, stored: Collection[Reference], scan: Scan) -> None:
+    if stored and not any(map(scan.gave_documents, place.spellings)) and place.source not in scan.outputs:
+        raise InputError(
+            f"{place.source} gave no documents, so --sync would remove all {len({each.kb_id for each in stored}):,} "
+            "that came from it. Nothing was changed. If that is what you want, use `kbbuilder remove`"
+        )
+
+
+def departed(lacking: Iterable[Reference], scan: Scan) -> tuple[set[Reference], list[Refusal]]:
+    """Which of these absent documents are to go, and the parts of the input whose documents are kept though absent."""
+    emptied = cache(lambda holder: _emptied(holder, scan))
     absent: dict[str | None, set[Reference]] = defaultdict(set)
-    for place in places:
-        stored = index.at(place)
-        if stored and not scan.gave_documents(place) and place not in scan.outputs:
-            raise InputError(
-                f"{place} gave no documents, so --sync would remove all {len(stored):,} that came from it. "
-                "Nothing was changed. If that is what you want, use `kbbuilder remove`"
-            )
-        for reference in filter(scan.lacks, stored):
-            absent[emptied(reference.source)].add(reference)
+    for reference in lacking:
+        absent[emptied(holder_of(reference))].add(reference)
     gone, refused = absent.pop(None, set()), []
     for part in sorted(filter(None, absent)):
         held = absent[part]
@@ -41,11 +63,16 @@ def departed(index: SourceIndex, scan: Scan, places: Sequence[str]) -> tuple[set
     return gone, refused
 
 
-def _emptied(source: str, scan: Scan) -> str | None:
-    """The table that is still there with no records, or the nearest folder above a missing file if it gave nothing."""
-    if source in scan.outputs:
+def _emptied(holder: Holder, scan: Scan) -> str | None:
+    """The table that is still there with no records, or the nearest folder above a missing file if it gave nothing.
+
+    A link to a folder that is gone counts as such a folder.
+    """
+    source, route = holder
+    if source in scan.outputs or not Path(source).is_absolute():
         return None
     if source in scan.tables:
         return None if scan.gave_documents(source) else source
-    folder = next(filter(Path.is_dir, Path(source).parents), None) if Path(source).is_absolute() else None
-    return str(folder) if folder and not scan.gave_documents(str(folder)) else None
+    folder = next(filter(os.path.lexists, Path(route).parents))
+    is_fruitful = scan.gave_documents(str(folder)) or scan.gave_documents(source_of(folder))
+    return None if is_fruitful or folder.is_file() else str(folder)

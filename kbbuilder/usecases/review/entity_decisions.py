@@ -7,7 +7,7 @@ from kbbuilder.graph import Database, Transaction, decisions, documents, entitie
 from kbbuilder.records import Entity, digest
 from kbbuilder.records.ids import NAME_ID_LENGTH
 from kbbuilder.records.results import EntitySummary, Suggestion
-from kbbuilder.records.stored import Decision
+from kbbuilder.records.stored import Decision, decision_id
 from kbbuilder.sources import source_of
 from kbbuilder.text.linking import likely_duplicates
 from kbbuilder.usecases.building.remove import Directory
@@ -41,7 +41,7 @@ def merge(tx: Transaction, name: str, into: str) -> Decision:
     if entity == target:
         raise InputError(f"{name!r} and {into!r} are one entity already")
     summary = f"merge {entity.name} ({entity.type}) into {target.name} ({target.type})"
-    decision = Decision(digest("merge", entity.kb_id), "merge", entity.kb_id, summary, target.kb_id)
+    decision = Decision(decision_id("merge", entity.kb_id), "merge", entity.kb_id, summary, target.kb_id)
     decisions.record(tx, decision)
     return decision
 
@@ -84,7 +84,9 @@ def rename(tx: Transaction, name: str, new_name: str) -> Decision:
 def _renaming(entity: str, name: str, new_name: str) -> Decision:
     if not new_name.strip():
         raise InputError("an entity's name cannot be empty")
-    return Decision(digest("rename", entity), "rename", entity, f"rename {name} to {new_name}", name=new_name.strip())
+    return Decision(
+        decision_id("rename", entity), "rename", entity, f"rename {name} to {new_name}", name=new_name.strip()
+    )
 
 
 def undo(tx: Transaction, kb_id: str) -> Decision:

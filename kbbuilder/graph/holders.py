@@ -1,0 +1,104 @@
+"""What keeps a document in the graph: the sources that give it, and the paths by which their files were reached.
+
+Several sources can give one URL different texts. The document is then the text of the source that sorts last, whichever
+was read first, and its node keeps the rival texts so that it can fall back on one without reading any file.
+"""
+
+import json
+import zlib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from kbbuilder.graph import documents, packing
+from kbbuilder.graph.documents import REMOVED, Reference
+from kbbuilder.graph.transaction import Transaction
+from kbbuilder.records import Document
+
+
+class Holder(NamedTuple):
+    source: str
+    route: str
+    """The path by which the file was reached. It differs from `source` only if it leads through a symbolic link."""
+
+
+Holders = Mapping[Holder, str]
+"""With the version of the document that each gives."""
+Versions = Mapping[str, Document]
+_Rivals = dict[str, tuple[list[str], Document]]
+"""By version: the sources that give it, and the document."""
+
+
+class Holding(NamedTuple):
+    holders: Holders
+    version: str
+    """The one that is parsed."""
+    rivals: Versions
+    lacks_routes: bool
+    """Format 2 stored it, and did not say how its files were reached."""
+
+
+def chosen(holders: Holders) -> str:
+    """The version that the document has."""
+    return holders[max(holders)]
+
+
+def read(tx: Transaction, ids: list[str]) -> dict[str, Holding]:
+    found = {}
+    for (node,) in tx.run("documents/holdings", ids=ids):
+        if node["version"] != REMOVED:
+            rivals = msgspec.msgpack.decode(zlib.decompress(node["rivals"]), type=_Rivals) if node["rivals"] else {}
+            gives = {source: version for version, (sources, _) in rivals.items() for source in sources}
+            holders = {holder: gives.get(holder.source, node["version"]) for holder in _holders(node)}
+            texts = {version: document for version, (_, document) in rivals.items()}
+            lacks_routes = node["links"] is None and _has_files(holders)
+            found[node["kb_id"]] = Holding(holders, node["version"], texts, lacks_routes)
+    return found
+
+
+def versions(tx: Transaction, holdings: Mapping[str, Holding]) -> dict[str, Versions]:
+    """Every text that each of these documents has."""
+    stored = {parsed.document.kb_id: parsed.document for parsed in documents.parses(tx, list(holdings))}
+    return {kb_id: {**holdings[kb_id].rivals, holdings[kb_id].version: each} for kb_id, each in stored.items()}
+
+
+def shared(tx: Transaction) -> list[Reference]:
+    """One reference for each holder of the documents that have any but their own source, reached directly."""
+    return [
+        Reference(node["kb_id"], node["id"], holder.source, node["url"], holder.route)
+        for (node,) in tx.run("documents/shared")
+        for holder in _holders(node)
+    ]
+
+
+def pack(holders: Holders, texts: Versions) -> dict[str, Any]:
+    *others, own = sorted({holder.source for holder in holders})
+    linked = {holder.source for holder in holders if holder.route != holder.source}
+    rivals: _Rivals = {
+        version: (
+            sorted({holder.source for holder in holders if holders[holder] == version}),
+            msgspec.structs.replace(texts[version], source=""),
+        )
+        for version in sorted({*holders.values()} - {chosen(holders)})
+    }
+    links = [json.dumps(holder) for holder in sorted(holders) if holder.source in linked]
+    return {
+        "source": own,
+        "source_key": packing.source_key(own),
+        "also_in": others or None,
+        "links": links if _has_files(holders) else None,
+        "rivals": packing.compress(rivals) if rivals else None,
+    }
+
+
+def _holders(node: Mapping[str, Any]) -> Iterator[Holder]:
+    links = [Holder(*json.loads(link)) for link in node["links"] or ()]
+    yield from links
+    direct = {node["source"], *(node["also_in"] or ())} - {link.source for link in links}
+    yield from (Holder(source, source) for source in sorted(direct))
+
+
+def _has_files(holders: Holders) -> bool:
+    return any(Path(holder.source).is_absolute() for holder in holders)

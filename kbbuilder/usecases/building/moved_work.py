@@ -1,0 +1,53 @@
+"""Makes people's work follow the documents that move: splits, decisions about their own entities, and answers."""
+
+import re
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from kbbuilder.graph import Transaction, decisions, documents, pending, verdicts
+from kbbuilder.graph.documents import Reference
+from kbbuilder.records.stored import Decision, decision_id
+from kbbuilder.text.linking.keys import rescoped
+
+
+def follow(tx: Transaction, moves: Mapping[Reference, Reference]) -> None:
+    """Call this in the transaction that then replaces the old documents by the new."""
+    names = {old.id: new.id for old, new in moves.items() if old.id != new.id}
+    if names and (answers := verdicts.answers_about(tx, list(names))):
+        verdicts.exchange(tx, answers, (replace(each, document=names[each.document or ""]) for each in answers))
+    if not (decided := decisions.every(tx)):
+        return
+    ids = {old.kb_id: new.kb_id for old, new in moves.items()}
+    entities = {
+        entity.kb_id: rescoped(entity.kb_id, parsed.document.kb_id, ids[parsed.document.kb_id])
+        for parsed in documents.parses(tx, list(ids))
+        for entity in parsed.parse.entities
+    }
+    for old in decided:
+        new = _followed(old, ids, names, entities)
+        if (new.entity, new.into) != (old.entity, old.into):
+            decisions.revoke(tx, old)
+            decisions.record(tx, new)
+        elif new != old:
+            decisions.write(tx, new)
+            pending.relink(tx, list({*new.documents} - {*old.documents}))
+
+
+def _followed(
+    decision: Decision, ids: Mapping[str, str], names: Mapping[str, str], entities: Mapping[str, str]
+) -> Decision:
+    """A split keeps its id, and so does the entity that it made."""
+    entity = entities.get(decision.entity, decision.entity)
+    decision = replace(decision, entity=entity, into=entities.get(decision.into or "", decision.into))
+    if decision.kind != "split":
+        return replace(decision, kb_id=decision_id(decision.kind, entity))
+    if ids.keys().isdisjoint(decision.documents):
+        return decision
+    summary = decision.summary
+    for old, new in names.items():
+        if old in summary:
+            summary = new.join(re.split(f"(?<= ){re.escape(old)}(?=, |$)", summary))
+    return replace(
+        decision, documents=tuple(sorted({ids.get(each, each) for each in decision.documents})), summary=summary
+    )
