@@ -8,6 +8,7 @@ from kbbuilder.config import Config
 from kbbuilder.extractors.store import current_model, pointers
 
 MODELS = "models"
+EVALUATION = "evaluation.json"
 CARRIED = "carried"
 """The folder for copies of what the config names."""
 

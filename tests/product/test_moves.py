@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from kbbuilder.runtime.pool import worker_pool
 from tests.jobs import write_table
 
 OLD, YOUNG = "John Ellery was born in 1802.", "John Ellery was born in 1951."
@@ -49,6 +50,17 @@ def test_a_copy_is_a_second_document_and_the_likest_path_gets_the_move(kb, docs,
     (docs / "young.txt").rename(docs / "z/young.txt")
     report = kb.ingest(docs)
     assert (report.added, [move.new for move in report.moves]) == (2, [str(docs / "z/young.txt")])
+
+
+@pytest.mark.parametrize("batch", [1, 100])
+def test_decisions_follow_a_series_that_is_renumbered(kb, docs, monkeypatch, batch):
+    kb.ingest([docs / "old.txt", docs / "young.txt"])
+    split = kb.split_entity("John Ellery", [docs / "young.txt"])
+    (docs / "young.txt").rename(docs / "younger.txt")
+    (docs / "old.txt").rename(docs / "young.txt")
+    monkeypatch.setattr(worker_pool, "BATCH_DOCUMENTS", batch)
+    assert kb.build([docs / "young.txt", docs / "younger.txt"], sync=True).ingest.moved == kb.status().documents == 2
+    assert [fact.tail for fact in kb.facts(entity=split.into)] == ["1951"]
 
 
 def test_a_file_that_leaves_a_link_behind_has_moved(kb, docs, tmp_path):

@@ -16,9 +16,9 @@ from kbbuilder.records.stored import Decision, Verdict
 from kbbuilder.records.wording import text_key
 from kbbuilder.runtime.models import Models
 from kbbuilder.runtime.pool.worker_pool import batched
+from kbbuilder.runtime.portable_files import EVALUATION
 from kbbuilder.runtime.progress import plural
 from kbbuilder.usecases.building.source_index import Withdrawal
-from kbbuilder.usecases.training import last_evaluation
 
 log = logging.getLogger(__name__)
 
@@ -95,7 +95,7 @@ def forget(database: Database, models: Models, loss: Withdrawal, names: Collecti
         _erase, left, _naming(names, [*records, *(each.id for each in loss.removed if each.id == each.source)])
     )
     if left.dormant:
-        (models.folder / last_evaluation.FILE).unlink(missing_ok=True)  # Its warnings may quote them.
+        (models.folder / EVALUATION).unlink(missing_ok=True)  # Its warnings may quote them.
     log.info("Erased %s", plural(left.sentences, "reviewed sentence"))
     for remark in _out_of_reach(database, models, left):
         log.warning("%s", remark)

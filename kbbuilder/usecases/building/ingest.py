@@ -124,9 +124,14 @@ def _store(
     ]
     due = [kb_id for kb_id in parsed if kb_id not in overtaken]
     wanted = {kb_id: scan.holders_of(*scan.spool.entry(kb_id), stored.get(kb_id)) for kb_id in due}
-    if moved := dict(moves[kb_id] for kb_id in due if kb_id in moves and moves[kb_id][0].kb_id in stored):
+    moved = {
+        old: new
+        for old, new in (moves[kb_id] for kb_id in due if kb_id in moves)
+        if (holding := stored.get(old.kb_id)) and holding.version == seen.get(old.kb_id, holding.version)
+    }
+    if moved:
         moved_work.follow(tx, moved)
-        wanted |= {old.kb_id: {} for old in moved}
+        wanted |= {old.kb_id: {} for old in moved if old.kb_id not in scan.spool}
     return ingestion.assign(tx, stored, wanted, scan.spool.versions, parsed), overtaken
 
 

@@ -24,10 +24,12 @@ def follow(tx: Transaction, moves: Mapping[Reference, Reference]) -> None:
         for parsed in documents.parses(tx, list(ids))
         for entity in parsed.parse.entities
     }
-    for old in decided:
-        new = _followed(old, ids, names, entities)
-        if (new.entity, new.into) != (old.entity, old.into):
-            decisions.revoke(tx, old)
+    followed = {old: _followed(old, ids, names, entities) for old in decided}
+    redirected = {old for old, new in followed.items() if (new.entity, new.into) != (old.entity, old.into)}
+    for old in redirected:  # All go first, since one may take the id of another.
+        decisions.revoke(tx, old)
+    for old, new in followed.items():
+        if old in redirected:
             decisions.record(tx, new)
         elif new != old:
             decisions.write(tx, new)
@@ -45,9 +47,8 @@ def _followed(
     if ids.keys().isdisjoint(decision.documents):
         return decision
     summary = decision.summary
-    for old, new in names.items():
-        if old in summary:
-            summary = new.join(re.split(f"(?<= ){re.escape(old)}(?=, |$)", summary))
+    if named := "|".join(re.escape(old) for old in names if old in summary):
+        summary = re.sub(f"(?<= )(?:{named})(?=, |$)", lambda found: names[found[0]], summary)
     return replace(
         decision, documents=tuple(sorted({ids.get(each, each) for each in decision.documents})), summary=summary
     )

@@ -39,6 +39,7 @@ def find_moves(
     moves = Moves(dict(by_url))
     for content, stored in _vanished(database, scan).items():
         moves.to |= _paired(stored, scan.spool.due_with(content))
+    _follow_displaced(database, scan, moves)
     places = {_moved_place(old, new, named) for old, new in {(a.source, b.source) for a, b in moves.to.items()}}
     whole_files = {old.source for old in moves.to if old.id == old.source}
     moved = {(old.kb_id, old.source) for old in moves.to}
@@ -64,6 +65,24 @@ def _vanished(database: Database, scan: Scan) -> dict[str, list[Reference]]:
         for kb_id, text in database.read(documents.unshared_texts, list(page)).items():
             found[content_key(page[kb_id].id, page[kb_id].source, text)].append(page[kb_id])
     return found
+
+
+def _follow_displaced(database: Database, scan: Scan, moves: Moves) -> None:
+    """A file that another has moved on top of has vanished too, as when a series is renumbered."""
+    arrivals = [new for new in moves.to.values() if new.id == new.source]
+    taken = {new.kb_id for new in moves.to.values()}
+    while arrivals:
+        page, arrivals = {each.kb_id: each for each in arrivals[:_TEXTS_AT_ONCE]}, arrivals[_TEXTS_AT_ONCE:]
+        for kb_id, text in database.read(documents.unshared_texts, list(page)).items():
+            old = page[kb_id]
+            found = [
+                each for each in scan.spool.due_with(content_key(old.id, old.source, text)) if each.kb_id not in taken
+            ]
+            if new := _paired([old], found).get(old):
+                moves.to[old] = new
+                taken.add(new.kb_id)
+                arrivals.append(new)
+                scan.spool.bring_forward(new.kb_id, new.source)  # Its decisions must leave before the other's come.
 
 
 def _paired(stored: Sequence[Reference], found: Sequence[Reference]) -> dict[Reference, Reference]:

@@ -99,6 +99,11 @@ class Spool:
         """Mark a document as needing no parse."""
         self._db.execute("UPDATE spool SET due = 0 WHERE kb_id = ?", (kb_id,))
 
+    def bring_forward(self, kb_id: str, source: str) -> None:
+        """Make a document the first that is due."""
+        first = "(SELECT min(rowid) - 1 FROM spool)"
+        self._db.execute(f"UPDATE spool SET rowid = {first} WHERE kb_id = ? AND source = ?", (kb_id, source))
+
     def workload(self) -> tuple[int, int]:
         """How many documents are due, and how many characters."""
         documents, chars = self._db.execute(f"SELECT count(*), total(chars) FROM spool s WHERE {_DUE}").fetchone()

@@ -11,10 +11,9 @@ from kbbuilder.records import digest
 from kbbuilder.records.report import Quality
 from kbbuilder.records.teaching import Evaluation
 from kbbuilder.runtime.models import Models
+from kbbuilder.runtime.portable_files import EVALUATION
 
 log = logging.getLogger(__name__)
-
-FILE = "evaluation.json"
 
 
 class _Kept(msgspec.Struct, frozen=True):
@@ -30,7 +29,7 @@ def keep(models: Models, basis: str, evaluation: Evaluation, labels_file: str = 
     """A folder that cannot be written costs only the keeping."""
     quality = Quality("file" if labels_file else "cross-validated", evaluation, labels_file)
     try:
-        with replacing(models.folder / FILE) as file:
+        with replacing(models.folder / EVALUATION) as file:
             file.write(msgspec.json.encode(_Kept(basis, quality)))
     except OutputError as error:
         log.info("A report will not show this evaluation: %s", error)
@@ -39,7 +38,7 @@ def keep(models: Models, basis: str, evaluation: Evaluation, labels_file: str = 
 
 def last_evaluation(database: Database, models: Models) -> Quality | None:
     try:
-        kept = msgspec.json.decode((models.folder / FILE).read_bytes(), type=_Kept)
+        kept = msgspec.json.decode((models.folder / EVALUATION).read_bytes(), type=_Kept)
     except (OSError, msgspec.DecodeError):
         return None
     return kept.quality if kept.basis == basis_now(database, models) else None
