@@ -23,7 +23,7 @@ from tests.jobs import FIRMS, PEOPLE, Job, after_query, story, until, write_tabl
 @pytest.fixture(autouse=True)
 def small_batches_in_one_process(monkeypatch):
     monkeypatch.setattr(worker_pool, "BATCH_DOCUMENTS", 6)
-    monkeypatch.setattr(worker_pool.WorkerPool, "_needs_hands", lambda *_: False)
+    monkeypatch.setattr(worker_pool.WorkerPool, "_needs_workers", lambda *_: False)
 
 
 @pytest.fixture

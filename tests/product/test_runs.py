@@ -89,7 +89,7 @@ def test_a_run_on_another_machine_is_taken_as_killed_once_it_falls_silent(kb, cy
 
 def test_history_is_bounded_and_an_idle_worker_adds_none(kb, add, monkeypatch):
     monkeypatch.setattr(runs, "KEPT", 2)
-    monkeypatch.setattr(worker_pool.WorkerPool, "_needs_hands", lambda *_: False)
+    monkeypatch.setattr(worker_pool.WorkerPool, "_needs_workers", lambda *_: False)
     add(a=OSLO)
     for _ in range(3):
         kb.extract()

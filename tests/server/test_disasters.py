@@ -48,7 +48,7 @@ def files_under(folder):
 def test_a_crash_a_dump_and_a_load_lose_nothing(kb, server, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(database, "RETRY_SECONDS", 0)
     monkeypatch.setattr(worker_pool, "BATCH_DOCUMENTS", 4)
-    monkeypatch.setattr(worker_pool.WorkerPool, "_needs_hands", lambda *_: False)
+    monkeypatch.setattr(worker_pool.WorkerPool, "_needs_workers", lambda *_: False)
     monkeypatch.delenv("NEO4J_URI")
     own, rng = KnowledgeBase(tmp_path / "own"), random.Random(0)
     own._connection.warm_up()
