@@ -4,7 +4,6 @@ ingest:    files to committed arcs, over bare `nlp.pipe` at its best process cou
 build:     the whole build, over the same.
 unchanged: the first build's time, over that of a second with nothing to do.
 scale:     the rate of the build, over that of a build of a tenth of the documents. Peak memory leaves Neo4j out.
-label:     arcs labelled, over BERT-base run once for each ordered pair.
 write:     arcs written, over neo4j-graphrag's writer.
 hub:       arcs between the same two entities: the rate for 50,000, over the rate for 10,000.
 
@@ -17,14 +16,13 @@ import json
 from functools import partial
 from pathlib import Path
 
-from pace import building, hub, labelling, writing
+from pace import building, hub, writing
 
 METHODS = {
     "ingest": partial(building.beside_spacy, "ingest"),
     "build": partial(building.beside_spacy, "build"),
     "unchanged": building.unchanged,
     "scale": building.scale,
-    "label": labelling.label,
     "write": writing.write,
     "hub": lambda _: hub.hub(),
 }
