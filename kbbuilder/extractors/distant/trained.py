@@ -16,8 +16,9 @@ from kbbuilder.extractors.store import current_model
 from kbbuilder.records import digest
 
 _CONTENTS = "contents.json"
-_FEATURES = FEATURES_VERSION, 1
-"""The second goes up when the features that distant supervision and universal schema add to the shared ones change."""
+_OWN_FEATURES_VERSION = 1
+"""Goes up when the features that distant supervision and universal schema add to the shared ones change."""
+_FEATURES = FEATURES_VERSION, _OWN_FEATURES_VERSION
 
 
 class _Contents(msgspec.Struct):
