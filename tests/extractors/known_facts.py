@@ -58,6 +58,9 @@ class World:
         arcs = {arc.kb_id: arc for arc in self.arcs(texts)}
         votes = self.extractor.vote(list(arcs.values()), neighbourhood_of(arcs.values()))
         wanted = id_of(head), id_of(tail)
+        assert {*wanted} in [{*arc.pair} for arc in arcs.values()], (
+            "with no arc to vote on, silence would prove nothing"
+        )
         return [
             vote
             for vote in votes

@@ -1,12 +1,14 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from kbbuilder.config import Relation, builtin_relations
 from kbbuilder.errors import IdleError, ModelError
 from kbbuilder.extractors.distant.instances import Instance
 from kbbuilder.extractors.universal import UniversalExtractor, learner
+from kbbuilder.extractors.universal.model import Factors
 from kbbuilder.extractors.universal.pairs import pattern_of, row_of
 from kbbuilder.records import Neighbourhood, arcs_of
 from kbbuilder.records.arcs import neighbourhood_of
@@ -80,12 +82,15 @@ def test_votes_on_an_unresolved_pronoun(jobs, parse):
     assert max(vote.score for vote in jobs.extractor.vote(arcs, Neighbourhood())) > 0.5
 
 
-def test_a_home_is_never_believed_for_a_birthplace(analyser, tmp_path):
+def test_a_home_is_never_believed_for_a_birthplace(analyser, tmp_path, monkeypatch):
     relations = {name: builtin_relations()[name] for name in ("born_in", "lives_in")}
     town = World(analyser, tmp_path, "universal", relations).learn(*townspeople(movers=1))
-    born = town.votes([f"{PEOPLE[-1]} was born in {TOWNS[-1]}."], PEOPLE[-1], "lives_in", TOWNS[-1])
-    assert all(vote.inferred and vote.score < 0.7 for vote in born)
     assert town.score("{} lives in {}.", "lives_in") > 0.7
+    assert town.score("{} was born in {}.", "lives_in") < 0.3
+    # Even factors that were sure of every pair would only rank a birthplace, where they would believe another wording.
+    monkeypatch.setattr(Factors, "score", lambda _, rows: np.full((len(rows), 1), 0.999))
+    (born,) = town.votes([f"{PEOPLE[-1]} was born in {TOWNS[-1]}."], PEOPLE[-1], "lives_in", TOWNS[-1])
+    assert born.inferred and born.score < 0.7 < town.score("{} settled in {}.", "lives_in")
 
 
 def test_a_small_model_is_the_same_in_any_order_and_keeps_direction(analyser, tmp_path):
@@ -125,4 +130,4 @@ def test_both_learners_through_neo4j(kb, tmp_path):
     assert found[stated].confidence > 0.7 and not found[stated].inferred
     assert [each.sentence for each in found[stated].evidence] == [texts[-2]]
     assert found[inferred].inferred and not found[inferred].evidence
-    assert (PEOPLE[0], FIRMS[9]) not in found
+    assert (PEOPLE[0], FIRMS[9]) in {(arc.head, arc.tail) for arc in kb.graph.arcs()} - found.keys()
