@@ -38,6 +38,7 @@ class Holding(NamedTuple):
     rivals: Versions
     lacks_routes: bool
     """Format 2 stored it, and did not say how its files were reached."""
+    is_partly_unread: bool
 
 
 def chosen(holders: Holders) -> str:
@@ -54,7 +55,7 @@ def read(tx: Transaction, ids: list[str]) -> dict[str, Holding]:
             holders = {holder: gives.get(holder.source, node["version"]) for holder in _holders(node)}
             texts = {version: document for version, (_, document) in rivals.items()}
             lacks_routes = node["links"] is None and _has_files(holders)
-            found[node["kb_id"]] = Holding(holders, node["version"], texts, lacks_routes)
+            found[node["kb_id"]] = Holding(holders, node["version"], texts, lacks_routes, bool(node["partly_unread"]))
     return found
 
 

@@ -29,6 +29,7 @@ def pack(parsed: Parsed) -> dict[str, Any]:
         "pages": list(document.pages) or None,
         "tags": compress(document.tags) if document.tags else None,
         "fully_tagged": document.fully_tagged or None,
+        "partly_unread": bool(parse.unread) or None,
         "parse": compress(replace(parse, sentences=tuple(replace(each, text="") for each in parse.sentences))),
     }
 

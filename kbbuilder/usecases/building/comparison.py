@@ -41,6 +41,8 @@ class Comparison:
         """The documents that need no parse from this run, but whose holders have changed."""
         self.fallbacks: list[Reference] = []
         """Those of them that fall back on a text that an earlier run read."""
+        self.partly_unread: list[str] = []
+        """The unchanged documents with text in another language, which every run names."""
         self.moved: dict[Reference, Reference] = {}
         self.left_behind: dict[Reference, Reference] = {}
         self.gone: set[Reference] = set()
@@ -86,6 +88,8 @@ class Comparison:
         if version != stored.version:
             self.fallbacks.append(Reference(kb_id, stored.rivals[version].id, max(wanted).source))
             return
+        if stored.is_partly_unread:
+            self.partly_unread.append(kb_id)
         before, after = ({holder.source for holder in side} for side in (stored.holders, wanted))
         if after - before and (vanished := list(filter(self._scan.has_vanished, before - after))):
             id = next(iter(spool.versions(kb_id).values())).id

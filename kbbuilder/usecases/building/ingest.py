@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 
-from kbbuilder.graph import Database, Transaction, holders, ingestion
+from kbbuilder.graph import Database, Transaction, documents, holders, ingestion
 from kbbuilder.graph.documents import Reference
 from kbbuilder.graph.holders import Holder
 from kbbuilder.records import Document, Refusal, pairs_left_out
@@ -20,7 +20,7 @@ from kbbuilder.runtime.run_log import Recording
 from kbbuilder.usecases.building import moved_work
 from kbbuilder.usecases.building.comparison import Comparison
 from kbbuilder.usecases.building.forget import name_survivors_of_sync
-from kbbuilder.usecases.building.parsing import parse_new
+from kbbuilder.usecases.building.parsing import left_unread, parse_new
 from kbbuilder.usecases.building.remove import tidy
 from kbbuilder.usecases.building.scan import Inputs, Scan
 from kbbuilder.usecases.building.source_index import SourceIndex, holder_of
@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 
 _OVERTAKEN = "another job stored a different version while this one ran. If this is the newer, run it again"
 _PER_TRANSACTION = 1000
+_PARSES_AT_ONCE = 50
 
 
 def ingest(
@@ -50,7 +51,9 @@ def ingest(
         report = run.ingested
         database = connection.database(create=True)
         claim_graph(database, pool.models)
-        found = Comparison(database, scan, report, lambda documents: _unreadable(pool, documents, report))
+        found = Comparison(database, scan, report, lambda rivals: _unreadable(pool, rivals, report))
+        for ids in batched(found.partly_unread, lambda _: 1, _PARSES_AT_ONCE):
+            report.refused += left_unread(pool.models, database.read(documents.parses, ids))
         found.look_for_absent(places, sync)
         left_behind = list(found.left_behind.items())
         for start in range(0, len(left_behind), _PER_TRANSACTION):
@@ -68,9 +71,9 @@ def ingest(
         name_survivors_of_sync(database, loss)
 
 
-def _unreadable(pool: WorkerPool, documents: Sequence[Document], report: IngestReport) -> Iterable[Document]:
-    chars = sum(len(document.text) for document in documents)
-    for batch, results in pool.map(parse_new, batched(documents, lambda each: len(each.text)), chars, one_by_one):
+def _unreadable(pool: WorkerPool, rivals: Sequence[Document], report: IngestReport) -> Iterable[Document]:
+    chars = sum(len(document.text) for document in rivals)
+    for batch, results in pool.map(parse_new, batched(rivals, lambda each: len(each.text)), chars, one_by_one):
         read = {(each.document.kb_id, each.document.source) for each in results if isinstance(each, Parsed)}
         report.refused += [
             each for each in results if isinstance(each, Refusal) and (each.kb_id, each.source) not in read
