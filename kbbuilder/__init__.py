@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from kbbuilder.records import Arc, Document, Mention, Neighbourhood, Refusal, Sentence, Vote
     from kbbuilder.records.discovery import Adoption, Cluster, PhrasedArc
     from kbbuilder.records.display import Table
+    from kbbuilder.records.exported_lines import Written
     from kbbuilder.records.exports import ExportReport
     from kbbuilder.records.multigraph import GraphArc, Subgraph
     from kbbuilder.records.results import (
@@ -52,7 +53,6 @@ if TYPE_CHECKING:
     from kbbuilder.records.search import SearchResult
     from kbbuilder.records.stored import Decision
     from kbbuilder.records.teaching import Evaluation, TrainReport
-    from kbbuilder.records.work import Written
     from kbbuilder.sources import ReadOptions
     from kbbuilder.usecases.querying.multigraph import Multigraph
     from kbbuilder.usecases.review.session import Review

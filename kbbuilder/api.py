@@ -13,6 +13,7 @@ from kbbuilder.graph.facts import Filter
 from kbbuilder.records import Document, Refusal
 from kbbuilder.records.discovery import Adoption, Cluster, PhrasedArc
 from kbbuilder.records.display import Table
+from kbbuilder.records.exported_lines import Written
 from kbbuilder.records.exports import ExportReport
 from kbbuilder.records.results import (
     BuildReport,
@@ -31,7 +32,6 @@ from kbbuilder.records.runs import Plan, Run
 from kbbuilder.records.search import SearchResult
 from kbbuilder.records.stored import Decision
 from kbbuilder.records.teaching import Evaluation, TrainReport
-from kbbuilder.records.work import Written
 from kbbuilder.runtime.connection import Connection
 from kbbuilder.runtime.models import Models
 from kbbuilder.runtime.ownership import claim_graph
@@ -43,6 +43,7 @@ from kbbuilder.sources import ReadOptions, read
 from kbbuilder.usecases.building import jobs
 from kbbuilder.usecases.building.dry_run import plan_removal
 from kbbuilder.usecases.building.predict import predict
+from kbbuilder.usecases.building.spool import temporary_space
 from kbbuilder.usecases.discovery.adopt import adopt
 from kbbuilder.usecases.discovery.discover import Discovery
 from kbbuilder.usecases.querying import fact_lookup
@@ -228,7 +229,7 @@ class KnowledgeBase:
         """`predict` for documents or plain strings."""
         texts = [documents] if isinstance(documents, str) else documents
         records = (Document.of_text(text) if isinstance(text, str) else text for text in texts)
-        with self._pool() as pool:
+        with self._pool() as pool, temporary_space():
             for result in predict(pool, records, min_confidence):
                 if isinstance(result, Refusal):
                     (on_refusal or _raise)(result)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from kbbuilder.graph import known, pending
+from kbbuilder.graph import known_facts, pending
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records.stored import Decision
 
@@ -52,7 +52,7 @@ def write(tx: Transaction, decision: Decision) -> None:
 def record(tx: Transaction, decision: Decision) -> None:
     """Store a decision, and make the documents that it moves pending, in one step."""
     write(tx, decision)
-    known.mark_stale(tx)
+    known_facts.mark_stale(tx)
     if decision.kind == "merge":
         pending.relink(tx, [row["kb_id"] for row in tx.run("entities/documents", entity=decision.entity)])
     else:
@@ -61,7 +61,7 @@ def record(tx: Transaction, decision: Decision) -> None:
 
 def revoke(tx: Transaction, decision: Decision) -> None:
     tx.run("decisions/delete", id=decision.kb_id)
-    known.mark_stale(tx)
+    known_facts.mark_stale(tx)
     pending.relink(tx, applied_in(tx, decision))
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any
 
-from kbbuilder.graph import arcs, entities, evidence, holders, known, packing, paths, pending
+from kbbuilder.graph import arcs, entities, evidence, holders, known_facts, packing, paths, pending
 from kbbuilder.graph.decisions import Resolver
 from kbbuilder.graph.documents import REMOVED, State, parses, states, with_arcs
 from kbbuilder.graph.holders import Holders, Holding, Versions
@@ -154,7 +154,7 @@ def _replace(tx: Transaction, old: Mapping[str, State], new: Sequence[_Linked]) 
     if unmentioned:
         evidence.replace(tx, [arc for (arc,) in tx.run("entities/delete_imported_arcs", ids=unmentioned)])
         tx.run("entities/delete", ids=unmentioned)
-    known.mark_stale(tx)
+    known_facts.mark_stale(tx)
     return deferred
 
 

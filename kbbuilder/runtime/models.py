@@ -16,10 +16,10 @@ from kbbuilder.extractors.store import current_model, pointers
 from kbbuilder.facts import Labeller
 from kbbuilder.records import MIN_SCORE, Arc, Document, Label, Neighbourhood, Parse, Vote, digest
 from kbbuilder.records.arcs import arcs_of, neighbourhood_of
-from kbbuilder.records.material import GazetteerEntry
 from kbbuilder.records.stamps import ARCS, LABELS, PARSE, WHOLE, Stamp, vote_step
 from kbbuilder.records.stored import Ballot
 from kbbuilder.records.teaching import COMBINED
+from kbbuilder.records.user_knowledge import GazetteerEntry
 from kbbuilder.runtime.coverage import without_redeclared
 from kbbuilder.server import spacy_pipeline
 from kbbuilder.sources import read_gazetteer

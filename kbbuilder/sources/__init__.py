@@ -2,7 +2,7 @@
 
 from kbbuilder.sources.characters import storable
 from kbbuilder.sources.files import FORMATS, source_of
-from kbbuilder.sources.material import (
+from kbbuilder.sources.knowledge_files import (
     kind_of_import,
     read_answers,
     read_gazetteer,

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from kbbuilder.errors import InputError
-from kbbuilder.records.work import WORK_TAG
+from kbbuilder.records.exported_lines import WORK_TAG
 from kbbuilder.sources.tables import key
 
 # Any one set of columns is enough, so that a table is still known after a person has deleted some. No set may fit a

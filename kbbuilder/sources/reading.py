@@ -44,7 +44,7 @@ from kbbuilder.sources.tagged import conll_content, docbin_records, is_conll
 
 log = logging.getLogger(__name__)
 
-Shield = Callable[[Callable[[bytes], Any], bytes], Any]
+CrashGuard = Callable[[Callable[[bytes], Any], bytes], Any]
 """Calls a reader whose native code a broken file could crash."""
 
 _ONE_DOCUMENT = ("text", "markdown", "html", "pdf", "docx")
@@ -62,7 +62,7 @@ class Listing:
 
 
 def read(
-    paths: Sequence[str | Path], options: ReadOptions | None = None, shield: Shield = operator.call
+    paths: Sequence[str | Path], options: ReadOptions | None = None, guard: CrashGuard = operator.call
 ) -> Iterator[Document | Refusal | Listing | Routes]:
     """The documents of files, folders and standard input ("-"), in the order of their paths, standard input last.
 
@@ -81,7 +81,7 @@ def read(
     inputs: list[tuple[Path | None, str | None]] = [(file.path, file.format) for file in files]
     inputs += [(None, format)] * ("-" in paths)
     routes = [Routes(source_of(file.path), file.routes) for file in files if file.routes and not options.source]
-    return chain(routes, _read_all(inputs, unreadable, set(map(source_of, paths)), options, shield))
+    return chain(routes, _read_all(inputs, unreadable, set(map(source_of, paths)), options, guard))
 
 
 def _read_all(
@@ -89,7 +89,7 @@ def _read_all(
     unreadable: list[Refusal],
     named: set[str],
     options: ReadOptions,
-    shield: Shield,
+    guard: CrashGuard,
 ) -> Iterator[Document | Refusal | Listing]:
     yield from unreadable
     feed: Listing | None = None
@@ -97,7 +97,7 @@ def _read_all(
     for path, format in inputs:
         origin = Origin(path, options.source)
         try:
-            items, has_records = _read_one(origin, format, options, shield)
+            items, has_records = _read_one(origin, format, options, guard)
         except OwnOutput as output:
             if origin.name in named:
                 yield Refusal(origin.name, str(output), kb_id=origin.file_id)
@@ -120,14 +120,14 @@ def _read_all(
 
 
 def _read_one(
-    origin: Origin, format: str | None, options: ReadOptions, shield: Shield
+    origin: Origin, format: str | None, options: ReadOptions, guard: CrashGuard
 ) -> tuple[Iterator[Document | Refusal], bool]:
     """What an input holds, and whether that is records."""
     try:
         if origin.path and origin.path.is_file() and not format:
             raise InputError(f"its suffix is of no known format; give --format one of {', '.join(FORMATS)}")
         with within_memory():
-            content = _content(read_bytes(origin.path), format, origin.name, options, shield)
+            content = _content(read_bytes(origin.path), format, origin.name, options, guard)
     except OwnOutput:
         raise
     except InputError as error:
@@ -141,12 +141,12 @@ def _read_one(
 
 
 def _content(
-    data: bytes, format: str | None, name: str, options: ReadOptions, shield: Shield
+    data: bytes, format: str | None, name: str, options: ReadOptions, guard: CrashGuard
 ) -> Article | Iterable[Record]:
     wanted = wanted_columns(options)
     match format or _binary_format(data):
         case "pdf":
-            article: Article = shield(pdf_article, data)
+            article: Article = guard(pdf_article, data)
             return article
         case "docx":
             return docx_article(data)

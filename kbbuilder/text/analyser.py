@@ -16,8 +16,8 @@ from msgspec.structs import replace
 
 from kbbuilder.config import TextSettings
 from kbbuilder.records import DATE, Document, Entity, Mention, Parse, Sentence
-from kbbuilder.records.material import GazetteerEntry
 from kbbuilder.records.parses import Unread
+from kbbuilder.records.user_knowledge import GazetteerEntry
 from kbbuilder.text.casing import lowered, recased
 from kbbuilder.text.gazetteer import Gazetteer
 from kbbuilder.text.given import Given

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kbbuilder.records import CONCEPT, UNKNOWN
 from kbbuilder.text.lexicon import INSTITUTIONS, LEGAL_FORMS, word_set
-from kbbuilder.text.linking.known import look_up
+from kbbuilder.text.linking.well_known import look_up
 from kbbuilder.text.names import MAX_NAME_CHARS
 from kbbuilder.text.tokens import Span, Tokens
 

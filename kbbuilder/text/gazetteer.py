@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from kbbuilder.records import CONCEPT, ROLE, Entity, digest, name_id
-from kbbuilder.records.material import GazetteerEntry
+from kbbuilder.records.user_knowledge import GazetteerEntry
 from kbbuilder.text.given import Given
 from kbbuilder.text.iob import entity_type
 from kbbuilder.text.lexicon import FUNCTION_WORDS, word_set

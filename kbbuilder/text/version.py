@@ -10,7 +10,7 @@ from pathlib import Path
 
 from kbbuilder.config import TextSettings
 from kbbuilder.records import digest
-from kbbuilder.records.material import GazetteerEntry
+from kbbuilder.records.user_knowledge import GazetteerEntry
 
 REVISION = 8
 """Raised whenever this package makes something else of the same text."""

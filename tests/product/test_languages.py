@@ -19,7 +19,9 @@ def test_a_bilingual_document_is_stored_and_its_unread_part_is_named(kb, cli, tr
     built, unchanged = (cli("build", file, status=3) for _ in range(2))
     configure("[text]\ncoreference = false")
     parsed_again = cli("extract", status=3)
-    assert all("La empresa" in each.stderr and '"es"' in each.stderr for each in (predicted, built, unchanged, parsed_again))
+    assert all(
+        "La empresa" in each.stderr and '"es"' in each.stderr for each in (predicted, built, unchanged, parsed_again)
+    )
     assert triples() == {("Halvex Systems", "headquartered_in", "Leeds")}
     assert not kb.search("Tolland").entities
 

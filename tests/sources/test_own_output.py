@@ -10,10 +10,10 @@ import pytest
 from kbbuilder.cli import describe
 from kbbuilder.outputs.formats import WRITERS
 from kbbuilder.outputs.sheets import sheet_writer_for
+from kbbuilder.records.exported_lines import DecisionLine, LabelLine
 from kbbuilder.records.results import Argument, Explanation, Ground, Prediction
 from kbbuilder.records.review import Question
 from kbbuilder.records.search import FoundSentence
-from kbbuilder.records.work import DecisionLine, LabelLine
 from kbbuilder.sources import Listing, ReadOptions, read
 from tests.outputs.samples import STATUSES
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from kbbuilder.config import TextSettings
 from kbbuilder.errors import ConfigError
 from kbbuilder.records import Document, Tag
-from kbbuilder.records.material import GazetteerEntry
+from kbbuilder.records.user_knowledge import GazetteerEntry
 from kbbuilder.text import Analyser, analysis_version
 from kbbuilder.text import pipeline as running
 

@@ -2,7 +2,7 @@ import pytest
 
 from kbbuilder.config import TextSettings
 from kbbuilder.records import Document, name_id
-from kbbuilder.records.material import GazetteerEntry
+from kbbuilder.records.user_knowledge import GazetteerEntry
 from kbbuilder.text import Analyser, name_keys
 from kbbuilder.text.gazetteer import Gazetteer
 

@@ -41,9 +41,9 @@ from kbbuilder.graph.migrations import MIGRATIONS
 from kbbuilder.graph.packing import pack
 from kbbuilder.records import Document, Entity, Mention, Neighbourhood, Parse, Sentence, Tag, Via, Vote, arcs_of
 from kbbuilder.records.arcs import arc_between, neighbourhood_of
-from kbbuilder.records.material import GazetteerEntry
 from kbbuilder.records.stamps import encode_stamp, vote_step
 from kbbuilder.records.stored import Ballot, Parsed
+from kbbuilder.records.user_knowledge import GazetteerEntry
 from kbbuilder.server import spacy_pipeline
 from kbbuilder.text import Analyser, analysis_version
 

@@ -49,7 +49,7 @@ class Process:
         self._executor.shutdown(kill_workers=True)
 
 
-class Shield:
+class CrashGuard:
     """Runs a file reader's native code in a child process, so that a file which crashes it is only refused."""
 
     def __init__(self) -> None:

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
-from kbbuilder.text.linking import known
+from kbbuilder.text.linking import well_known
 from kbbuilder.text.linking.clues import defines
 from kbbuilder.text.linking.discourse import MAX_CLIMB, Line, Referent, Spot
 from kbbuilder.text.linking.lexicon import GROUPS, PERSON, PLACES, realm
@@ -49,7 +49,12 @@ def join_acronyms(referents: Sequence[Referent]) -> None:
                 if len(letters) > 2 or referent.type != PERSON:
                     spelt_out[letters].append(referent)
     for referent in referents:
-        if referent.spots and is_acronym(referent.name) and not referent.given and not known.look_up(referent.name):
+        if (
+            referent.spots
+            and is_acronym(referent.name)
+            and not referent.given
+            and not well_known.look_up(referent.name)
+        ):
             hosts = spelt_out.get("".join(words_of(referent.name)), [])
             if len(hosts) == 1 and hosts[0] is not referent and hosts[0].spots:
                 hosts[0].absorb(referent)
@@ -126,7 +131,7 @@ def _is_person(spot: Spot) -> bool:
 
 
 def _stands_for(short: Spot, long: Spot) -> bool:
-    if not is_acronym(short.mention.text) or (_is_person(long) and known.container(short.mention.text)):
+    if not is_acronym(short.mention.text) or (_is_person(long) and well_known.container(short.mention.text)):
         return False
     letters, words = "".join(words_of(short.mention.text)), words_of(long.mention.text)
     if abbreviates(letters, words):
@@ -134,7 +139,7 @@ def _stands_for(short: Spot, long: Spot) -> bool:
     # Initials of the name in another language: Workers' Party of Kurdistan (PKK).
     shared = len(set(letters).intersection(word[0] for word in words))
     is_similar = len(letters) > 2 and 2 < len(words) <= len(letters) + 2 and shared >= 2
-    return is_similar and not _is_person(long) and not known.look_up(short.mention.text)
+    return is_similar and not _is_person(long) and not well_known.look_up(short.mention.text)
 
 
 def _join(first: Spot, second: Spot) -> bool:
@@ -151,7 +156,7 @@ def _join(first: Spot, second: Spot) -> bool:
     ):
         return False
     is_short = is_acronym(second.mention.text)
-    entry = None if is_short else known.look_up(other.name)
+    entry = None if is_short else well_known.look_up(other.name)
     if entry and entry.rank != "body" and (entry.rank != "city" or main.type not in PLACES):
         # "The Russian Empire (now Belarus)" says where a place lies, and gives no other name for it.
         return False

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kbbuilder.records import UNKNOWN
-from kbbuilder.text.linking import known
+from kbbuilder.text.linking import well_known
 from kbbuilder.text.linking.discourse import MAX_CLIMB, SUBJECTS, Line, Spot
 from kbbuilder.text.linking.frames import fitting_types
 from kbbuilder.text.linking.guessing import could_be_person
@@ -47,7 +47,7 @@ def read_clues(spot: Spot) -> None:
     elif guess not in GROUPS or spot.dep not in ("amod", "compound", "nmod"):
         spot.clue = type_by_spelling(spot.mention.text, guess) or (PERSON if title else None)
         spot.clue = spot.clue or _by_nouns(spot) or _by_verb(spot) or _by_frame(spot) or _by_preposition(spot)
-    if (spot.clue or guess) in PLACES or known.look_up(spot.mention.text) or not spot.clue:
+    if (spot.clue or guess) in PLACES or well_known.look_up(spot.mention.text) or not spot.clue:
         _read_address(spot)
 
 
@@ -144,7 +144,7 @@ def _noun_phrase_head(line: Line, start: int) -> int | None:
 
 def _by_nouns(spot: Spot) -> str | None:
     found = next(filter(None, map(type_of_noun, spot.nouns)), None)
-    if found not in (PERSON, ORG, *PLACES) and known.look_up(spot.mention.text) and not defines(spot):
+    if found not in (PERSON, ORG, *PLACES) and well_known.look_up(spot.mention.text) and not defines(spot):
         return None
     if found == PERSON and spot.mention.type == ORG and spot.nouns[0] in ("leader", "owner", "player", "developer"):
         return None
@@ -161,7 +161,9 @@ def _by_verb(spot: Spot) -> str | None:
         return PERSON
     if verb in {"nsubj": _LIFE_EVENTS, "nsubjpass": _DONE_TO_PEOPLE, "dobj": ("marry",)}.get(spot.dep, ()):
         return None if spot.before in ("of", "in") else PERSON
-    if known.look_up(mention.text) or (len(spot.core) > 1 and mention.type == PERSON and spot.core[0] in FIRST_NAMES):
+    if well_known.look_up(mention.text) or (
+        len(spot.core) > 1 and mention.type == PERSON and spot.core[0] in FIRST_NAMES
+    ):
         return None
     if spot.dep in ("compound", "nmod") and (verb in _FIRMS_HAVE or verb == "company"):
         return ORG if mention.type in (PERSON, ORG, UNKNOWN) else None
@@ -181,7 +183,7 @@ def _by_preposition(spot: Spot) -> str | None:
     lemmas, heads = line.sentence.lemmas, line.sentence.heads
     preposition = heads[mention.root]
     word, governor = lemmas[preposition], lemmas[heads[preposition]]
-    entry = known.look_up(mention.text)
+    entry = well_known.look_up(mention.text)
     if (
         word == "of"
         and governor in RELATIVES
@@ -204,7 +206,7 @@ def _by_preposition(spot: Spot) -> str | None:
 
 def _by_frame(spot: Spot) -> str | None:
     """The other senses of a known place, as both are in "Jordan played for Leeds"."""
-    entry = known.look_up(spot.mention.text)
+    entry = well_known.look_up(spot.mention.text)
     if entry and spot.dep == "nsubj" and could_be_person(spot.mention.text):
         return PERSON if fitting_types(spot) == (PERSON,) else None
     if entry and entry.rank == "city" and spot.before in ("for", "at", "from"):
@@ -216,19 +218,19 @@ def _read_address(spot: Spot) -> None:
     """In "Paris, Texas" the region makes the first name a place, and may tell it from its namesakes."""
     line, mention = spot.line, spot.mention
     town, comma, rest = mention.text.partition(",")
-    if town.strip() and comma and (around := known.container(rest.split(",")[0])):
-        spot.clue, spot.place, spot.qualifier = GPE, town.strip(), known.qualifier(town, around)
+    if town.strip() and comma and (around := well_known.container(rest.split(",")[0])):
+        spot.clue, spot.place, spot.qualifier = GPE, town.strip(), well_known.qualifier(town, around)
         return
     after = line.covering.get(mention.stop + 1) if line.word(mention.stop) == "," else None
     if after and after.core[-1] == "county" and line.word(after.mention.stop) == ",":
         after = line.covering.get(after.mention.stop + 1)
-    if not after or not (around := known.container(after.mention.text)):
+    if not after or not (around := well_known.container(after.mention.text)):
         return
     following = after.mention.stop + (line.word(after.mention.stop) == ",")
     next_place = line.covering.get(following + 1) if line.word(following) in ("and", "or") else None
-    is_list = next_place and known.container(next_place.mention.text) and line.word(next_place.mention.stop) != ","
+    is_list = next_place and well_known.container(next_place.mention.text) and line.word(next_place.mention.stop) != ","
     placed = mention.type in PLACES or (spot.before in ("in", "near") and mention.type not in GROUPS)
     if placed and not is_list and after.dep not in (*SUBJECTS, "poss", "compound"):
         spot.clue = mention.type if mention.type in PLACES else GPE
-        spot.place, spot.qualifier = mention.text, known.qualifier(mention.text, around)
+        spot.place, spot.qualifier = mention.text, well_known.qualifier(mention.text, around)
         after.clue, after.place = GPE, around.name

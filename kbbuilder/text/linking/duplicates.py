@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import combinations
 
 from kbbuilder.records import CONCEPT, DATE, ROLE, UNKNOWN, Entity
-from kbbuilder.text.linking import known
+from kbbuilder.text.linking import well_known
 from kbbuilder.text.linking.keys import split_qualifier
 from kbbuilder.text.linking.lexicon import GROUPS, PERSON, PLACES, TRADES, realm
 from kbbuilder.text.linking.people import personal_name, shortens
@@ -75,7 +75,7 @@ def _compare(one: _Profile, other: _Profile) -> tuple[float, str] | None:
         return _same_name(one, other, types)
     if len({realm(kind) for kind in types - {UNKNOWN}}) > 1 or (CONCEPT in types and len(types) > 1):
         return None
-    if (known.look_up(one.name) and known.look_up(other.name)) or 0 < len(types & GROUPS) < len(types):
+    if (well_known.look_up(one.name) and well_known.look_up(other.name)) or 0 < len(types & GROUPS) < len(types):
         return None
     if one.core in other.aliases or other.core in one.aliases:
         return 0.85, "one's name is the other's alias"
@@ -92,11 +92,11 @@ def _compare(one: _Profile, other: _Profile) -> tuple[float, str] | None:
 
 def _same_name(one: _Profile, other: _Profile, types: set[str]) -> tuple[float, str] | None:
     if one.qualifier or other.qualifier:
-        return (0.3 if known.look_up(one.name) else 0.7), "same name, one with a qualifier"
+        return (0.3 if well_known.look_up(one.name) else 0.7), "same name, one with a qualifier"
     if one.core != other.core:
         return 0.9, "same name, spaced differently"
     if len(types) > 1:
-        return (0.4 if known.look_up(one.name) else 0.8), "same name, another type"
+        return (0.4 if well_known.look_up(one.name) else 0.8), "same name, another type"
     return 0.35, "same short name in different documents"
 
 

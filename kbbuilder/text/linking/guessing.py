@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from math import isqrt
 
 from kbbuilder.records import UNKNOWN
-from kbbuilder.text.linking import known
+from kbbuilder.text.linking import well_known
 from kbbuilder.text.linking.discourse import Spot
 from kbbuilder.text.linking.frames import fitting_types
 from kbbuilder.text.linking.lexicon import (
@@ -37,7 +37,7 @@ _ALSO_PEOPLE = frozenset({"Jordan", "Austin", "Washington", "Hamilton", "Houston
 def likeliest_type(name: str, spots: Sequence[Spot]) -> str:
     """`UNKNOWN`, which fits any relation, when the context rules out the guess but leaves several types open."""
     guesses = Counter(spot.mention.type for spot in spots if spot.mention.type != UNKNOWN)
-    words, entry = core_of(name), known.look_up(name)
+    words, entry = core_of(name), well_known.look_up(name)
     if entry and not (could_be_person(name) and guesses[PERSON] * 2 > len(spots)):
         return entry.type
     votes: Counter[str] = Counter()
@@ -62,7 +62,7 @@ def likeliest_type(name: str, spots: Sequence[Spot]) -> str:
 
 def could_be_person(name: str) -> bool:
     """Whether people bear this name too, if it is a known one."""
-    entry = known.look_up(name)
+    entry = well_known.look_up(name)
     return entry is None or entry.name in _ALSO_PEOPLE or entry.name.lower() in FIRST_NAMES
 
 
@@ -82,7 +82,7 @@ def _votes(spot: Spot) -> Iterator[tuple[str, int]]:
     if _follows_place(spot):
         yield guess if _covers(GPE, spot) else GPE, FRAME
     for other in _listed_with(spot):
-        entry = known.look_up(other.mention.text)
+        entry = well_known.look_up(other.mention.text)
         sure = other.clue or (entry and entry.type)
         if (kind := sure or other.mention.type) in (PERSON, ORG, GPE) and (sure or kind != PERSON or guess == UNKNOWN):
             yield guess if _covers(kind, spot) else kind, SURE_NEIGHBOUR if sure == GPE else NEIGHBOUR

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from kbbuilder.records import CONCEPT, DATE, ROLE, UNKNOWN
 from kbbuilder.records.ids import NAME_ID_LENGTH, entity_id
-from kbbuilder.text.linking import known
+from kbbuilder.text.linking import well_known
 from kbbuilder.text.linking.dates import absolute_date
 from kbbuilder.text.linking.lexicon import FIRST_NAMES, GROUPS, HEADS, HONORIFICS, PERSON, realm
 from kbbuilder.text.linking.spelling import core_of, head_of, singular, words_of
@@ -22,7 +22,7 @@ def name_key(name: str, kind: str = UNKNOWN) -> str:
     >>> name_key("the U.S."), name_key("Acme Corp."), name_key("Americans", "NORP")
     ('united states', 'acme', 'american')
     """
-    if kind != PERSON and (entry := known.look_up(name)):
+    if kind != PERSON and (entry := well_known.look_up(name)):
         name = entry.name
     key = " ".join(core_of(name))
     return key[:-1] if kind in GROUPS and key.endswith("s") and not key.endswith("ss") else key
@@ -100,7 +100,7 @@ def name_keys(name: str, types: Sequence[str] = ()) -> set[str]:
     if name and (not wanted or wanted - {DATE, ROLE, CONCEPT}):
         forms = {name, split_qualifier(name)[0]}
         town, _, rest = name.partition(",")
-        if town and rest.strip() and known.container(rest.split(",")[0]):
+        if town and rest.strip() and well_known.container(rest.split(",")[0]):
             forms.add(town)
         first, _, rest = name.partition(" ")
         if rest and first.rstrip(".").lower() in HONORIFICS:

@@ -8,15 +8,15 @@ from msgspec.structs import replace
 
 from kbbuilder.config import TextSettings
 from kbbuilder.records import Document, Entity, Mention, Parse, Sentence, entity_id
-from kbbuilder.text.linking import known
+from kbbuilder.text.linking import well_known
 from kbbuilder.text.linking.aliases import join_acronyms, join_aliases, join_plurals
 from kbbuilder.text.linking.anaphora import resolve_anaphora
 from kbbuilder.text.linking.clues import read_clues
 from kbbuilder.text.linking.dating import date_entities
 from kbbuilder.text.linking.discourse import Line, Referent, Spot
+from kbbuilder.text.linking.grouping import group_names
 from kbbuilder.text.linking.keys import family, name_key, scoped
 from kbbuilder.text.linking.lexicon import GPE, PERSON, PLACES
-from kbbuilder.text.linking.names import group_names
 from kbbuilder.text.linking.people import is_ambiguous
 from kbbuilder.text.linking.short_forms import join_short_forms
 from kbbuilder.text.linking.spelling import split_nickname, tidy, words_of
@@ -98,7 +98,7 @@ def _country_led(mention: Mention, sentence: Sentence, document: Document) -> En
     post = " ".join(sentence.words[mention.stop : mention.stop + 2]).lower()
     if mention.type != "NORP" or document.tags or not _NATIONAL_POST.match(post):
         return None
-    name = known.country_of(mention.text)
+    name = well_known.country_of(mention.text)
     return Entity(entity_id(key := name_key(name), family(key, GPE)), name, GPE) if name else None
 
 
@@ -137,7 +137,7 @@ def _entity(referent: Referent, document: Document, people: set[str]) -> Entity:
         if is_ambiguous(name, referent.gender) and not referent.titled:
             sort = scoped(sort, document.kb_id)
     else:
-        if entry := known.look_up(name):
+        if entry := well_known.look_up(name):
             name = entry.name
         if sort == "name" and key in people:
             sort = "thing"

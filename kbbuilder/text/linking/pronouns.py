@@ -1,7 +1,7 @@
 """Finds a pronoun's antecedent: by syntax where that decides, else by salience. Where two are close, it abstains."""
 
 from kbbuilder.records import UNKNOWN
-from kbbuilder.text.linking import known
+from kbbuilder.text.linking import well_known
 from kbbuilder.text.linking.discourse import SUBJECTS, Line, Referent, Spot
 from kbbuilder.text.linking.frames import fitting_types
 from kbbuilder.text.linking.guessing import looks_personal
@@ -99,13 +99,13 @@ def may_be_firm(referent: Referent) -> bool:
     if referent.firm or referent.gender or not referent.spots or referent.type not in (PERSON, GPE):
         return False
     words = core_of(referent.name)
-    is_unfamiliar = len(words) == 1 and not known.look_up(referent.name) and not looks_personal(words, ())
+    is_unfamiliar = len(words) == 1 and not well_known.look_up(referent.name) and not looks_personal(words, ())
     return is_unfamiliar and referent.spots[0].dep in SUBJECTS
 
 
 def _may_be_mistyped(referent: Referent) -> bool:
     """A name that acts as a subject may be a person, if it is untyped or opens its document."""
-    if referent.firm or not referent.spots or known.look_up(referent.name):
+    if referent.firm or not referent.spots or well_known.look_up(referent.name):
         return False
     first = referent.spots[0]
     if first.mention.type == PERSON and first.dep in SUBJECTS and KINDS.keys().isdisjoint(referent.nouns):
@@ -124,7 +124,7 @@ def _may_be_surname(referent: Referent) -> bool:
     name = referent.name
     if referent.firm or referent.nouns or referent.type == PERSON or not 0 < len(referent.spots) <= 5:
         return False
-    if known.look_up(name) or is_acronym(name) or core_of(name)[0] in FIRMS:
+    if well_known.look_up(name) or is_acronym(name) or core_of(name)[0] in FIRMS:
         return False
     return all(
         spot.dep in SUBJECTS

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from kbbuilder.records import UNKNOWN
-from kbbuilder.text.linking import known
+from kbbuilder.text.linking import well_known
 from kbbuilder.text.linking.discourse import SUBJECTS, Referent, Spot
 from kbbuilder.text.linking.lexicon import (
     CONNECTIVES,
@@ -89,7 +89,7 @@ def _may_stand_for(short: Referent, host: _Host, topic: Referent | None) -> bool
             # In "Pryce married Helen Pryce", the surname was someone else's first.
             return False
         return any(shortens(name, personal_name(form)) for form in host.forms)
-    if (short.type in GROUPS and full is not topic) or known.look_up(short.name) or short.start < host.start:
+    if (short.type in GROUPS and full is not topic) or well_known.look_up(short.name) or short.start < host.start:
         return False
     return any(_clips(short, core_of(form), full, full is topic) for form in host.forms)
 
@@ -98,7 +98,7 @@ def _could_be_personal(full: Referent, short: tuple[str, ...]) -> bool:
     """A name that the pipeline mistyped, although it knew its last word for a surname."""
     words = core_of(full.name)
     plain = not any(word in CONNECTIVES or word in TRADES or word in KINDS for word in words)
-    return plain and len(words) <= 3 and short == words[-1:] and not known.look_up(full.name)
+    return plain and len(words) <= 3 and short == words[-1:] and not well_known.look_up(full.name)
 
 
 def _is_other_person(short: Referent, host: _Host) -> bool:
@@ -140,7 +140,7 @@ def _clips(short: Referent, words: tuple[str, ...], full: Referent, is_topic: bo
 def _share_out(short: Referent, hosts: list[_Host], senses: set[str], topic: Referent | None) -> None:
     """Give each mention of the short name to its host. Those that could be either of two get no entity."""
     realms = {realm(host.referent.type) for host in hosts}
-    entry = known.look_up(short.name)
+    entry = well_known.look_up(short.name)
     kept: list[Spot] = []
     torn: list[Spot] = []
     for spot in short.spots:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from kbbuilder.records import UNKNOWN
-from kbbuilder.text.linking import known
+from kbbuilder.text.linking import well_known
 from kbbuilder.text.linking.clues import defines, type_by_spelling, type_of_noun
 from kbbuilder.text.linking.discourse import SUBJECTS, Line, Referent, Spot
+from kbbuilder.text.linking.grouping import gender_of
 from kbbuilder.text.linking.keys import split_qualifier
 from kbbuilder.text.linking.lexicon import (
     CONNECTIVES,
@@ -21,7 +22,6 @@ from kbbuilder.text.linking.lexicon import (
     PERSON,
     PLACES,
 )
-from kbbuilder.text.linking.names import gender_of
 from kbbuilder.text.linking.people import personal_name, shortens
 from kbbuilder.text.linking.spelling import core_of, tidy, words_of
 
@@ -50,8 +50,8 @@ def find_topic(title: str | None, lines: Sequence[Line]) -> Referent | None:
     if region and not exact and (place := next((spot for spot in opening if spot.core == core_of(town)), None)):
         topic = place.referent
         if topic and topic.type != PERSON:
-            around = known.container(region)
-            topic.qualifier, topic.titled = known.qualifier(town, around) if around else region, True
+            around = well_known.container(region)
+            topic.qualifier, topic.titled = well_known.qualifier(town, around) if around else region, True
             topic.type = topic.type if topic.firm or topic.type in PLACES else GPE
             return topic
     spot = exact or next((spot for spot in opening[:2] if _is_lead(spot, defined) and _resembles(name, spot)), None)
@@ -94,7 +94,7 @@ def _resembles(title: str, spot: Spot) -> bool:
         return False
     ours, theirs = core_of(title), spot.core
     if spot.referent.type != PERSON and len(ours) < len(theirs) and set(ours) <= set(theirs):
-        return not known.look_up(title)
+        return not well_known.look_up(title)
     return SequenceMatcher(None, " ".join(ours), " ".join(theirs)[:200]).ratio() >= 0.85
 
 
@@ -140,8 +140,8 @@ def _qualify(topic: Referent, qualifier: str) -> None:
         return
     if core_of(qualifier) in {spot.core for spot in topic.spots}:
         return
-    around = known.container(qualifier) if topic.type in PLACES else None
-    topic.qualifier = known.qualifier(topic.name, around) if around else qualifier
+    around = well_known.container(qualifier) if topic.type in PLACES else None
+    topic.qualifier = well_known.qualifier(topic.name, around) if around else qualifier
     if kind := type_of_noun(noun):
         topic.nouns.add(noun)
         if not topic.firm:

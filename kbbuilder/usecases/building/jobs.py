@@ -12,7 +12,7 @@ from kbbuilder.records.runs import Plan
 from kbbuilder.runtime.connection import Connection
 from kbbuilder.runtime.models import Models
 from kbbuilder.runtime.ownership import claim_graph
-from kbbuilder.runtime.pool.process import Shield
+from kbbuilder.runtime.pool.process import CrashGuard
 from kbbuilder.runtime.pool.worker_pool import WorkerPool
 from kbbuilder.runtime.run_log import Recording
 from kbbuilder.sources import ReadOptions, read
@@ -48,8 +48,8 @@ def ingest_files(
 
 
 def plan(connection: Connection, models: Models, paths: Sequence[str], options: ReadOptions, sync: bool) -> Plan:
-    with closing(Shield()) as shield:
-        return plan_ingest(connection, models, read(sorted(paths), options, shield), _places(paths, options), sync)
+    with closing(CrashGuard()) as guard:
+        return plan_ingest(connection, models, read(sorted(paths), options, guard), _places(paths, options), sync)
 
 
 def ingest_documents(connection: Connection, pool: WorkerPool, documents: Iterable[Document]) -> IngestReport:
@@ -120,8 +120,8 @@ def _recorded(
 def _ingest_files(
     connection: Connection, pool: WorkerPool, run: Recording, paths: Sequence[str], options: ReadOptions, sync: bool
 ) -> None:
-    with closing(Shield()) as shield:
-        ingest(connection, pool, run, read(sorted(paths), options, shield), _places(paths, options), sync)
+    with closing(CrashGuard()) as guard:
+        ingest(connection, pool, run, read(sorted(paths), options, guard), _places(paths, options), sync)
 
 
 def _places(paths: Sequence[str], options: ReadOptions) -> list[Place]:

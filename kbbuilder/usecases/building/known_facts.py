@@ -4,8 +4,8 @@ import uuid
 from collections.abc import Iterator, Sequence
 
 from kbbuilder.config import Config
-from kbbuilder.graph import Database, Transaction, known
-from kbbuilder.graph.known import KnownRow
+from kbbuilder.graph import Database, Transaction, known_facts
+from kbbuilder.graph.known_facts import KnownRow
 from kbbuilder.runtime.models import Models
 from kbbuilder.usecases.querying.entity_lookup import lookup, pair_for
 from kbbuilder.usecases.querying.pending import known_facts_are_stale, known_facts_stamp
@@ -18,15 +18,15 @@ def link_known_facts(database: Database, models: Models) -> None:
         return
     # A writer that changes the entities meanwhile replaces this token, and the facts are then still stale.
     token = uuid.uuid4().hex
-    database.write(known.restamp, token)
+    database.write(known_facts.restamp, token)
     for rows in pages(database):
         database.write(_link, [row.kb_id for row in rows], models.config)
-    database.write(known.restamp, known_facts_stamp(models), expected=token)
+    database.write(known_facts.restamp, known_facts_stamp(models), expected=token)
 
 
 def pages(database: Database) -> Iterator[list[KnownRow]]:
     after = ""
-    while rows := database.read(known.page, after, PAGE):
+    while rows := database.read(known_facts.page, after, PAGE):
         yield rows
         after = rows[-1].kb_id
 
@@ -42,4 +42,4 @@ def match(tx: Transaction, rows: Sequence[KnownRow], config: Config) -> dict[Kno
 
 
 def _link(tx: Transaction, ids: list[str], config: Config) -> None:
-    known.link(tx, match(tx, known.rows(tx, ids), config), config)
+    known_facts.link(tx, match(tx, known_facts.rows(tx, ids), config), config)

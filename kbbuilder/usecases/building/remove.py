@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kbbuilder.errors import InputError
-from kbbuilder.graph import Database, arcs, documents, entities, known, verdicts
+from kbbuilder.graph import Database, arcs, documents, entities, known_facts, verdicts
 from kbbuilder.graph.documents import Reference
 from kbbuilder.runtime.progress import plural
 from kbbuilder.sources import source_of, storable
@@ -50,7 +50,7 @@ class Aim:
 
 def remove(database: Database, aimed: Aim) -> Withdrawal:
     for source in sorted(aimed.imports):
-        database.write(known.replace_source, source, ())
+        database.write(known_facts.replace_source, source, ())
         database.write(verdicts.replace_source, source, ())
     loss = SourceIndex(database).withdraw(aimed.held, aimed.outright)
     tidy(database)
@@ -68,7 +68,7 @@ def aim(database: Database, targets: Sequence[str], forget: bool) -> Aim:
     readings = [(storable(target), source_of(target)) for target in targets]
     directory = Directory(database.read(documents.named, [name for pair in readings for name in pair]))
     index = SourceIndex(database)
-    imports = set(database.read(known.imported_sources))
+    imports = set(database.read(known_facts.imported_sources))
     aimed = Aim()
     for target, (name, path) in zip(targets, readings, strict=True):
         # A link stands for what was reached through it, and only failing that for what it points to.

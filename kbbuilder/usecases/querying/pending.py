@@ -1,6 +1,6 @@
 """How much work the graph's stamps show to be waiting."""
 
-from kbbuilder.graph import Database, known, pending
+from kbbuilder.graph import Database, known_facts, pending
 from kbbuilder.records import digest
 from kbbuilder.records.stamps import lacks
 from kbbuilder.runtime.models import Models
@@ -13,7 +13,7 @@ def count_pending(database: Database, models: Models) -> int:
 
 
 def known_facts_are_stale(database: Database, models: Models) -> bool:
-    return database.read(known.stamp) not in (None, known_facts_stamp(models))
+    return database.read(known_facts.stamp) not in (None, known_facts_stamp(models))
 
 
 def known_facts_stamp(models: Models) -> str:

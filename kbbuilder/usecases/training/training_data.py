@@ -9,7 +9,7 @@ from typing import Protocol
 
 from kbbuilder.extractors.learning import Material, Pairs
 from kbbuilder.extractors.methods import Kind
-from kbbuilder.graph import Database, Transaction, decisions, documents, known, search, training, verdicts
+from kbbuilder.graph import Database, Transaction, decisions, documents, known_facts, search, training, verdicts
 from kbbuilder.records import Arc, digest
 from kbbuilder.records.ids import ID_LENGTH
 from kbbuilder.records.results import EntitySummary
@@ -84,7 +84,7 @@ class TrainingData:
         match kind:
             case "labels":
                 return self._database.read(verdicts.version)
-            case "known" if self._database.read(known.stamp):
+            case "known" if self._database.read(known_facts.stamp):
                 ids = [row.kb_id for rows in pages(self._database) for row in rows if row.relation in self._relations]
                 return ids and [ids, self._decisions]
             case "seeds" if given := {name: (r.seeds, r.negative_seeds) for name, r in relations if r.seeds}:

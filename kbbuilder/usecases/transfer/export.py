@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kbbuilder.config import Config
 from kbbuilder.errors import InputError, OutputError
-from kbbuilder.graph import Database, exports, known
+from kbbuilder.graph import Database, exports, known_facts
 from kbbuilder.outputs import check_target, replacing, writer_for
 from kbbuilder.records.exports import Entry, ExportReport
 from kbbuilder.runtime.connection import Connection
@@ -59,7 +59,7 @@ def writable(connection: Connection, config: Config, path: Path) -> Path:
     if target.exists():
         database, source = connection.database(), source_of(target)
         settings = map(source_of, named_paths(config).values())
-        if SourceIndex(database).at(source) or source in (*settings, *database.read(known.imported_sources)):
+        if SourceIndex(database).at(source) or source in (*settings, *database.read(known_facts.imported_sources)):
             raise OutputError(f"{path} is a file that this knowledge base was built from; write to another name")
     return target
 

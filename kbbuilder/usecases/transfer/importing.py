@@ -11,11 +11,11 @@ from msgspec.structs import replace
 
 from kbbuilder.config import relationship_type
 from kbbuilder.errors import InputError
-from kbbuilder.graph import Database, known, verdicts
+from kbbuilder.graph import Database, known_facts, verdicts
 from kbbuilder.records import DATE
-from kbbuilder.records.material import KnownFact
+from kbbuilder.records.exported_lines import DecisionLine, LabelLine
 from kbbuilder.records.results import ImportReport
-from kbbuilder.records.work import DecisionLine, LabelLine
+from kbbuilder.records.user_knowledge import KnownFact
 from kbbuilder.runtime.connection import Connection
 from kbbuilder.runtime.models import Models
 from kbbuilder.runtime.ownership import claim_graph
@@ -52,7 +52,7 @@ def import_file(connection: Connection, pool: WorkerPool, run: Recording, path: 
         case "labels":
             rulings = read_verdicts(path, config)
             touched = database().write(verdicts.replace_source, source, rulings)
-            connection.database().write(known.replace_source, source, ())
+            connection.database().write(known_facts.replace_source, source, ())
             report = ImportReport("labels", len(rulings))
         case "answers":
             answers = answers_in(path, config)
@@ -77,7 +77,7 @@ def import_relationships(database: Database, models: Models, kind: str, relation
     """Take the user's own relationships of one type as known facts. `name` is the property that names their nodes."""
     source = f"neo4j:{kind}"
     relation = declared_names(models.config, [relation], source)[relation]
-    ends = database.read(known.users_relationships, kind, name)
+    ends = database.read(known_facts.users_relationships, kind, name)
     if not ends:
         raise InputError(f"the database has no relationships of type {kind!r} that are not kbbuilder's own")
     facts = [KnownFact(head, relation, tail) for head, tail in ends if head and tail]
@@ -90,7 +90,7 @@ def import_relationships(database: Database, models: Models, kind: str, relation
 
 def _import_facts(database: Database, models: Models, source: str, facts: Sequence[KnownFact]) -> ImportReport:
     claim_graph(database, models)
-    rows = database.write(known.replace_source, source, facts)
+    rows = database.write(known_facts.replace_source, source, facts)
     link_known_facts(database, models)
     matched = half_matched = 0
     for start in range(0, len(rows), PAGE):

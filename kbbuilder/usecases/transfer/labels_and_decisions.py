@@ -17,9 +17,9 @@ from kbbuilder.errors import UsageError
 from kbbuilder.graph import Database, Transaction, decisions, documents, entities, review, verdicts
 from kbbuilder.outputs import replacing
 from kbbuilder.records import digest
+from kbbuilder.records.exported_lines import DecisionLine, LabelLine, Landmark, Written
 from kbbuilder.records.review import REVIEW
 from kbbuilder.records.stored import Decision, Verdict
-from kbbuilder.records.work import DecisionLine, LabelLine, Landmark, Written
 from kbbuilder.runtime.connection import Connection
 from kbbuilder.runtime.pool.worker_pool import batched
 from kbbuilder.runtime.progress import plural

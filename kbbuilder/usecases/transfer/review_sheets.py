@@ -9,10 +9,10 @@ from kbbuilder.config import Config, relationship_type
 from kbbuilder.errors import InputError, OutputError
 from kbbuilder.outputs import replacing
 from kbbuilder.outputs.sheets import sheet_writer_for
+from kbbuilder.records.exported_lines import Written
 from kbbuilder.records.review import Answer, subject_of
 from kbbuilder.records.sheet import MAX_CELL, key_of
 from kbbuilder.records.stored import Verdict
-from kbbuilder.records.work import Written
 from kbbuilder.runtime.connection import Connection
 from kbbuilder.runtime.pool.worker_pool import WorkerPool
 from kbbuilder.sources import kind_of_import, read_answers

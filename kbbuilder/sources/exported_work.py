@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import msgspec
 
 from kbbuilder.errors import InputError
+from kbbuilder.records.exported_lines import WORK_TAG, DecisionLine, LabelLine
 from kbbuilder.records.review import are_spans
-from kbbuilder.records.work import WORK_TAG, DecisionLine, LabelLine
 from kbbuilder.sources.characters import lines_of
 
 _TAG = re.compile(rf'"{WORK_TAG}"\s*:\s*"')

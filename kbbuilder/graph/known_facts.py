@@ -8,7 +8,7 @@ from kbbuilder.config import Config
 from kbbuilder.graph import evidence
 from kbbuilder.graph.transaction import ROOT, Transaction
 from kbbuilder.records import digest
-from kbbuilder.records.material import KnownFact
+from kbbuilder.records.user_knowledge import KnownFact
 
 _STALE = "stale"
 

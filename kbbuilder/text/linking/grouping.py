@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from kbbuilder.records import UNKNOWN, Entity
-from kbbuilder.text.linking import known
+from kbbuilder.text.linking import well_known
 from kbbuilder.text.linking.discourse import Referent, Spot, commonest
 from kbbuilder.text.linking.guessing import likeliest_type
 from kbbuilder.text.linking.keys import name_key
@@ -70,13 +70,15 @@ def _senses(spots: list[Spot]) -> list[list[Spot]]:
     realms = {realm(spot.clue): None for spot in spots if spot.clue}
     if len(spots[0].core) > 1 and not any(spot.core[-1] != words_of(spot.mention.text)[-1] for spot in spots):
         realms = {}
-    elif (entry := known.look_up(spots[0].form)) and {"country": "person", "city": "thing"}.get(entry.rank) in realms:
+    elif (entry := well_known.look_up(spots[0].form)) and {"country": "person", "city": "thing"}.get(
+        entry.rank
+    ) in realms:
         realms["place"] = None
     elif list(realms) == ["thing"] and len(spots[0].core) > 1 and spots[0].core[0] in FIRST_NAMES:
         realms["person"] = None
     senses: dict[tuple[str, str | None], list[Spot]] = defaultdict(list)
     qualifier = next((spot.qualifier for spot in spots if spot.qualifier), None)
-    if known.look_up(spots[0].form) and not spots[0].qualifier:
+    if well_known.look_up(spots[0].form) and not spots[0].qualifier:
         qualifier = None
     for spot in spots:
         sense = realm(spot.clue or spot.mention.type)

@@ -1,4 +1,4 @@
-"""Countries, regions, cities and bodies that are known without a document: see known.toml."""
+"""Countries, regions, cities and bodies that are known without a document: see well_known.toml."""
 
 import tomllib
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ class Known(NamedTuple):
         return ORG if self.rank == "body" else GPE
 
 
-_TABLE = tomllib.loads(files(__package__).joinpath("known.toml").read_text(encoding="utf-8"))
+_TABLE = tomllib.loads(files(__package__).joinpath("well_known.toml").read_text(encoding="utf-8"))
 _BRITISH = ("England", "Scotland", "Wales", "Northern Ireland")
 
 

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from kbbuilder.errors import InputError
 from kbbuilder.records import UNKNOWN, GazetteerEntry, KnownFact, LabelledSentence
-from kbbuilder.records.work import DecisionLine, LabelLine
-from kbbuilder.sources import answers, labelled, work
+from kbbuilder.records.exported_lines import DecisionLine, LabelLine
+from kbbuilder.sources import answers, exported_work, labelled
 from kbbuilder.sources.characters import decode, one_line, storable
 from kbbuilder.sources.dates import date_of_number, is_day_first, iso_date
 from kbbuilder.sources.entity_types import built_in_type
@@ -58,14 +58,14 @@ def read_answers(path: str | Path) -> list[answers.Answered]:
 
 def read_work(path: str | Path) -> list[LabelLine | DecisionLine]:
     with _named(path):
-        return list(work.work_lines(decode(read_bytes(file_at(path).path))))
+        return list(exported_work.work_lines(decode(read_bytes(file_at(path).path))))
 
 
 def kind_of_import(path: str | Path) -> Literal["facts", "labels", "answers", "work"]:
     """Labels have a column of sentences, and facts have none. The other two are files that kbbuilder wrote."""
     with _named(path):
         file = file_at(path)
-        if file.format != "xlsx" and work.is_work(decode(read_bytes(file.path))):
+        if file.format != "xlsx" and exported_work.is_work(decode(read_bytes(file.path))):
             return "work"
         tables = _tables(path, {"relation": (*labelled.RELATION, "answer")})
     if any(map(answers.is_sheet, tables)):
