@@ -76,11 +76,30 @@ def test_what_was_edited_or_deleted_along_with_a_move(kb, cli, docs, tmp_path):
     moved = docs.rename(tmp_path / "archive")
     (moved / "young.txt").write_text("John Ellery was born in 1952.")
     (moved / "smith.txt").unlink()
-    assert kb.plan(moved, sync=True).removed == 1
     report = kb.build(moved).ingest
-    assert (report.added, report.moved, report.missing_names) == (0, 5, [str(docs / "smith.txt")])
+    assert (report.added, report.moved) == (0, 5)
     assert [fact.tail for fact in kb.facts(entity=split.into)] == ["1952"]
-    assert (kb.ingest(moved, sync=True).removed, kb.status().documents) == (1, 5)
+    assert (kb.ingest(moved, sync=True).removed, kb.remove(docs), kb.status().documents) == (0, 1, 5)
+
+
+def test_sync_of_a_partial_copy_keeps_the_rest_of_an_unmounted_disk(kb, cli, docs, cypher, tmp_path):
+    kb.ingest(docs)
+    subset = shutil.copytree(docs, tmp_path / "subset", ignore=shutil.ignore_patterns("smith.txt"))
+    shutil.rmtree(docs)
+    assert kb.plan(subset, sync=True).removed == 0
+    assert str(docs / "smith.txt") in cli("ingest", "--sync", subset).stderr
+    assert (kb.ingest(subset, sync=True).removed, kb.status().documents) == (0, 6)
+    assert cypher("MATCH (d:Document {text: $text}) RETURN d.source AS at", text=SMITH) == [
+        {"at": str(docs / "smith.txt")}
+    ]
+
+
+def test_sync_removes_what_was_deleted_from_a_folder_that_moved_within_it(kb, docs, tmp_path):
+    (top := tmp_path / "top").mkdir()
+    kb.ingest(docs := docs.rename(top / "docs"))
+    (docs.rename(top / "archive") / "smith.txt").unlink()
+    report = kb.ingest(top, sync=True)
+    assert (report.moved, report.removed) == (5, 1)
 
 
 def test_tonights_export_does_not_take_out_last_nights_stories(kb, tmp_path):

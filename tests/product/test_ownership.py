@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from kbbuilder import KnowledgeBase, StrangerError
+from kbbuilder.records import Document
 from kbbuilder.runtime import ownership
 from kbbuilder.runtime.connection import Connection, OwnDatabase
 from tests.jobs import Job
@@ -71,6 +72,21 @@ def test_copies_moves_and_edits_are_no_strangers_but_a_copy_that_fell_behind_is(
         extract(late)
     assert extract(configured(late, f"# Copied again\n{settings}{SUED}[server]\nheap = '1g'")) == 0
     assert extract(configured(moved, "")) == 1
+
+
+def test_a_long_ingest_does_not_turn_the_settings_back(kb, built, configure, cypher):
+    def settings():
+        return cypher("MATCH (root:KbRoot) RETURN root.settings")
+
+    def slowly():
+        yield Document.of_record("test", "b", TEXT)
+        configure(LEFT + SUED)
+        extract(kb.folder)
+        edited.append(settings())
+
+    first, edited = settings(), []
+    kb.ingest_documents(slowly())
+    assert [settings()] == edited != [first]
 
 
 def test_a_read_only_folder_can_be_edited(kb, add, configure, monkeypatch):

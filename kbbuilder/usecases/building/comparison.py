@@ -44,7 +44,6 @@ class Comparison:
         self.partly_unread: list[str] = []
         """The unchanged documents with text in another language, which every run names."""
         self.moved: dict[Reference, Reference] = {}
-        self.left_behind: dict[Reference, Reference] = {}
         self.gone: set[Reference] = set()
         """What --sync takes from its holders."""
         self._clashes = 0
@@ -113,9 +112,9 @@ class Comparison:
             return
         scan, index = self._scan, SourceIndex(self._database)
         moves = find_moves(self._database, index, scan, {place.source for place in places}, self.moved)
-        self.moved, self.left_behind = moves.to, moves.left_behind
-        elsewhere = {(each.kb_id, each.source) for each in (*self.moved, *self.left_behind)}
-        lacking = set(filter(scan.lacks, self.left_behind.values()))
+        self.moved = moves.to
+        elsewhere = {(each.kb_id, each.source) for each in self.moved}
+        lacking: set[Reference] = set()
         for place in places:
             if sync or Path(place.source).is_dir() or len(place.spellings) > 1:
                 stored = {each for spelling in place.spellings for each in index.at(spelling)}
@@ -126,20 +125,24 @@ class Comparison:
                 check_not_emptied(place, stored, scan)
             if Path(place.source).is_absolute() or sync:
                 lacking |= set(filter(scan.lacks, stored))
+        _name_unmatched({*moves.unmatched} - lacking)
         if sync:
             self.gone, doubts = departed(lacking, scan)
             self._report.refused += doubts
         else:
-            loss = index.foresee(self.as_stored(lacking), with_verdicts=False)
+            loss = index.foresee(lacking, with_verdicts=False)
             missing = sorted(loss.removed + loss.replaced, key=lambda each: (each.source, each.id))
             self._report.missing = len(missing)
             self._report.missing_names = [each.name for each in missing[:NAMED]]
 
-    def as_stored(self, references: Iterable[Reference]) -> list[Reference]:
-        """With the sources that they have until a run has recorded which documents a moved folder left behind."""
-        wanted = set(references)
-        before = [old for old, new in self.left_behind.items() if new in wanted]
-        return [*wanted.difference(self.left_behind.values()), *before]
+
+def _name_unmatched(unmatched: Iterable[Reference]) -> None:
+    if names := sorted({each.name for each in unmatched}):
+        log.warning(
+            "Kept %s at the old path of a folder or table that has moved. `kbbuilder remove` takes that path: %s",
+            plural(len(names), "document"),
+            ", ".join(names[:NAMED]) + (", ..." if len(names) > NAMED else ""),
+        )
 
 
 def _is_contested(own: Holders) -> bool:

@@ -36,7 +36,7 @@ def plan_ingest(connection: Connection, models: Models, inputs: Inputs, places: 
         steps += _steps("update", found.fallbacks)
         if database is None:
             return _plan(steps, report, 0)
-        loss = SourceIndex(database).foresee(found.as_stored(found.gone))
+        loss = SourceIndex(database).foresee(found.gone)
         return _plan(steps + _losses(loss), report, survivors(database, loss).sentences)
 
 

@@ -6,7 +6,6 @@ from contextlib import closing
 
 from kbbuilder.graph import Database, Transaction, documents, holders, ingestion
 from kbbuilder.graph.documents import Reference
-from kbbuilder.graph.holders import Holder
 from kbbuilder.records import Document, Refusal, pairs_left_out
 from kbbuilder.records.arcs import MAX_CLIQUE
 from kbbuilder.records.results import IngestReport
@@ -50,14 +49,12 @@ def ingest(
         scan = Scan(pool.until_stopped(inputs), spool)
         report = run.ingested
         database = connection.database(create=True)
+        pool.refresh()  # Reading can take hours, and a claim with the settings of its start would turn the graph back.
         claim_graph(database, pool.models)
         found = Comparison(database, scan, report, lambda rivals: _unreadable(pool, rivals, report))
         for ids in batched(found.partly_unread, lambda _: 1, _PARSES_AT_ONCE):
             report.refused += left_unread(pool.models, database.read(documents.parses, ids))
         found.look_for_absent(places, sync)
-        left_behind = list(found.left_behind.items())
-        for start in range(0, len(left_behind), _PER_TRANSACTION):
-            database.write(_rehome, dict(left_behind[start : start + _PER_TRANSACTION]))
         _parse_and_store(database, pool, scan, found, report)
         for start in range(0, len(found.reassigned), _PER_TRANSACTION):
             database.write(_reassign, scan, found.reassigned[start : start + _PER_TRANSACTION])
@@ -146,17 +143,6 @@ def _reassign(tx: Transaction, scan: Scan, ids: list[str]) -> None:
         if holders.chosen(own) == holding.version or max(own).source not in given:  # Else another job has corrected it.
             wanted[kb_id] = own
     ingestion.assign(tx, stored, wanted, scan.spool.versions)
-
-
-def _rehome(tx: Transaction, left_behind: Mapping[Reference, Reference]) -> None:
-    """From now on these are missing from the folder's new place, where a later --sync will find them."""
-    there = {(old.kb_id, old.source): Holder(new.source, new.source) for old, new in left_behind.items()}
-    stored = holders.read(tx, [old.kb_id for old in left_behind])
-    wanted = {
-        kb_id: {there.get((kb_id, holder.source), holder): version for holder, version in holding.holders.items()}
-        for kb_id, holding in stored.items()
-    }
-    ingestion.assign(tx, stored, wanted)
 
 
 def _count_move(old: Reference, new: Reference, report: IngestReport) -> None:

@@ -3,23 +3,17 @@
 A file that still exists has been copied, not moved, whatever else has its text.
 """
 
-import logging
 import os
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from kbbuilder.graph import Database, documents
 from kbbuilder.graph.documents import Reference
-from kbbuilder.runtime.progress import plural
 from kbbuilder.usecases.building.scan import Scan
 from kbbuilder.usecases.building.source_index import SourceIndex
 from kbbuilder.usecases.building.spool import content_key, own_id
-
-log = logging.getLogger(__name__)
 
 _TEXTS_AT_ONCE = 200
 
@@ -28,8 +22,8 @@ _TEXTS_AT_ONCE = 200
 class Moves:
     to: dict[Reference, Reference] = field(default_factory=dict)
     """What each stored document has become. One that is known by its URL keeps its `kb_id`."""
-    left_behind: dict[Reference, Reference] = field(default_factory=dict)
-    """The documents that a moved folder no longer has, each with the source that it would have there."""
+    unmatched: list[Reference] = field(default_factory=list)
+    """The rest of a folder or table that has mostly moved. They may be on a disk that is not mounted, so they stay."""
 
 
 def find_moves(
@@ -47,6 +41,7 @@ def find_moves(
     for old, new in sorted(places):
         if old not in whole_files:
             _follow_the_rest(old, new, index.at(old), scan, moves, moved, taken)
+    moves.unmatched = [each for each in moves.unmatched if (each.kb_id, each.source) not in moved]
     return moves
 
 
@@ -128,7 +123,6 @@ def _follow_the_rest(
     rest = [each for each in held if (each.kb_id, each.source) not in moved and each.kb_id not in scan.spool]
     if len(rest) > len(held) / 2:
         return
-    files, unmatched = {each.source for each in held}, {}
     for each in rest:
         there = new + each.source.removeprefix(old)
         edited = [own for own in scan.spool.due_as(there, own_id(each.id, each.source)) if own.kb_id not in taken]
@@ -136,11 +130,5 @@ def _follow_the_rest(
             moves.to[each] = edited[0]
             moved.add((each.kb_id, each.source))
             taken.add(edited[0].kb_id)
-        elif (each.kb_id, each.source) not in moved:
-            unmatched[each] = replace(each, source=there, route=None)
-    # Tonight's export overlaps last night's, which was deleted. --sync must not remove the older stories for that.
-    if len({each.source for each in unmatched}) <= len(files) / 2:
-        moves.left_behind |= unmatched
-    elif unmatched:
-        message = "Most of %s is now in %s, but not %s of it. `kbbuilder remove` takes out what is left at the old path"
-        log.info(message, old, new, plural(len(unmatched), "document"))
+        else:
+            moves.unmatched.append(each)
