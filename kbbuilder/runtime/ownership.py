@@ -5,6 +5,7 @@ each graph. A folder may write if it has the graph's settings, or if its note sh
 """
 
 import hashlib
+import os
 import socket
 from functools import lru_cache
 from pathlib import Path
@@ -70,6 +71,13 @@ def _check(tx: Transaction, owner: Owner, models: Models) -> None:
         cause = f"another folder has given this graph a config or models that {folder} does not have"
     else:
         cause = f"this graph belongs to a folder whose config or models differ from those of {folder}"
+    if owner.settings and folder.is_dir() and not os.access(folder, os.W_OK):
+        raise StrangerError(
+            f"{cause}. Nothing was changed. That folder is read-only, so once edited it is known only by its path and "
+            "host name, and a new container has a new host name. If it is the graph's own folder, run "
+            "`kbbuilder take-over`, which makes the graph follow its settings and can erase facts. To avoid this at "
+            "the next edit, first make the folder writable or give the container a fixed host name (--hostname)"
+        )
     raise StrangerError(
         f"{cause}. Nothing was changed. Name the graph's own folder with --kb or KBBUILDER_KB, or use an up-to-date "
         "copy of it. To make the graph follow this folder's settings instead, which can erase facts, "

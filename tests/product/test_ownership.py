@@ -103,6 +103,19 @@ def test_a_read_only_folder_can_be_edited(kb, add, configure, monkeypatch):
         kb.extract()
 
 
+def test_a_read_only_folder_in_a_new_container_is_told_what_to_do(kb, cli, add, configure, monkeypatch):
+    monkeypatch.setattr(ownership, "_note", lambda *_: False)
+    monkeypatch.setattr(ownership.os, "access", lambda path, *_, **__: path != kb.folder)
+    configure(LEFT)
+    add(a=TEXT)
+    configure(SUED)
+    monkeypatch.setattr(ownership.socket, "gethostname", lambda: "new container")
+    with pytest.raises(StrangerError, match=r"is read-only.*take-over.*fixed host name"):
+        kb.extract()
+    cli("take-over")
+    assert kb.extract().labelled == 1
+
+
 def test_a_folder_that_is_made_after_the_first_build_is_no_stranger(kb, add):
     kb.folder.rmdir()
     add(a=TEXT)
