@@ -39,6 +39,13 @@ def quoting(tx: Transaction, ids: list[str]) -> dict[str, set[Verdict]]:
     return {kb_id: own for kb_id, own in found.items() if own}
 
 
+def quoting_texts(tx: Transaction, texts: list[str]) -> set[Verdict]:
+    """The verdicts whose sentences stand in texts that have no parse, as the rival texts of a URL have none."""
+    if not texts or verdicts.version(tx) is None:
+        return set()
+    return {msgspec.convert(row, Verdict) for (row,) in tx.run("forgetting/quoting_texts", texts=texts)}
+
+
 def mark(tx: Transaction, names: Mapping[Verdict, Collection[str]]) -> None:
     rows = [{"kb_id": verdict.kb_id, "marks": _marks(own)} for verdict, own in names.items()]
     tx.run("forgetting/mark", rows=rows)
@@ -58,7 +65,7 @@ def outliving(tx: Transaction, names: Collection[str]) -> set[Verdict]:
 
 def repeated(tx: Transaction, keys: Iterable[str], gone: Iterable[str]) -> dict[str, str]:
     """By `text_key`, for each sentence that a labelled document holds which is not `gone`: the id of one."""
-    return {row["key"]: row["id"] for row in tx.run("forgetting/repeated", keys=sorted(keys), gone=list(gone))}
+    return {row["key"]: row["id"] for row in tx.run("review/held", keys=sorted(keys), gone=list(gone))}
 
 
 def redactions(tx: Transaction, names_it: Callable[[str], bool]) -> list[dict[str, object]]:

@@ -106,7 +106,8 @@ def index(tx: Transaction, documents: Iterable[StoredDocument]) -> None:
 def held(tx: Transaction, sentences: Iterable[str]) -> dict[str, tuple[str, int]]:
     """By `text_key`, for each sentence that some labelled document holds: one such document, and its length."""
     keys = sorted(set(map(text_key, sentences)))
-    return {key: (kb_id, chars) for key, kb_id, chars in tx.run("review/held", keys=keys)} if keys else {}
+    rows = tx.run("review/held", keys=keys, gone=[]) if keys else []
+    return {row["key"]: (row["kb_id"], row["chars"]) for row in rows}
 
 
 def _keys(stored: StoredDocument) -> set[str]:

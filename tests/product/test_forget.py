@@ -56,6 +56,36 @@ def test_a_verdict_stays_while_another_document_has_its_sentence(kb, cli, add, r
     assert [fact.confidence for fact in kb.facts(relation="born_in")] == [1]
 
 
+@pytest.fixture
+def outranked(kb, tmp_path):
+    """A file whose text was reviewed, and one that has since won its URL."""
+    files = tmp_path / "a.csv", tmp_path / "b.csv"
+    for file, text, relation in zip(files, (SECRET, OTHER), ("born_in", "lives_in"), strict=True):
+        file.write_text(f"url,text\nhttps://example.org/x,{text}\n")
+        kb.build(file)
+        kb.review(relation, audit=True).answer("accept")
+    return files
+
+
+@pytest.fixture
+def quoted(cypher):
+    return lambda: {row["text"] for row in cypher("MATCH (n:KbVerdict) RETURN n.sentence AS text")}
+
+
+@pytest.mark.parametrize("is_removed_first", [False, True])
+def test_forget_erases_the_answers_on_an_outranked_text(kb, outranked, quoted, is_removed_first):
+    if is_removed_first:
+        kb.remove(outranked[0])
+    assert quoted() == {SECRET, OTHER}
+    kb.remove(outranked[0], forget=True)
+    assert quoted() == {OTHER}
+
+
+def test_forget_spares_the_answers_on_the_text_that_a_url_falls_back_on(kb, outranked, quoted):
+    kb.remove(outranked[1], forget=True)
+    assert quoted() == {SECRET}
+
+
 def test_forget_names_what_it_leaves(kb, cli, reviewed):
     renaming = kb.rename_entity("Trondheim", "Nidaros")
     (kb.folder / "models" / "bootstrap" / "earlier").mkdir(parents=True)

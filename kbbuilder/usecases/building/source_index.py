@@ -123,9 +123,24 @@ def _plan(
             done.replaced.append(batch[kb_id][0])
         else:
             done.kept += 1
-    quoting = forgetting.quoting(tx, [each.kb_id for each in done.removed + done.replaced]) if with_verdicts else {}
-    done.verdicts = {batch[kb_id][0]: own for kb_id, own in quoting.items()}
+    if with_verdicts:
+        quoting = forgetting.quoting(tx, [each.kb_id for each in done.removed + done.replaced])
+        for kb_id, lost, kept in _on_rivals(tx, before, after):
+            quoting[kb_id] = (quoting.get(kb_id, set()) | lost) - kept
+        done.verdicts = {batch[kb_id][0]: own for kb_id, own in quoting.items() if own}
     return done, before, after
+
+
+def _on_rivals(
+    tx: Transaction, before: Mapping[str, holders.Holding], after: Mapping[str, holders.Holders]
+) -> Iterator[tuple[str, set[Verdict], set[Verdict]]]:
+    """For each document that loses one of several texts: the verdicts on rivals that go, and on those that stay."""
+    for kb_id, holding in before.items():
+        left = {*after[kb_id].values()}
+        if holding.rivals and left != {*holding.holders.values()}:
+            lost = [each.text for version, each in holding.rivals.items() if version not in left]
+            kept = [each.text for version, each in holding.rivals.items() if version in left]
+            yield kb_id, forgetting.quoting_texts(tx, lost), forgetting.quoting_texts(tx, kept)
 
 
 def _batches(references: Iterable[Reference]) -> Iterator[Batch]:

@@ -1,7 +1,0 @@
-UNWIND $keys AS key
-CALL (key) {
-  CALL db.index.fulltext.queryNodes('kb_document_sentences', key) YIELD node AS d
-  WITH d WHERE d.kb_id IS NOT NULL AND NOT d.kb_id IN $gone
-  RETURN d ORDER BY d.kb_id LIMIT 1
-}
-RETURN key, d.id AS id
