@@ -69,6 +69,38 @@ def test_a_url_falls_back_when_its_winner_drops_it(kb, triples, tmp_path, synced
     assert {tail for _, _, tail in triples("born_in")} == {"Oslo", "Turin"}
 
 
+@pytest.fixture
+def texts(cypher):
+    return lambda: {row["text"] for row in cypher("MATCH (d:Document) RETURN d.text AS text")}
+
+
+@pytest.mark.parametrize("loss", ["file", "row"])
+def test_a_correction_that_has_vanished_stays_until_sync(kb, texts, tmp_path, loss):
+    first = table(tmp_path / "wire/14.csv", "url", x=OSLO, y=TURIN)
+    second = table(tmp_path / "wire/15.csv", "url", x=TRONDHEIM)
+    kb.ingest(first.parent)
+    second.unlink() if loss == "file" else table(second, "url", y=TURIN)
+    assert kb.plan(first.parent).missing == 1
+    report = kb.ingest(first.parent)
+    assert (report.updated, report.missing_names) == (0, [f"https://example.org/x ({second})"])
+    assert (kb.ingest(first, sync=True).updated, texts()) == (0, {TRONDHEIM, TURIN})
+    assert (kb.ingest(first.parent, sync=True).updated, texts()) == (1, {OSLO, TURIN})
+
+
+def test_sync_keeps_a_correction_whose_table_is_cut_to_its_header(kb, texts, tmp_path):
+    table(tmp_path / "wire/14.csv", "url", x=OSLO)
+    second = table(tmp_path / "wire/15.csv", "url", x=TRONDHEIM)
+    kb.ingest(second.parent)
+    report = kb.ingest(table(second, "url").parent, sync=True)
+    assert ([each.source for each in report.refused], texts()) == ([str(second)], {TRONDHEIM})
+
+
+def test_a_correction_made_while_its_folder_moves_is_used(kb, texts, tmp_path):
+    kb.ingest(old := table(tmp_path / "wire/14.csv", "url", x=OSLO))
+    new = table(old.parent.rename(tmp_path / "archive") / old.name, "url", x=TRONDHEIM)
+    assert (kb.ingest(new).clashes, texts()) == ([], {TRONDHEIM})
+
+
 def test_a_text_that_is_refused_wins_no_clash(kb, triples, tmp_path):
     german = "Die Stadt liegt an der Elbe und ist seit vielen Jahren für ihren Hafen und die alten Häuser bekannt. " * 4
     report = kb.build([table(tmp_path / "a.csv", "url", x=OSLO), table(tmp_path / "b.csv", "url", x=german)]).ingest

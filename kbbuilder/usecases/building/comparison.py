@@ -6,14 +6,14 @@ from pathlib import Path
 
 from kbbuilder.graph import Database, documents, holders
 from kbbuilder.graph.documents import Reference
-from kbbuilder.graph.holders import Holders, Holding
+from kbbuilder.graph.holders import Holder, Holders, Holding
 from kbbuilder.records import Document
 from kbbuilder.records.results import IngestReport
 from kbbuilder.records.runs import NAMED, Clash
 from kbbuilder.runtime.progress import plural
 from kbbuilder.usecases.building.moves import find_moves
 from kbbuilder.usecases.building.scan import Scan
-from kbbuilder.usecases.building.source_index import SourceIndex
+from kbbuilder.usecases.building.source_index import SourceIndex, holder_of
 from kbbuilder.usecases.building.spool import Entry
 from kbbuilder.usecases.building.sync import Place, check_not_emptied, departed
 
@@ -46,6 +46,8 @@ class Comparison:
         self.moved: dict[Reference, Reference] = {}
         self.gone: set[Reference] = set()
         """What --sync takes from its holders."""
+        self._dropped: set[tuple[str, Holder]] = set()
+        """The holders that no longer give a document which this run read, and whose text is kept all the same."""
         self._clashes = 0
         report.refused += scan.refused
         for page in scan.spool.pages():
@@ -73,6 +75,10 @@ class Comparison:
         for kb_id, own in wanted.items():
             if _is_contested(own):
                 self._name_clash(own, {**texts.get(kb_id, {}), **spool.versions(kb_id)})
+                given = spool.entry(kb_id).versions
+                self._dropped |= {
+                    (kb_id, each) for each in own if each.source not in given and scan.has_dropped(each, kb_id)
+                }
             if kb_id in stored and kb_id in spool:
                 self._classify(kb_id, stored[kb_id], own)
 
@@ -124,16 +130,21 @@ class Comparison:
             if sync:
                 check_not_emptied(place, stored, scan)
             if Path(place.source).is_absolute() or sync:
-                lacking |= set(filter(scan.lacks, stored))
+                lacking |= {each for each in stored if scan.lacks(each) or self._is_dropped(each)}
         _name_unmatched({*moves.unmatched} - lacking)
         if sync:
             self.gone, doubts = departed(lacking, scan)
             self._report.refused += doubts
         else:
             loss = index.foresee(lacking, with_verdicts=False)
-            missing = sorted(loss.removed + loss.replaced, key=lambda each: (each.source, each.id))
+            by_id = {each.kb_id: each for each in sorted(filter(self._is_dropped, lacking), key=holder_of)}
+            by_id |= {each.kb_id: each for each in loss.removed + loss.replaced}
+            missing = sorted(by_id.values(), key=lambda each: (each.source, each.id))
             self._report.missing = len(missing)
             self._report.missing_names = [each.name for each in missing[:NAMED]]
+
+    def _is_dropped(self, stored: Reference) -> bool:
+        return (stored.kb_id, holder_of(stored)) in self._dropped
 
 
 def _name_unmatched(unmatched: Iterable[Reference]) -> None:

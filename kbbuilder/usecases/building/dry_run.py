@@ -17,14 +17,14 @@ from kbbuilder.usecases.building.remove import aim
 from kbbuilder.usecases.building.scan import Inputs, Scan
 from kbbuilder.usecases.building.source_index import SourceIndex, Withdrawal
 from kbbuilder.usecases.building.spool import Spool, temporary_space
-from kbbuilder.usecases.building.sync import Place
+from kbbuilder.usecases.building.sync import Place, synced
 
 
 def plan_ingest(connection: Connection, models: Models, inputs: Inputs, places: Sequence[Place], sync: bool) -> Plan:
     with temporary_space(), closing(Spool()) as spool, connection.as_it_is() as database:
         if database:
             check_graph(database, models)
-        found = Comparison(database, Scan(inputs, spool), report := IngestReport())
+        found = Comparison(database, Scan(inputs, spool, synced(places, sync)), report := IngestReport())
         found.look_for_absent(places, sync)
         arrived = {each.kb_id for each in found.moved.values()}
         steps = [

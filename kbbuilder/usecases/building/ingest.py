@@ -24,7 +24,7 @@ from kbbuilder.usecases.building.remove import tidy
 from kbbuilder.usecases.building.scan import Inputs, Scan
 from kbbuilder.usecases.building.source_index import SourceIndex, holder_of
 from kbbuilder.usecases.building.spool import Spool
-from kbbuilder.usecases.building.sync import Place
+from kbbuilder.usecases.building.sync import Place, synced
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ def ingest(
     with run.stage("ingest"), closing(Spool()) as spool:
         if connection.answers:  # A server that is still starting is not waited for until the inputs are read.
             claim_graph(connection.database(create=True), pool.models)
-        scan = Scan(pool.until_stopped(inputs), spool)
+        scan = Scan(pool.until_stopped(inputs), spool, synced(places, sync))
         report = run.ingested
         database = connection.database(create=True)
         pool.refresh()  # Reading can take hours, and a claim with the settings of its start would turn the graph back.

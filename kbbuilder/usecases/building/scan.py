@@ -1,8 +1,9 @@
 """What one run read of its inputs, and so what it can tell is no longer in them."""
 
 import logging
+import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from kbbuilder.graph.holders import Holder, Holders, Holding
 from kbbuilder.records import MAX_DOCUMENT_CHARS, Document, Refusal
 from kbbuilder.records.ids import ID_LENGTH
 from kbbuilder.runtime.progress import plural
-from kbbuilder.sources import Listing, storable
+from kbbuilder.sources import Listing, source_of, storable
 from kbbuilder.sources.routes import Routes, has_vanished, leads_to
 from kbbuilder.usecases.building.source_index import Places, holder_of
 from kbbuilder.usecases.building.spool import Spool
@@ -24,7 +25,9 @@ Inputs = Iterable[Document | Refusal | Listing | Routes]
 
 
 class Scan:
-    def __init__(self, inputs: Inputs, spool: Spool) -> None:
+    def __init__(self, inputs: Inputs, spool: Spool, synced: Collection[str] = ()) -> None:
+        """`synced` has the places that --sync was given."""
+        self._synced = synced
         self.refused: list[Refusal] = []
         self.tables: set[str] = set()
         """The files of records that were read to their end. A feed's file holds only its own night, so is not one."""
@@ -45,6 +48,7 @@ class Scan:
         self._unread = {each.source for each in self.refused if each.kb_id is None}
         self.has_vanished = cache(lambda source: source not in self._states and has_vanished(source))
         self._knows_all_of = cache(self._is_known_in_full)
+        self.emptied = cache(self._emptied)
 
     def _take(self, inputs: Inputs) -> None:
         corrected = 0
@@ -90,11 +94,22 @@ class Scan:
             if holder.source in given:
                 if stored and not stored.lacks_routes and leads_to(holder.route, holder.source):
                     holders[holder] = given[holder.source]
-            elif (holder.source, kb_id) in self._refused or not (
-                self._knows_all_of(holder) and self.is_as_read(holder)
-            ):
+            elif not (stored and self.has_dropped(holder, kb_id) and self._may_go(holder, given, stored)):
                 holders[holder] = version
         return holders
+
+    def has_dropped(self, holder: Holder, kb_id: str) -> bool:
+        """Whether a holder that did not give this run a document surely has it no longer."""
+        return (holder.source, kb_id) not in self._refused and self._knows_all_of(holder) and self.is_as_read(holder)
+
+    def _may_go(self, holder: Holder, given: Mapping[str, str], stored: Holding) -> bool:
+        """A text that no file gives any more is given up only to --sync, or to an edit of its file in a new folder."""
+        if stored.holders[holder] in given.values() or holder.source in self.outputs:
+            return True
+        arrivals = given.keys() - {each.source for each in stored.holders}
+        if self.has_vanished(holder.source) and Path(holder.source).name in {Path(each).name for each in arrivals}:
+            return True
+        return not self._places.of(holder).isdisjoint(self._synced) and self.emptied(holder) is None
 
     def is_as_read(self, holder: Holder) -> bool:
         """If not, another job may since have found in it a document that this one saw it lack."""
@@ -107,6 +122,20 @@ class Scan:
         if not Path(source).is_absolute() or not self._unread.isdisjoint(self._places.of(holder)):
             return False
         return source in self._states or source in self.outputs or _is_cut(holder) or not Path(source).is_file()
+
+    def _emptied(self, holder: Holder) -> str | None:
+        """The table that is still there with no records, or the nearest folder above a missing file if it gave nothing.
+
+        A link to a folder that is gone counts as such a folder.
+        """
+        source, route = holder
+        if source in self.outputs or not Path(source).is_absolute():
+            return None
+        if source in self.tables:
+            return None if self.gave_documents(source) else source
+        folder = next(filter(os.path.lexists, Path(route).parents))
+        is_fruitful = self.gave_documents(str(folder)) or self.gave_documents(source_of(folder))
+        return None if is_fruitful or folder.is_file() else str(folder)
 
     def lacks(self, stored: Reference) -> bool:
         """Whether a document is surely gone from a holder. What could not be read may well hold it still."""

@@ -1,15 +1,11 @@
 """What `--sync` removes: whatever a place no longer holds, unless it looks as if a disk or an export had failed."""
 
-import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple, Self
 
 from kbbuilder.errors import InputError
 from kbbuilder.graph.documents import Reference
-from kbbuilder.graph.holders import Holder
 from kbbuilder.records import Refusal
 from kbbuilder.runtime.progress import plural
 from kbbuilder.sources import source_of, storable
@@ -34,6 +30,11 @@ class Place(NamedTuple):
         return cls(storable(name), frozenset({storable(name)}))
 
 
+def synced(places: Iterable[Place], sync: bool) -> set[str]:
+    """The places that --sync may take documents from, in every spelling."""
+    return {spelling for place in places for spelling in place.spellings} if sync else set()
+
+
 def check_not_emptied(place: Place, stored: Collection[Reference], scan: Scan) -> None:
     if stored and not any(map(scan.gave_documents, place.spellings)) and place.source not in scan.outputs:
         raise InputError(
@@ -44,10 +45,9 @@ def check_not_emptied(place: Place, stored: Collection[Reference], scan: Scan) -
 
 def departed(lacking: Iterable[Reference], scan: Scan) -> tuple[set[Reference], list[Refusal]]:
     """Which of these absent documents are to go, and the parts of the input whose documents are kept though absent."""
-    emptied = cache(lambda holder: _emptied(holder, scan))
     absent: dict[str | None, set[Reference]] = defaultdict(set)
     for reference in lacking:
-        absent[emptied(holder_of(reference))].add(reference)
+        absent[scan.emptied(holder_of(reference))].add(reference)
     gone, refused = absent.pop(None, set()), []
     for part in sorted(filter(None, absent)):
         held = absent[part]
@@ -61,18 +61,3 @@ def departed(lacking: Iterable[Reference], scan: Scan) -> tuple[set[Reference], 
         reason = f"{sign}, so --sync kept its {plural(len(held), 'document')}. Delete it if they are to go"
         refused.append(Refusal(part, reason))
     return gone, refused
-
-
-def _emptied(holder: Holder, scan: Scan) -> str | None:
-    """The table that is still there with no records, or the nearest folder above a missing file if it gave nothing.
-
-    A link to a folder that is gone counts as such a folder.
-    """
-    source, route = holder
-    if source in scan.outputs or not Path(source).is_absolute():
-        return None
-    if source in scan.tables:
-        return None if scan.gave_documents(source) else source
-    folder = next(filter(os.path.lexists, Path(route).parents))
-    is_fruitful = scan.gave_documents(str(folder)) or scan.gave_documents(source_of(folder))
-    return None if is_fruitful or folder.is_file() else str(folder)
