@@ -1,6 +1,5 @@
 """Finds stored documents, and reads them back with their arcs and votes."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -50,10 +49,6 @@ def of_sources(tx: Transaction, sources: Iterable[str]) -> list[Reference]:
     return _references(tx.run("documents/of_sources", source_keys=list(map(packing.source_key, sources))))
 
 
-def under_folder(tx: Transaction, folder: str) -> list[Reference]:
-    return _references(tx.run("documents/under_folder", prefix=folder.rstrip(os.sep) + os.sep))
-
-
 def named(tx: Transaction, names: list[str]) -> list[Reference]:
     """The documents whose id, URL or `kb_id` is one of these."""
     return _references(tx.run("documents/named", names=names))
@@ -74,6 +69,11 @@ def sizes(tx: Transaction, after: str, limit: int) -> dict[str, int]:
 
 def sources_of_lengths(tx: Transaction, lengths: list[int]) -> list[str]:
     return [source for (source,) in tx.run("documents/sources_of_lengths", lengths=lengths)]
+
+
+def of_lengths(tx: Transaction, lengths: list[int], sources: Iterable[str]) -> list[Reference]:
+    keys = list(map(packing.source_key, sources))
+    return _references(tx.run("documents/of_lengths", lengths=lengths, source_keys=keys))
 
 
 def unshared_texts(tx: Transaction, ids: list[str]) -> dict[str, str]:

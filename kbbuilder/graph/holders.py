@@ -5,6 +5,7 @@ was read first, and its node keeps the rival texts so that it can fall back on o
 """
 
 import json
+import os
 import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from kbbuilder.graph import documents, packing
+from kbbuilder.graph import documents, migrations, packing
 from kbbuilder.graph.documents import REMOVED, Reference
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Document
@@ -65,12 +66,23 @@ def versions(tx: Transaction, holdings: Mapping[str, Holding]) -> dict[str, Vers
     return {kb_id: {**holdings[kb_id].rivals, holdings[kb_id].version: each} for kb_id, each in stored.items()}
 
 
-def shared(tx: Transaction) -> list[Reference]:
-    """One reference for each holder of the documents that have any but their own source, reached directly."""
+def near(tx: Transaction, place: str) -> list[Reference]:
+    """One reference for each holder of the documents that may have one in this file, folder or feed.
+
+    Those that a feed alone holds are not among them.
+    """
+    path = Path(place) if Path(place).is_absolute() else Path(os.sep)
+    below = place.rstrip(os.sep) + os.sep
+    is_indexed = migrations.stored_format(tx) >= migrations.PLACE_KEYS
+    rows = tx.run(
+        "documents/near" if is_indexed else "documents/near_in_format_2",
+        below=below[: packing.PLACE_KEY_CHARS],
+        around=[str(each)[: packing.PLACE_KEY_CHARS] for each in (path, *path.parents)],
+    )
     return [
-        Reference(node["kb_id"], node["id"], holder.source, node["url"], holder.route)
-        for (node,) in tx.run("documents/shared")
-        for holder in _holders(node)
+        Reference(node["kb_id"], node["id"], source, node["url"], route if node["also_in"] or node["links"] else None)
+        for (node,) in rows
+        for source, route in _holders(node)
     ]
 
 
@@ -88,10 +100,18 @@ def pack(holders: Holders, texts: Versions) -> dict[str, Any]:
     return {
         "source": own,
         "source_key": packing.source_key(own),
+        "place_key": _place_key(holders),
         "also_in": others or None,
         "links": links if _has_files(holders) else None,
         "rivals": packing.compress(rivals) if rivals else None,
     }
+
+
+def _place_key(holders: Holders) -> str | None:
+    """The nearest file or folder that has all the holders. With a link or a feed among them, the root."""
+    if all(source == route and Path(source).is_absolute() for source, route in holders):
+        return os.path.commonpath([holder.source for holder in holders])[: packing.PLACE_KEY_CHARS]
+    return os.sep if len(holders) > 1 or _has_files(holders) else None
 
 
 def _holders(node: Mapping[str, Any]) -> Iterator[Holder]:

@@ -1,13 +1,17 @@
 """The schema, as numbered files in cypher/migrations. Each may run twice, so a migration cut short just runs again."""
 
+import os
 import re
 
 from kbbuilder.errors import DatabaseError
+from kbbuilder.graph.packing import PLACE_KEY_CHARS
 from kbbuilder.graph.transaction import CYPHER, ROOT, Transaction
 
 MIGRATIONS = {int(file.name[:4]): file for file in CYPHER.joinpath("migrations").iterdir() if file.name[:4].isdigit()}
 FORMAT = max(MIGRATIONS)
 OLDEST_SERVER = (5, 26)
+PLACE_KEYS = 3
+"""The format from which documents have a `place_key`."""
 
 
 def stored_format(tx: Transaction) -> int:
@@ -42,6 +46,12 @@ def apply(tx: Transaction, number: int) -> None:
     script = re.sub(r"(?m)^//.*", "", MIGRATIONS[number].read_text("utf-8"))
     for statement in filter(str.strip, script.split(";")):
         tx.run_text(statement)
+
+
+def fill_place_keys(tx: Transaction, after: str) -> str | None:
+    """For the next documents in the order of their ids. Returns the last of them, or None if there were none."""
+    last: str | None = tx.run("schema/fill_place_keys", after=after, top=os.sep, chars=PLACE_KEY_CHARS)[0]["last"]
+    return last
 
 
 def record(tx: Transaction, number: int) -> None:

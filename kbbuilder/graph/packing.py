@@ -11,6 +11,9 @@ from kbbuilder.records import Document, Parse, Tag, digest
 from kbbuilder.records.stamps import PARSE, decode_stamp
 from kbbuilder.records.stored import Parsed
 
+PLACE_KEY_CHARS = 1000
+"""At four bytes each, these fit in the 8 kB that an indexed string may have."""
+
 
 def source_key(source: str) -> str:
     return digest("source", source)

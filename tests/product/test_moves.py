@@ -125,8 +125,18 @@ def test_a_graph_of_format_2_opens_and_then_knows_moves_and_links(kb, docs, cyph
     expected = snapshot()
     kb.close()
     cypher("DROP INDEX kb_document_chars")
-    cypher("MATCH (n:Document|KbRoot) REMOVE n.links, n.settings WITH n WHERE n:KbRoot SET n.format = 2")
+    cypher("DROP INDEX kb_document_place")
+    cypher("MATCH (n:Document|KbRoot) REMOVE n.links, n.place_key, n.settings WITH n WHERE n:KbRoot SET n.format = 2")
     (docs / "old.txt").rename(docs / "older.txt")
-    assert kb.plan(docs).moved == 1
+    assert (kb.plan(docs).moved, kb.plan_removal(docs).removed) == (1, 6)
     (docs / "older.txt").rename(docs / "old.txt")
     assert (kb.ingest(docs).unchanged, snapshot()) == (7, expected)
+
+
+def test_a_folder_with_a_very_long_path_is_told_from_its_neighbour(kb, tmp_path):
+    deep = tmp_path.joinpath(*["folder" * 40] * 5)
+    for name, text in (("a", OLD), ("b", YOUNG)):
+        (deep / name).mkdir(parents=True)
+        (deep / name / "story.txt").write_text(text)
+    kb.ingest(deep)
+    assert (kb.ingest(deep / "a", sync=True).removed, kb.remove(deep / "b"), kb.remove(deep)) == (0, 1, 1)

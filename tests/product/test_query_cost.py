@@ -8,6 +8,7 @@ from kbbuilder.errors import InputError
 from kbbuilder.graph import Database, Login, Transaction, facts
 from kbbuilder.graph.neighbours import key_prefix
 from scripts.bench.queries import HUB, SECOND_HUB, entity, grow, probes
+from tests.jobs import write_table
 
 CROWD = """
 MATCH (hub:Entity {kb_id: $hub}), (second:Entity {kb_id: $second})
@@ -44,7 +45,8 @@ def hits_of(plan):
     return plan.get("dbHits", 0) + sum(map(hits_of, plan.get("children", ())))
 
 
-def test_database_hits_do_not_grow_with_the_graph(kb, database, crowd, monkeypatch):
+def profile(monkeypatch):
+    """Returns a list that gains the database hits of each query from now on."""
     spent = []
 
     def profiled(tx, text, /, **parameters):
@@ -53,13 +55,39 @@ def test_database_hits_do_not_grow_with_the_graph(kb, database, crowd, monkeypat
         spent.append(hits_of(result.consume().profile))
         return records
 
+    monkeypatch.setattr(Transaction, "run_text", profiled)
+    return spent
+
+
+def test_a_small_run_reads_nothing_of_other_folders(kb, tmp_path, monkeypatch):
+    def fill_another_folder(count):
+        rows = "".join(f"https://example.org/{number},Note number {number}.\n" for number in range(count))
+        for name in ("one.csv", "two.csv"):
+            (tmp_path / "other" / name).write_text(f"url,text\n{rows}")
+        kb.ingest(tmp_path / "other")
+
+    def hits():
+        with monkeypatch.context() as patch:
+            spent = profile(patch)
+            assert kb.plan(tmp_path / "small").unchanged == 1
+        return sum(spent)
+
+    (tmp_path / "other").mkdir()
+    kb.ingest(write_table(tmp_path / "small" / "news.csv", [("a", "Priya Raman left Oslo.")]))
+    fill_another_folder(1)
+    before = hits()
+    fill_another_folder(60)
+    assert 0 < hits() <= 1.2 * before
+
+
+def test_database_hits_do_not_grow_with_the_graph(kb, database, crowd, monkeypatch):
     def hits():
         for name, query in probes(kb, database).items():
             spent.clear()
             query()
             yield name, sum(spent)
 
-    monkeypatch.setattr(Transaction, "run_text", profiled)
+    spent = profile(monkeypatch)
     crowd(1, 110)
     before = dict(hits())
     crowd(111, 1100)

@@ -124,7 +124,7 @@ class Comparison:
         for place in places:
             if sync or Path(place.source).is_dir() or len(place.spellings) > 1:
                 stored = {each for spelling in place.spellings for each in index.at(spelling)}
-            else:  # Looking no further spares a run over a few files a scan of all the documents.
+            else:  # Only a table can have lost documents, so a run over many files makes no search for each.
                 stored = set(self._database.read(documents.of_sources, list(scan.tables & {place.source})))
             stored = {each for each in stored if (each.kb_id, each.source) not in elsewhere}
             if sync:

@@ -50,7 +50,7 @@ def _vanished(database: Database, scan: Scan) -> dict[str, list[Reference]]:
     lengths = scan.spool.lengths_from_files()
     sources = database.read(documents.sources_of_lengths, lengths) if lengths else []
     vanished = list(filter(scan.has_vanished, sources))
-    stored = database.read(documents.of_sources, vanished) if vanished else []
+    stored = database.read(documents.of_lengths, lengths, vanished) if vanished else []
     stored = [
         each for each in stored if each.kb_id not in scan.spool and scan.spool.has_due(own_id(each.id, each.source))
     ]

@@ -3,10 +3,11 @@
 A document stays until the last of its holders lets it go.
 """
 
+import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 from kbbuilder.graph import Database, Transaction, documents, forgetting, holders, ingestion
@@ -60,23 +61,18 @@ class Withdrawal:
 class SourceIndex:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._places = Places()
+        self._places_of = cache(Places().of)
 
     def at(self, place: str) -> list[Reference]:
         """One reference for each holder that is this source or, if it could be a folder, lies below it."""
-        found = self._database.read(documents.of_sources, [place])
-        if not found and Path(place).is_absolute() and not Path(place).is_file():
-            found = self._database.read(documents.under_folder, place)
-        ids, by_place = self._shared
-        return [each for each in found if each.kb_id not in ids] + by_place.get(place, [])
-
-    @cached_property
-    def _shared(self) -> tuple[set[str], dict[str, list[Reference]]]:
-        references, by_place = self._database.read(holders.shared), defaultdict(list)
-        for reference in references:
-            for place in self._places.of(holder_of(reference)):
-                by_place[place].append(reference)
-        return {reference.kb_id for reference in references}, by_place
+        own, near = self._database.read(documents.of_sources, [place]), self._database.read(holders.near, place)
+        shared = [each for each in near if each.route]
+        if not own and Path(place).is_absolute() and not Path(place).is_file():
+            own = [each for each in near if each.source.startswith(place.rstrip(os.sep) + os.sep)]
+        ids = {each.kb_id for each in shared}
+        return [each for each in own if each.kb_id not in ids] + [
+            each for each in shared if place in self._places_of(holder_of(each))
+        ]
 
     def foresee(
         self, held: Iterable[Reference], outright: Collection[Reference] = (), *, with_verdicts: bool = True
@@ -98,7 +94,7 @@ class SourceIndex:
         done, before, after = _plan(tx, batch, doomed, True)
         names: dict[Verdict, set[str]] = defaultdict(set)
         for each, quoting in done.verdicts.items():
-            places = (self._places.of(holder) for holder in before[each.kb_id].holders.keys() - after[each.kb_id])
+            places = (self._places_of(holder) for holder in before[each.kb_id].holders.keys() - after[each.kb_id])
             own = {each.kb_id, each.id, each.url or each.id}.union(*places)
             for verdict in quoting:
                 names[verdict] |= own
