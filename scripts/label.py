@@ -1,5 +1,6 @@
 """Label passages as labels/GUIDE.md describes.
 
+choose OUT                save the unlabelled passages in which the starter is least sure
 show FILE...              print passages as numbered sentences; with --labels, their labels too
 read FILE SHEET OUT       check a sheet of labels for FILE's passages, and save them as offsets
 pairs FILE...             check minimal pairs
@@ -20,6 +21,17 @@ from labelling.agreement import agreement
 from labelling.notation import read_labels, write_labels
 from labelling.pairs import read_pairs
 from labelling.schema import ARGUMENTS
+
+
+def choose(data: Path, sample: int, keep: int, out: Path) -> None:
+    from labelling.uncertainty import unsure_passages
+
+    held_out = [*model_labelled.split(data, "validation"), *model_labelled.split(data, "test")]
+    texts = [passage.text for passage in held_out]
+    for file in ("knowledgenet/fold3.jsonl", "core/dev.jsonl"):
+        texts += [row["text"] for row in model_labelled.documents(data, file).values()]
+    labelled = [*model_labelled.split(data, "train"), *held_out]
+    model_labelled.save(unsure_passages(data, labelled, texts, sample)[:keep], out)
 
 
 def show(passages: list[Passage], with_labels: bool) -> None:
@@ -61,7 +73,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--labels", action="store_true")
-    parser.add_argument("command", choices=("show", "read", "pairs", "agree", "count"))
+    parser.add_argument("--sample", type=int, default=500, help="how many documents `choose` reads")
+    parser.add_argument("--keep", type=int, default=200, help="how many of them it saves")
+    parser.add_argument("command", choices=("choose", "show", "read", "pairs", "agree", "count"))
     parser.add_argument("files", type=Path, nargs="*")
     options = parser.parse_intermixed_args()
 
@@ -70,6 +84,8 @@ def main() -> None:
 
     problems = []
     match options.command, options.files:
+        case "choose", [out]:
+            choose(options.data, options.sample, options.keep, out)
         case "show", files:
             show([passage for file in files for passage in load(file)], options.labels)
         case "read", [file, sheet, out]:

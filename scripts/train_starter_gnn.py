@@ -11,7 +11,6 @@ from pathlib import Path
 
 import msgspec
 from bench.datasets import knowledgenet, redocred
-from train_starter import REDOCRED
 
 from kbbuilder.config import Config, Relation, ServerSettings, builtin_relations
 from kbbuilder.extractors.gnn.description import DESCRIPTION_FILE, WORDS_FILE, describe
@@ -23,8 +22,10 @@ from kbbuilder.records import Parse, arcs_of
 from kbbuilder.server import spacy_pipeline
 from kbbuilder.text import Analyser
 
+REDOCRED = redocred.RELATIONS | {"P27": "nationality", "P551": "lives_in"}
+REDOCRED |= dict.fromkeys(("P108", "P463", "P54"), "works_for")
 MIN_WEIGHT = 0.025
-"""Leaving out the word model's smaller weights keeps all that is shipped within 15 MB."""
+"""The word model's smaller weights are left out, to keep its file small."""
 PLACES = ("GPE", "LOC")
 STEPS = {
     "P17": Relation(head=(*PLACES, "ORG", "FAC"), tail=PLACES),
