@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         ModelError,
         OutputError,
         ServerError,
+        StoppedError,
         StrangerError,
         UsageError,
     )
@@ -101,6 +102,7 @@ __all__ = [
     "Sentence",
     "ServerError",
     "Status",
+    "StoppedError",
     "StrangerError",
     "Subgraph",
     "Suggestion",

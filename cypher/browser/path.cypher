@@ -1,5 +1,5 @@
 // The path between two entities
-// A shortest chain of up to five facts, past or current. Sharing a date or an occupation is no connection.
+// A shortest chain of up to five facts, past or current. Sharing a date, an occupation or a kind is no connection.
 WITH "Anders Solberg" AS name, "Voltara Batteries" AS other_name
 CALL db.index.fulltext.queryNodes('kb_names', '"' + replace(replace(name, '\\', ' '), '"', ' ') + '"') YIELD node AS entity
 WHERE entity.kb_id IS NOT NULL
@@ -10,23 +10,31 @@ WITH entity, other ORDER BY toLower(other.name) = toLower(other_name) DESC, othe
 // Naming the types lets Neo4j skip the arcs. With relations of your own, add their types to both lists for that speed.
 WITH entity, other, NOT EXISTS {
   CALL db.relationshipTypes() YIELD relationshipType AS type
-  WHERE NOT type IN split('ARC|MENTIONS|BORN_IN|BORN_ON|CHILD_OF|DIED_ON|EDUCATED_AT|FOUNDED_BY|FOUNDED_ON|HAS_CEO|HEADQUARTERED_IN'
-                          + '|LEADS|LIVES_IN|MEMBER_OF_PARTY|NATIONALITY|OCCUPATION|OWNED_BY|SPOUSE|WORKS_FOR', '|')
+  WHERE NOT type IN split('ARC|MENTIONS|BORN_IN|BORN_ON|CAPITAL_OF|CHARACTER_IN|CHILD_OF|COMPETES_WITH|CREATED_BY|DIED_IN|DIED_ON|DIRECTED_BY'
+    + '|DISSOLVED_ON|EDUCATED_AT|FIELD_OF_WORK|FLOWS_INTO|FOLLOWS|FOUNDED_BY|FOUNDED_ON|GENRE|HAPPENED_ON'
+    + '|HAS_CEO|HAS_STAKE_IN|HEADQUARTERED_IN|IS_A|LEADS|LISTED_ON|LIVES_IN|LOCATED_IN|MADE_BY|MEMBER_OF'
+    + '|MEMBER_OF_PARTY|MERGED_WITH|NATIONALITY|OCCUPATION|OPERATED_BY|OWNED_BY|PARTNERS_WITH|PART_OF'
+    + '|PERFORMED_BY|PLAYS_FOR|PRODUCED_BY|PUBLISHED_BY|REGULATED_BY|RELEASED_ON|SIBLING|SPOUSE|STARS|SUED'
+    + '|SUPPLIES|TOOK_PART_IN|WON|WORKS_FOR', '|')
   RETURN type
 } AS all_named
 WHERE entity <> other
 CALL (entity, other, all_named) {
   WITH all_named WHERE all_named
-  MATCH path = shortestPath((entity)-[:BORN_IN|BORN_ON|CHILD_OF|DIED_ON|EDUCATED_AT|FOUNDED_BY|FOUNDED_ON|HAS_CEO|HEADQUARTERED_IN
-                                      |LEADS|LIVES_IN|MEMBER_OF_PARTY|NATIONALITY|OCCUPATION|OWNED_BY|SPOUSE|WORKS_FOR*..5]-(other))
+  MATCH path = shortestPath((entity)-[:BORN_IN|BORN_ON|CAPITAL_OF|CHARACTER_IN|CHILD_OF|COMPETES_WITH|CREATED_BY|DIED_IN|DIED_ON|DIRECTED_BY
+      |DISSOLVED_ON|EDUCATED_AT|FIELD_OF_WORK|FLOWS_INTO|FOLLOWS|FOUNDED_BY|FOUNDED_ON|GENRE|HAPPENED_ON
+      |HAS_CEO|HAS_STAKE_IN|HEADQUARTERED_IN|IS_A|LEADS|LISTED_ON|LIVES_IN|LOCATED_IN|MADE_BY|MEMBER_OF
+      |MEMBER_OF_PARTY|MERGED_WITH|NATIONALITY|OCCUPATION|OPERATED_BY|OWNED_BY|PARTNERS_WITH|PART_OF
+      |PERFORMED_BY|PLAYS_FOR|PRODUCED_BY|PUBLISHED_BY|REGULATED_BY|RELEASED_ON|SIBLING|SPOUSE|STARS|SUED
+      |SUPPLIES|TOOK_PART_IN|WON|WORKS_FOR*..5]-(other))
   WHERE all(f IN relationships(path) WHERE f.kb_id IS NOT NULL)
-    AND all(n IN nodes(path) WHERE NOT n.type IN ['DATE', 'ROLE'] OR n = entity OR n = other)
+    AND all(n IN nodes(path) WHERE NOT n.type IN ['DATE', 'ROLE', 'KIND'] OR n = entity OR n = other)
   RETURN path
   UNION ALL
   WITH all_named WHERE NOT all_named
   MATCH path = shortestPath((entity)-[*..5]-(other))
   WHERE all(f IN relationships(path) WHERE f.confidence IS NOT NULL AND f.kb_id IS NOT NULL)
-    AND all(n IN nodes(path) WHERE NOT n.type IN ['DATE', 'ROLE'] OR n = entity OR n = other)
+    AND all(n IN nodes(path) WHERE NOT n.type IN ['DATE', 'ROLE', 'KIND'] OR n = entity OR n = other)
   RETURN path
 }
 RETURN path

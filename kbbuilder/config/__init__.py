@@ -1,6 +1,7 @@
 """The settings in kbbuilder.toml."""
 
-from kbbuilder.config.loading import CONFIG_FILE, builtin_relations, load_config, write_template
+from kbbuilder.config.builtin import builtin_relations
+from kbbuilder.config.loading import CONFIG_FILE, load_config, write_template
 from kbbuilder.config.model import Config, Relation, ServerSettings, TextSettings, TrainingSettings, relationship_type
 
 __all__ = [

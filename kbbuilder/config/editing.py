@@ -13,7 +13,7 @@ from kbbuilder.config.loading import CONFIG_FILE, write_template
 from kbbuilder.errors import ConfigError
 
 
-def add_to_relation(folder: Path, name: str, lists: Mapping[str, Sequence[Any]]) -> Path:
+def add_to_relation(folder: Path, name: str, lists: Mapping[str, Sequence[Any] | bool]) -> Path:
     """Append what these keys lack, making the keys, the relation and the file where needed. The config must load."""
     if not (folder / CONFIG_FILE).exists():
         write_template(folder)
@@ -39,9 +39,11 @@ def add_to_relation(folder: Path, name: str, lists: Mapping[str, Sequence[Any]])
     return folder / CONFIG_FILE
 
 
-def _append(table: Any, lists: Mapping[str, Sequence[Any]]) -> None:
+def _append(table: Any, lists: Mapping[str, Sequence[Any] | bool]) -> None:
     for key, values in lists.items():
-        if key in table:
+        if isinstance(values, bool):
+            table[key] = values
+        elif key in table:
             table[key].extend(value for value in values if value not in table[key].unwrap())
         elif values:
             array = tomlkit.array()

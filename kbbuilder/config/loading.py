@@ -3,23 +3,17 @@
 import difflib
 import tomllib
 from collections.abc import Mapping
-from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from kbbuilder.config.builtin import with_builtin
 from kbbuilder.config.model import Config, Relation
 from kbbuilder.errors import ConfigError
 
 CONFIG_FILE = "kbbuilder.toml"
-
-
-@cache
-def builtin_relations() -> Mapping[str, Relation]:
-    declared = tomllib.loads(files(__package__).joinpath("builtin.toml").read_text("utf-8"))
-    return Config.model_validate(declared).relations
 
 
 def load_config(folder: Path) -> Config:
@@ -31,13 +25,15 @@ def load_config(folder: Path) -> Config:
         raise ConfigError(f"{path} is not UTF-8, which TOML requires; save it as UTF-8") from error
     except (OSError, tomllib.TOMLDecodeError) as error:
         raise ConfigError(f"{path}: {error}") from error
-    if settings.get("builtin_relations", True) and isinstance(declared := settings.get("relations", {}), dict):
-        builtin = {name: relation.model_dump() for name, relation in builtin_relations().items()}
-        settings["relations"] = builtin | {name: _extend(builtin.get(name), own) for name, own in declared.items()}
     try:
+        chosen = Config.model_validate({"builtin_relations": settings.get("builtin_relations", True)}).builtin_relations
+        if isinstance(tables := settings.get("relations", {}), dict):
+            settings["relations"] = with_builtin(chosen, tables)
         return Config.model_validate(settings, context={"folder": folder})
     except ValidationError as error:
         raise ConfigError(f"{path}: " + "; ".join(dict.fromkeys(map(_explain, error.errors())))) from error
+    except ValueError as error:
+        raise ConfigError(f"{path}: {error}") from error
 
 
 def write_template(folder: Path) -> Path:
@@ -52,18 +48,10 @@ def write_template(folder: Path) -> Path:
     return path
 
 
-def _extend(builtin: dict[str, Any] | None, own: Any) -> Any:
-    """A user's table for a built-in relation adds to its patterns and replaces the other keys that it sets."""
-    if builtin is None or not isinstance(own, dict):
-        return own
-    merged = builtin | own
-    if isinstance(own.get("patterns"), list):
-        merged["patterns"] = [*builtin["patterns"], *own["patterns"]]
-    return merged
-
-
 def _explain(error: Mapping[str, Any]) -> str:
     keys = [part for part in error["loc"] if isinstance(part, str)]
+    if keys[:1] == ["builtin_relations"]:  # The rest names a branch of its union type.
+        del keys[1:]
     message = error["msg"].removeprefix("Value error, ")
     if not keys:
         return str(message)

@@ -7,10 +7,10 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, model_validator
 
-from kbbuilder.records import CONCEPT, DATE, ROLE, UNKNOWN
+from kbbuilder.records import CONCEPT, DATE, KIND, ROLE, UNKNOWN
 
 _OWN_TYPES = {"ARC", "MENTIONS"}
-_NOT_NAMES = {DATE, ROLE, CONCEPT}
+_NOT_NAMES = {DATE, ROLE, CONCEPT, KIND}
 
 
 def _from_folder(path: Path, info: ValidationInfo) -> Path:
@@ -58,6 +58,8 @@ class Section(BaseModel):
 class Relation(Section):
     """A relation's meaning and the material to learn it from. Built-in relations are declared the same way."""
 
+    builtin: bool = False
+    """It is the built-in relation of its name, so the starter votes on it."""
     head: Types = ()
     tail: Types = ()
     symmetric: bool = False
@@ -76,14 +78,19 @@ class Relation(Section):
     examples: tuple[Annotated[str, AfterValidator(_has_marks)], ...] = ()
 
     def accepts(self, head_type: str, tail_type: str) -> bool:
-        """Whether mentions of these types can be its arguments. No types means any; an untyped name fits any name."""
+        """Whether mentions of these types can be its arguments. No types means any but a class noun.
+
+        An untyped name fits any name.
+        """
         if _fits(head_type, self.head) and _fits(tail_type, self.tail):
             return True
         return self.symmetric and _fits(tail_type, self.head) and _fits(head_type, self.tail)
 
 
 def _fits(found: str, allowed: tuple[str, ...]) -> bool:
-    return not allowed or found in allowed or (found == UNKNOWN and not _NOT_NAMES.issuperset(allowed))
+    if not allowed:
+        return found != KIND
+    return found in allowed or (found == UNKNOWN and not _NOT_NAMES.issuperset(allowed))
 
 
 class TextSettings(Section):
@@ -118,7 +125,9 @@ class GnnSettings(Section):
 
 class Config(Section):
     min_confidence: float = Field(default=0.7, ge=0.1, le=1)
-    builtin_relations: bool = True
+    builtin_relations: bool | tuple[str, ...] = Field(
+        default=True, description='true, false or a list of relations and groups, as in ["companies", "born_in"]'
+    )
     text: TextSettings = TextSettings()
     server: ServerSettings = ServerSettings()
     training: TrainingSettings = TrainingSettings()

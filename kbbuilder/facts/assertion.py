@@ -1,12 +1,30 @@
-"""Whether a document asserts what links two mentions, from their sentence and from any list that it is in."""
+"""How a document puts a relation between an arc's mentions.
 
-from kbbuilder.facts.lead_ins import mood_in_list
-from kbbuilder.facts.mood import Mood, mood_in_sentence
-from kbbuilder.facts.statement import Statement
+The starter says. The rules of `mood` and `lead_ins` can only add doubt: they see the rarer denials and hedges that it
+misses, and the lists that it is not shown whole.
+"""
+
+from kbbuilder.config import Relation
+from kbbuilder.english.lead_ins import mood_in_list
+from kbbuilder.english.mood import Mood, mood_in_sentence
+from kbbuilder.english.statement import Statement
+from kbbuilder.records import Arc
 from kbbuilder.records.parses import ENGLISH
+from kbbuilder.records.scores import HYPOTHETICAL, STATED, RelationScore, Status
+from kbbuilder.records.statements import status_of
 
 
-def mood_of(statement: Statement) -> Mood:
-    if statement.sentence.language != ENGLISH:
-        return Mood.UNCHECKED
-    return max(mood_in_sentence(statement), mood_in_list(statement))
+def status_in_document(arc: Arc, score: RelationScore | None = None) -> Status | None:
+    """`score` is the starter's for the relation, if it knows it. None in a language whose denials we cannot see."""
+    if arc.sentence.language != ENGLISH:
+        return None
+    own = score.statuses.likeliest if score else status_of(arc)
+    statement = Statement(arc)
+    mood = max(mood_in_sentence(statement), mood_in_list(statement))
+    if mood is Mood.DENIED:
+        return "denied"
+    return "supposed" if mood is Mood.HYPOTHETICAL and own in STATED else own
+
+
+def counts(status: Status | None, relation: Relation) -> bool:
+    return status in STATED or (status in HYPOTHETICAL and relation.hypothetical)

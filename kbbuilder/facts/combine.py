@@ -93,7 +93,7 @@ def declaration(config: Config, name: str) -> str:
     """A hash of what decides, short of training, which extractors vote on a relation and how."""
     relation = config.relations.get(name)
     keys = {"head", "tail", "symmetric", "patterns", "templates", "seeds", "examples"}
-    return digest(relation and relation.model_dump(include=keys), config.builtin_relations, length=12)
+    return digest(relation and relation.model_dump(include=keys), bool(config.builtin_relations), length=12)
 
 
 def _discounted(scores: Scores, recalls: Mapping[str, float]) -> float:

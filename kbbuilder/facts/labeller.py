@@ -5,21 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from kbbuilder.config import Config, Relation
-from kbbuilder.facts.assertion import mood_of
+from kbbuilder.english.titles import title_in
+from kbbuilder.facts.assertion import counts, status_in_document
 from kbbuilder.facts.combine import Combiner, pooled
-from kbbuilder.facts.lifespan import LIFE_EVENTS, is_no_lifespan
-from kbbuilder.facts.mood import Mood
-from kbbuilder.facts.ownership import OWNERSHIP, is_no_ownership, is_sale
-from kbbuilder.facts.parties import without_party_as_employer
-from kbbuilder.facts.places import WHEREABOUTS, WIDER_PLACE, is_wider_place
-from kbbuilder.facts.statement import Statement
-from kbbuilder.facts.tenure import has_ended
-from kbbuilder.facts.titles import LEADERSHIP, is_chief_executive, title_in
 from kbbuilder.records import MIN_SCORE, Arc, Label, Via, Vote, digest
+from kbbuilder.records.scores import RelationScore
+from kbbuilder.records.statements import scores_in
 
-_RULES_VERSION = 3
-_SETTINGS = {"head", "tail", "symmetric", "permanent", "keep_title", "hypothetical", "patterns"}
-_VETOES = {OWNERSHIP: is_no_ownership, LEADERSHIP: is_chief_executive} | dict.fromkeys(LIFE_EVENTS, is_no_lifespan)
+_RULES_VERSION = 4
+_SETTINGS = {"builtin", "head", "tail", "symmetric", "permanent", "keep_title", "hypothetical", "patterns"}
 
 
 class Labeller:
@@ -27,35 +21,28 @@ class Labeller:
         """`weights` is the folder of the trained weights of the votes, if there are any."""
         self._combiner = Combiner(config, weights)
         self._relations = config.relations
-        self._whereabouts = WHEREABOUTS if config.builtin_relations else ()
         settings = {name: relation.model_dump(include=_SETTINGS) for name, relation in config.relations.items()}
-        self.version = digest(_RULES_VERSION, settings, self._whereabouts, self._combiner.version)
+        self.version = digest(_RULES_VERSION, settings, self._combiner.version)
         """Changes with anything but the votes that the labels depend on."""
 
     def label(self, arc: Arc, votes: Mapping[str, Sequence[Vote]]) -> list[Label]:
         """The arc's labels, by relation and direction. `votes` are this arc's, by extractor."""
-        ballots = self.ballots(arc, votes)
-        if not ballots:
-            return []
-        statement = Statement(arc)
-        mood = mood_of(statement)
         labels = []
-        for (name, inverse), cast in sorted(ballots.items()):
+        for (name, inverse), cast in sorted(self.ballots(arc, votes).items()):
             relation = self._relations[name]
-            if not _counts(mood, relation) or (name in _VETOES and _VETOES[name](statement)):
-                continue
+            score = _starter_score(arc, name, relation, inverse)
+            status = status_in_document(arc, score)
             confidence, inferred = self._combiner.combine(name, cast)
-            if name in self._whereabouts and is_wider_place(statement, arc.arguments(inverse)[1]):
-                confidence *= WIDER_PLACE
-            if confidence < MIN_SCORE:
+            if not counts(status, relation) or confidence < MIN_SCORE:
                 continue
             if inferred:
                 labels.append(Label(arc.kb_id, name, inverse, confidence, inferred=True))
                 continue
-            former = has_ended(statement, relation) or (name == OWNERSHIP and is_sale(statement))
-            title = title_in(statement, relation) if relation.keep_title else None
-            labels.append(Label(arc.kb_id, name, inverse, confidence, former, title))
-        return without_party_as_employer(statement, labels)
+            title = title_in(arc, relation, score) if relation.keep_title else None
+            labels.append(
+                Label(arc.kb_id, name, inverse, confidence, status == "former" and not relation.permanent, title)
+            )
+        return labels
 
     def infer(self, arc: Arc, votes: Iterable[Vote]) -> list[Label]:
         """The labels of the paths that start with this arc. A denial or a plan starts none."""
@@ -63,11 +50,11 @@ class Labeller:
         for vote in votes:
             if vote.via and vote.relation in self._relations:
                 scores[vote.relation, vote.via].append(vote.score)
-        mood = mood_of(Statement(arc)) if scores else None
+        status = status_in_document(arc) if scores else None
         return [
             Label(arc.kb_id, name, False, pooled(own), inferred=True, via=via)
             for (name, via), own in scores.items()
-            if _counts(mood, self._relations[name])
+            if counts(status, self._relations[name])
         ]
 
     def ballots(self, arc: Arc, votes: Mapping[str, Sequence[Vote]]) -> dict[tuple[str, bool], dict[str, Vote]]:
@@ -83,5 +70,7 @@ class Labeller:
         return ballots
 
 
-def _counts(mood: Mood | None, relation: Relation) -> bool:
-    return mood is Mood.STATED or (mood is Mood.HYPOTHETICAL and relation.hypothetical)
+def _starter_score(arc: Arc, name: str, relation: Relation, inverse: bool) -> RelationScore | None:
+    ways = ((False, True) if relation.symmetric else (inverse,)) if relation.builtin else ()
+    own = filter(None, (scores_in(arc.sentence).between(*arc.arguments(way)).get(name) for way in ways))
+    return max(own, key=lambda score: score.chance * score.certainty, default=None)

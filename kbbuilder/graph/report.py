@@ -5,13 +5,13 @@ from collections.abc import Collection
 import msgspec
 
 from kbbuilder.graph.transaction import Transaction
-from kbbuilder.records import DATE, ROLE
+from kbbuilder.records import VALUES
 from kbbuilder.records.report import Conflict
 
 
 def main_entities(tx: Transaction, limit: int) -> list[str]:
     """Those with the most facts. A year or a job joins entities that have nothing to do with each other."""
-    return [kb_id for (kb_id,) in tx.run("report/main_entities", passed_over=[DATE, ROLE], limit=limit)]
+    return [kb_id for (kb_id,) in tx.run("report/main_entities", passed_over=list(VALUES), limit=limit)]
 
 
 def facts_among(tx: Transaction, entities: list[str], limit: int) -> list[str]:

@@ -4,16 +4,30 @@ from kbbuilder.records.arcs import Arc, Link, Neighbourhood, arc_between, arcs_o
 from kbbuilder.records.documents import MAX_DOCUMENT_CHARS, Document, Refusal, Tag
 from kbbuilder.records.ids import digest, entity_id, name_id
 from kbbuilder.records.labels import MIN_SCORE, Label, Via, Vote
-from kbbuilder.records.parses import CONCEPT, DATE, ROLE, UNKNOWN, Entity, Mention, MentionKind, Parse, Sentence
+from kbbuilder.records.parses import (
+    CONCEPT,
+    DATE,
+    KIND,
+    ROLE,
+    UNKNOWN,
+    VALUES,
+    Entity,
+    Mention,
+    MentionKind,
+    Parse,
+    Sentence,
+)
 from kbbuilder.records.user_knowledge import GazetteerEntry, KnownFact, LabelledSentence
 
 __all__ = [
     "CONCEPT",
     "DATE",
+    "KIND",
     "MAX_DOCUMENT_CHARS",
     "MIN_SCORE",
     "ROLE",
     "UNKNOWN",
+    "VALUES",
     "Arc",
     "Document",
     "Entity",

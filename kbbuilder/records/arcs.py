@@ -8,7 +8,7 @@ from itertools import combinations
 import msgspec
 
 from kbbuilder.records.ids import digest
-from kbbuilder.records.parses import DATE, Mention, Parse, Sentence
+from kbbuilder.records.parses import DATE, KIND, VALUES, Mention, Parse, Sentence
 
 MAX_CLIQUE = 32
 """Up to this many mentions in a sentence, every pair is an arc."""
@@ -125,11 +125,17 @@ def arcs_of(document: str, parse: Parse, *, unresolved: bool = False) -> Iterato
 
 def mention_pairs(sentence: Sentence, *, unresolved: bool) -> Iterator[tuple[Mention, Mention]]:
     mentions = [mention for mention in sentence.mentions if unresolved or mention.entity]
-    for first, second in _pairs(len(mentions)):
+    for first, second in index_pairs(len(mentions)):
         head, tail = mentions[first], mentions[second]
         same = head.entity is not None and head.entity == tail.entity
-        if not same and head.end <= tail.start and not head.type == tail.type == DATE:
+        if not same and head.end <= tail.start and _can_relate(head, tail):
             yield head, tail
+
+
+def _can_relate(head: Mention, tail: Mention) -> bool:
+    """Two dates cannot, and a class noun only says what a named thing is."""
+    types = {head.type, tail.type}
+    return types != {DATE} and not (KIND in types and types.issubset(VALUES))
 
 
 def arc_between(document: str, sentence: Sentence, head: Mention, tail: Mention) -> Arc:
@@ -140,10 +146,11 @@ def arc_between(document: str, sentence: Sentence, head: Mention, tail: Mention)
 def pairs_left_out(parse: Parse) -> int:
     """How many pairs of mentions get no arc because their sentence has too many."""
     sizes = (sum(1 for mention in sentence.mentions if mention.entity) for sentence in parse.sentences)
-    return sum(size * (size - 1) // 2 - sum(1 for _ in _pairs(size)) for size in sizes if size > MAX_CLIQUE)
+    return sum(size * (size - 1) // 2 - sum(1 for _ in index_pairs(size)) for size in sizes if size > MAX_CLIQUE)
 
 
-def _pairs(size: int) -> Iterator[tuple[int, int]]:
+def index_pairs(size: int) -> Iterator[tuple[int, int]]:
+    """Which of a sentence's mentions are paired."""
     if size <= MAX_CLIQUE:
         yield from combinations(range(size), 2)
         return

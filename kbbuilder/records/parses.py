@@ -5,13 +5,18 @@ from typing import Literal
 import msgspec
 
 from kbbuilder.records.ids import digest
+from kbbuilder.records.scores import PairStatus, RelationScore
 
-MentionKind = Literal["name", "pronoun", "description", "role", "date", "concept"]
+MentionKind = Literal["name", "pronoun", "description", "role", "date", "concept", "class"]
 
 ENGLISH = "en"
 DATE = "DATE"
 ROLE = "ROLE"
 CONCEPT = "CONCEPT"
+KIND = "KIND"
+"""The type of a class, subject or genre noun: "shipping firm", "economics", "jazz"."""
+VALUES = (DATE, ROLE, KIND)
+"""Types that describe things and are no things themselves, so sharing one is no connection."""
 UNKNOWN = "MISC"
 """The type of a proper noun that the pipeline left untagged, and of a pronoun that could be anything."""
 
@@ -70,6 +75,8 @@ class Sentence(msgspec.Struct, frozen=True, array_like=True):
     and no mentions."""
     language: str = ENGLISH
     """That of the pipeline that parsed it."""
+    scores: tuple[RelationScore, ...] = ()
+    statuses: tuple[PairStatus, ...] = ()
 
     @property
     def key(self) -> str:

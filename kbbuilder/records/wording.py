@@ -27,3 +27,7 @@ def in_letters(text: str, span: tuple[int, int]) -> tuple[int, int]:
     """
     before, inside = (len(_NOT_LETTERS.sub("", part)) for part in (text[: span[0]], text[slice(*span)]))
     return before, before + inside
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from kbbuilder.config import Relation, builtin_relations
+from kbbuilder.config import Relation
 from kbbuilder.errors import IdleError
 from kbbuilder.extractors.methods import METHODS
 from kbbuilder.extractors.plugins import Plugin
@@ -31,7 +31,7 @@ def voters(context: Context, active: Mapping[str, Extractor]) -> dict[str, tuple
     relations = context.config.relations
     covered: dict[str, Collection[str]] = {
         "patterns": [name for name, relation in relations.items() if relation.patterns],
-        "starter": builtin_relations(),
+        "starter": [name for name, relation in relations.items() if relation.builtin],
     }
     covered |= {name: each.relations for name, each in active.items() if isinstance(each, Plugin)}
     covered |= {name: learnt[0] for name in active if (learnt := _learnt(context, name))}

@@ -15,6 +15,7 @@ import msgspec
 from kbbuilder.atomic import atomic_write
 from kbbuilder.config import builtin_relations
 from kbbuilder.errors import StrangerError
+from kbbuilder.extractors.methods import METHODS
 from kbbuilder.extractors.store import current_model, pointers
 from kbbuilder.graph import Database, Transaction, pending, root
 from kbbuilder.graph.root import Owner
@@ -99,7 +100,9 @@ def _loss(tx: Transaction, owner: Owner, models: Models) -> str | None:
     if traces.gazetteer and not config.text.gazetteer:
         return "has no gazetteer"
     voted = {name for stamp in pending.stamps(tx) for name in extractors_in(stamp)}
-    untrained = sorted(name for name in voted if name in models.idle and not current_model(models.models_folder, name))
+    untrained = sorted(
+        name for name in voted & METHODS.keys() if name in models.idle and not current_model(models.models_folder, name)
+    )
     return f"has no model for {', '.join(untrained)}" if untrained else None
 
 

@@ -6,7 +6,6 @@ batches of bounded size. So memory depends on the size of the result alone, and 
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -15,22 +14,19 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from kbbuilder.config import TextSettings
-from kbbuilder.records import DATE, Document, Entity, Mention, Parse, Sentence
-from kbbuilder.records.parses import Unread
+from kbbuilder.english.casing import lowered, recased
+from kbbuilder.english.lexicon import FUNCTION_WORDS
+from kbbuilder.english.relative_pronouns import with_relatives
+from kbbuilder.records import Document, Parse, Sentence
+from kbbuilder.records.parses import ENGLISH
+from kbbuilder.records.tokens import Tokens
 from kbbuilder.records.user_knowledge import GazetteerEntry
-from kbbuilder.text.casing import lowered, recased
+from kbbuilder.text.drafts import Draft
 from kbbuilder.text.gazetteer import Gazetteer
-from kbbuilder.text.given import Given
 from kbbuilder.text.language import readable
-from kbbuilder.text.lexicon import FUNCTION_WORDS
 from kbbuilder.text.linking import link
 from kbbuilder.text.lists import leads_in
-from kbbuilder.text.mentions import find_mentions
-from kbbuilder.text.names import NUMBERS, opens_with_firm
 from kbbuilder.text.pieces import Piece, pieces
-from kbbuilder.text.relatives import with_relatives
-from kbbuilder.text.tokens import Span, Tokens
-from kbbuilder.text.view import Range
 
 if TYPE_CHECKING:
     from kbbuilder.text.pipeline import Pipeline
@@ -40,28 +36,11 @@ BATCH_CHARS = 12_000
 RECASED_PIECES = 16
 
 _WORD = re.compile(r"\w+")
-_INNER_CAPITAL = re.compile(r"[a-z,]\s([A-Z]\w+)")
-
-
-@dataclass
-class _Draft:
-    """What has been read of a document so far."""
-
-    document: Document
-    sentences: list[Sentence] = field(default_factory=list)
-    given: dict[int, Entity] = field(default_factory=dict)
-    unread: list[Unread] = field(default_factory=list)
-    lead_ins: dict[Range, list[Sentence]] = field(default_factory=dict)
-
-    @cached_property
-    def always_capitalised(self) -> set[str]:
-        """The words that have a capital in the middle of a sentence, and never go without."""
-        words = set(_WORD.findall(self.document.text))
-        return {word for word in _INNER_CAPITAL.findall(self.document.text) if word.lower() not in words}
 
 
 class _Job(NamedTuple):
-    draft: _Draft
+    number: int
+    """Of its document."""
     piece: Piece
 
 
@@ -87,15 +66,27 @@ class Analyser:
         """Every sentence of each document, however few its mentions, which are left unresolved."""
         return [draft.sentences for draft in self._read(documents)]
 
-    def _read(self, documents: Sequence[Document]) -> list[_Draft]:
-        drafts = [_Draft(document) for document in documents]
-        for batch in self._batches(drafts):
-            for (draft, piece), sentences in zip(
-                batch, self._pipeline.parse([job.piece for job in batch]), strict=True
-            ):
-                for tokens in sentences:
-                    self._add(draft, piece, tokens)
+    def tokens(self, documents: Sequence[Document]) -> Iterator[tuple[int, Piece, Tokens]]:
+        """Every sentence as spaCy leaves it, with its document's number. The starter is trained on these."""
+        return self._parsed([self._draft(document) for document in documents])
+
+    def _draft(self, document: Document) -> Draft:
+        return Draft(document, is_english=self._pipeline.language == ENGLISH, find_concepts=self._settings.concepts)
+
+    def _read(self, documents: Sequence[Document]) -> list[Draft]:
+        drafts = [self._draft(document) for document in documents]
+        for number, piece, tokens in self._parsed(drafts):
+            draft = drafts[number]
+            lead_ins = tuple(sentence for each in piece.lead_ins for sentence in self._lead_in(draft, each))
+            draft.add(replace(self._sentence(draft.document, piece, tokens), lead_ins=lead_ins), piece, tokens)
+        for draft in drafts:
+            draft.finish()
         return drafts
+
+    def _parsed(self, drafts: list[Draft]) -> Iterator[tuple[int, Piece, Tokens]]:
+        for batch in self._batches(drafts):
+            for job, sentences in zip(batch, self._pipeline.parse([job.piece for job in batch]), strict=True):
+                yield from ((*job, tokens) for tokens in sentences)
 
     @cached_property
     def _pipeline(self) -> "Pipeline":
@@ -108,15 +99,15 @@ class Analyser:
     def _gazetteer(self) -> Gazetteer:
         return Gazetteer(self._entries)
 
-    def _linked(self, draft: _Draft) -> Parse:
-        parse = replace(link(draft.document, draft.sentences, self._settings, draft.given), unread=tuple(draft.unread))
+    def _linked(self, draft: Draft) -> Parse:
+        parse = replace(link(draft.document, draft.sentences, self._settings, draft.leads), unread=tuple(draft.unread))
         return with_relatives(parse) if self._settings.coreference and not draft.document.tags else parse
 
-    def _batches(self, drafts: list[_Draft]) -> Iterator[list[_Job]]:
+    def _batches(self, drafts: list[Draft]) -> Iterator[list[_Job]]:
         batch, size = list[_Job](), 0
-        for draft in drafts:
+        for number, draft in enumerate(drafts):
             for piece in self._pieces(draft):
-                batch.append(_Job(draft, piece))
+                batch.append(_Job(number, piece))
                 size += len(piece.text)
                 if size >= BATCH_CHARS:
                     yield batch
@@ -124,7 +115,7 @@ class Analyser:
         if batch:
             yield batch
 
-    def _pieces(self, draft: _Draft) -> Iterator[Piece]:
+    def _pieces(self, draft: Draft) -> Iterator[Piece]:
         document = draft.document
         found = pieces(document, self._gazetteer, self._pipeline.is_common_word)
         if not document.tags:
@@ -138,34 +129,7 @@ class Analyser:
             for piece, sentences in zip(batch, parses, strict=True):
                 yield piece._replace(text=recased(piece.text, sentences, self._pipeline.is_word))
 
-    def _add(self, draft: _Draft, piece: Piece, tokens: Tokens) -> None:
-        document = draft.document
-        if tokens.tags[0] in ("NN", "NNS") and (tokens.words[0] in draft.always_capitalised or opens_with_firm(tokens)):
-            tokens.tags[0], tokens.lemmas[0] = "NNP", tokens.words[0].lower()
-        given: dict[Span, Given] = {}
-        for mention in piece.given:
-            first, stop = tokens.covering(mention.start, mention.end)
-            # A tagged corpus may mark amounts too. They are no mentions, unless it gives them an identity.
-            is_amount = document.fully_tagged and mention.type in NUMBERS - {DATE} and not mention.external_id
-            if first < stop and not is_amount:
-                given[Span(first, stop, mention.type)] = mention
-        origins = {(span.first, span.stop): mention for span, mention in given.items()}
-        spans = find_mentions(
-            tokens, list(given), find_names=not document.fully_tagged, find_concepts=self._settings.concepts
-        )
-        mentions = []
-        for first, stop, kind, mention_kind in spans:
-            start, end = piece.source(tokens.starts[first], tokens.ends[stop - 1])
-            text = tokens.phrase(first, stop)
-            mentions.append(Mention(start, end, first, stop, tokens.root(first, stop), text, kind, mention_kind))
-            if (origin := origins.get((first, stop))) and (entity := origin.entity_as(text, kind)):
-                draft.given[start] = entity
-        lead_ins = tuple(sentence for each in piece.lead_ins for sentence in self._lead_in(draft, each))
-        draft.sentences.append(
-            replace(self._sentence(document, piece, tokens), mentions=tuple(mentions), lead_ins=lead_ins)
-        )
-
-    def _lead_in(self, draft: _Draft, piece: Piece) -> list[Sentence]:
+    def _lead_in(self, draft: Draft, piece: Piece) -> list[Sentence]:
         """It is parsed on its own, since it may be a heading, which is not otherwise read."""
         place = piece.source(0, len(piece.text))
         if place not in draft.lead_ins:

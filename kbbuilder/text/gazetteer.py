@@ -8,11 +8,12 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
+from kbbuilder.english.lexicon import FUNCTION_WORDS
 from kbbuilder.records import CONCEPT, ROLE, Entity, digest, name_id
 from kbbuilder.records.user_knowledge import GazetteerEntry
+from kbbuilder.records.wording import word_set
 from kbbuilder.text.given import Given
 from kbbuilder.text.iob import entity_type
-from kbbuilder.text.lexicon import FUNCTION_WORDS, word_set
 from kbbuilder.text.linking.keys import name_key, term_key
 
 _WORD = re.compile(r"\w+|[^\w\s\-\u2010-\u2013®™]")

@@ -5,20 +5,13 @@ an "I-" or "L-" that continues nothing starts a chunk, and a chunk that is never
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from kbbuilder.errors import InputError
+from kbbuilder.records.tokens import Chunk
 
 _OUTSIDE = {"O", "", "-", "_"}
 _OPENS, _CLOSES, _PREFIXES = set("BUS"), set("LEUS"), set("BILEUS")
 _TYPES = {"PER": "PERSON", "ORGANIZATION": "ORG", "ORGANISATION": "ORG", "LOCATION": "LOC"}
-
-
-class Chunk(NamedTuple):
-    first: int
-    stop: int
-    type: str
-    """In upper case. Empty when the tags gave none."""
 
 
 def decode(labels: Iterable[str]) -> list[Chunk]:

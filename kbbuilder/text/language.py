@@ -15,7 +15,7 @@ from typing import Any
 
 from kbbuilder.records import Document
 from kbbuilder.records.parses import ENGLISH, Unread
-from kbbuilder.text.lexicon import word_set
+from kbbuilder.records.wording import word_set
 from kbbuilder.text.pieces import Piece
 
 MIN_BYTES = 24

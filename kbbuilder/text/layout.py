@@ -9,9 +9,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from kbbuilder.english.lexicon import FUNCTION_WORDS, LEGAL_FORMS, OPENERS
 from kbbuilder.records import Document
 from kbbuilder.text import lines
-from kbbuilder.text.lexicon import FUNCTION_WORDS, LEGAL_FORMS, OPENERS
 from kbbuilder.text.lines import BULLET, MARKER, Line
 from kbbuilder.text.lists import lead_ins
 from kbbuilder.text.view import Range, Ranges

@@ -1,15 +1,15 @@
 """What leads into the items of a list: "The following claims are false:" governs every item under it.
 
-This module finds those words. What they mean for a fact is decided in `facts/lead_ins.py`.
+This module finds those words. What they mean for a fact is decided in `english/lead_ins.py`.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kbbuilder.text.lexicon import FUNCTION_WORDS
+from kbbuilder.english.lexicon import FUNCTION_WORDS
+from kbbuilder.records.tokens import Tokens
 from kbbuilder.text.lines import MARKER, Line
-from kbbuilder.text.tokens import Tokens
 
 MAX_NESTING = 16
 """An item keeps the lead-ins of this many of the lists around it, from the outermost."""

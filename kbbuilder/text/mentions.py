@@ -1,38 +1,56 @@
 """A sentence's mentions. Each kind takes the tokens that the kinds before it left free."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from kbbuilder.records import CONCEPT, DATE, ROLE, UNKNOWN, MentionKind
-from kbbuilder.text.concepts import with_concepts
-from kbbuilder.text.dates import bare_dates, dates
-from kbbuilder.text.iob import Chunk
-from kbbuilder.text.names import NUMBERS, names
-from kbbuilder.text.roles import roles
-from kbbuilder.text.tokens import Span, Tokens
+from kbbuilder.english.concepts import with_concepts
+from kbbuilder.english.date_grammar import bare_dates, dates
+from kbbuilder.english.lexicon import MAX_NAME_CHARS, NUMBERS
+from kbbuilder.english.name_lexicon import GUESSES
+from kbbuilder.english.roles import roles
+from kbbuilder.records import CONCEPT, DATE, KIND, ROLE, UNKNOWN, MentionKind
+from kbbuilder.records.tokens import Span, Tokens
+from kbbuilder.starter.passage import Proposal
 
 _PRONOUNS = dict.fromkeys(("he", "him", "his", "she", "her", "i", "me", "my"), "PERSON") | dict.fromkeys(
     ("it", "its", "they", "them", "their", "we", "us", "our"), UNKNOWN
 )
-_KINDS: dict[str, MentionKind] = {DATE: "date", ROLE: "role", CONCEPT: "concept"}
-_DATED_NAMES = ("FAC", "EVENT", "WORK_OF_ART", "LAW", "ORG")
+_KINDS: dict[str, MentionKind] = {DATE: "date", ROLE: "role", CONCEPT: "concept", KIND: "class"}
+_FINER_THAN_MISC = ("LAW", "LANGUAGE")
+"""Types that spaCy has and the starter lacks."""
+_ADDRESS = re.compile(r"https?:|www\.|\w@\w")
 
 
-def find_mentions(tokens: Tokens, given: Sequence[Span], *, find_names: bool, find_concepts: bool) -> list[Span]:
-    """All the mentions, in reading order. Only a concept may overlap another."""
+def find_mentions(
+    tokens: Tokens,
+    given: Sequence[Span],
+    proposals: Sequence[Proposal] | None,
+    *,
+    find_names: bool,
+    find_concepts: bool,
+) -> list[Span]:
+    """All the mentions, in reading order. `proposals` are the starter's, or None for text that it cannot read."""
+    names = [span for span in _names(tokens, proposals) if _is_plausible(tokens, span)]
     free = [True] * len(tokens)
-    spans = _claim(free, (_typed(tokens, span) for span in given))
+    spans = _claim(free, (_typed(tokens, span, names) for span in given))
     if find_names:
-        learned = (chunk for chunk in tokens.learned if chunk.type not in NUMBERS)
-        spans += _claim(free, (_typed(tokens, Span(*chunk)) for chunk in learned))
-    spans += _claim(free, (date for date in dates(tokens) if not (find_names and _is_in_name(tokens, date))))
-    spans += _claim(free, (date for date in bare_dates(tokens) if not (find_names and _is_in_name(tokens, date))))
+        own = (chunk for chunk in tokens.chunks if chunk.type not in GUESSES)
+        learned = (chunk for chunk in (*tokens.learned, *own) if chunk.type not in NUMBERS)
+        spans += _claim(free, (_typed(tokens, Span(*chunk), names) for chunk in learned))
     unclaimed = free.copy()
-    found = _claim(free, names(tokens, free)) if find_names else []
-    others = _claim(free, _pronouns(tokens)) + _claim(free, roles(tokens, free))
+    found = _claim(free, names) if find_names else []
+    others = _claim(free, dates(tokens)) + _claim(free, bare_dates(tokens)) + _claim(free, pronouns(tokens))
+    others += _claim(free, (Span(*each[:2], ROLE, "role") for each in proposals or () if each.form == "role"))
+    beside_roles = free.copy()
+    others += _claim(free, roles(tokens, free))
     if find_concepts:
-        for span in others:
-            unclaimed[span.first : span.stop] = [False] * (span.stop - span.first)
+        _claim(unclaimed, others)
         found = with_concepts(tokens, found, unclaimed)
+        _claim(beside_roles, (span for span in found if span.kind == "concept"))
+    if find_names:
+        nouns = _claim(beside_roles, _nouns(tokens, proposals or ()))
+        classes = {span[:2] for span in nouns if span.type == KIND}  # An arc is known by its two spans.
+        others = [span for span in others if span[:2] not in classes] + nouns
     return sorted(spans + found + others)
 
 
@@ -45,37 +63,49 @@ def _claim(free: list[bool], spans: Iterable[Span]) -> list[Span]:
     return claimed
 
 
-def _pronouns(tokens: Tokens) -> Iterator[Span]:
+def _names(tokens: Tokens, proposals: Sequence[Proposal] | None) -> Iterator[Span]:
+    if proposals is None:
+        yield from (Span(*chunk) for chunk in tokens.chunks if chunk.type not in NUMBERS)
+        return
+    finer = {chunk[:2]: chunk.type for chunk in tokens.chunks if chunk.type in _FINER_THAN_MISC}
+    for first, stop, form, type, _ in proposals:
+        if form == "adjective":
+            yield Span(first, stop, "NORP")
+        elif form == "name":
+            yield Span(first, stop, finer.get((first, stop), type) if type == UNKNOWN else type)
+
+
+def _is_plausible(tokens: Tokens, name: Span) -> bool:
+    text = tokens.phrase(name.first, name.stop)
+    return len(text) <= MAX_NAME_CHARS and any(map(str.isalnum, text)) and not _ADDRESS.search(text)
+
+
+def _nouns(tokens: Tokens, proposals: Sequence[Proposal]) -> Iterator[Span]:
+    """Class nouns and descriptions. Either may hold a role, as "the publisher" does."""
+    for first, stop, form, *_ in proposals:
+        if form in ("kind", "reference") and any(map(str.isalpha, tokens.phrase(first, stop))):
+            yield Span(first, stop, KIND, "class") if form == "kind" else Span(first, stop, UNKNOWN, "description")
+
+
+def pronouns(tokens: Tokens) -> Iterator[Span]:
     for index, tag in enumerate(tokens.tags):
         if tag.startswith("PRP") and tokens.keys[index] in _PRONOUNS and tokens.words[index] not in ("US", "IT", "i"):
             yield Span(index, index + 1, _PRONOUNS[tokens.keys[index]], "pronoun")
 
 
-def _is_in_name(tokens: Tokens, date: Span) -> bool:
-    """Whether a date is part of a name: "USA Today", "Windows 2000", "Theresa May", "the 2022 World Cup"."""
-    for first, stop, kind in tokens.chunks:
-        if first <= date.first and date.stop <= stop and kind not in NUMBERS:
-            before = date.first > first and tokens.is_capital(date.first - 1)
-            after = date.stop < stop and tokens.is_capital(date.stop)
-            if date.stop - date.first > 1:
-                return after and kind in _DATED_NAMES
-            if tokens.is_capital(date.first):
-                return before or after
-            return (before or after) and kind != "PERSON" and kind != "GPE"
-    return False
-
-
-def _typed(tokens: Tokens, span: Span) -> Span:
-    """Complete a given mention: its kind and, if it has none, the type that the pipeline suggests."""
+def _typed(tokens: Tokens, span: Span, names: Sequence[Span]) -> Span:
+    """Complete a given mention: its kind and, if it has none, the type that the models suggest."""
     first, stop = span.first, span.stop
     root = tokens.root(first, stop)
     if stop - first == 1 and tokens.tags[first].startswith("PRP"):
         return Span(first, stop, span.type or _PRONOUNS.get(tokens.keys[first], UNKNOWN), "pronoun")
     kind = span.type
     if not kind:
-        found: list[Span | Chunk] = [
+        found = [
             *(date for date in (*dates(tokens), *bare_dates(tokens)) if date.stop - date.first >= stop - first - 1),
-            *(chunk for chunk in (*tokens.learned, *tokens.chunks) if chunk.type not in NUMBERS),
+            *(Span(*chunk) for chunk in tokens.learned),
+            *names,
+            *(Span(*chunk) for chunk in tokens.chunks if chunk.type not in NUMBERS),
         ]
         proper = tokens.tags[root].startswith("NNP") or (root > 0 and tokens.is_capital(root))
         kind = next((each.type for each in found if each.first <= root < each.stop), UNKNOWN if proper else CONCEPT)

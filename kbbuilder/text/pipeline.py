@@ -15,10 +15,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from kbbuilder.errors import ConfigError
-from kbbuilder.text.iob import Chunk, decode
+from kbbuilder.records.tokens import Chunk, Tokens
+from kbbuilder.text.iob import decode
 from kbbuilder.text.pieces import Piece
 from kbbuilder.text.thinc_patches import TiledOps, patch
-from kbbuilder.text.tokens import Tokens
 
 MAX_LEXEMES = 200_000
 """spaCy never forgets a word, so the pipeline is loaded afresh once it has met this many."""

@@ -9,7 +9,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 
-from kbbuilder.text.lexicon import ROLES, word_set
+from kbbuilder.english.lexicon import ROLES
+from kbbuilder.records.wording import word_set
 from kbbuilder.text.lines import BREAKS, MARKER, QUOTE_MARKS
 from kbbuilder.text.view import Edit, Ranges, View
 

@@ -9,7 +9,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kbbuilder.text.lexicon import ABBREVIATIONS, HONORIFICS, OPENERS, word_set
+from kbbuilder.english.lexicon import ABBREVIATIONS, HONORIFICS, OPENERS
+from kbbuilder.records.wording import word_set
 from kbbuilder.text.view import Ranges
 
 MAX_SENTENCE_CHARS = 20_000

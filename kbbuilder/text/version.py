@@ -11,8 +11,9 @@ from pathlib import Path
 from kbbuilder.config import TextSettings
 from kbbuilder.records import digest
 from kbbuilder.records.user_knowledge import GazetteerEntry
+from kbbuilder.starter.network import starter_version
 
-REVISION = 8
+REVISION = 9
 """Raised whenever this package makes something else of the same text."""
 
 
@@ -25,6 +26,7 @@ def analysis_version(
         REVISION,
         settings.model_dump(mode="json", exclude={"pipeline", "gazetteer"}),
         metadata.version("spacy"),
+        starter_version(),
         metadata.version("thinc"),
         _pipeline_version(pipeline),
         entries,

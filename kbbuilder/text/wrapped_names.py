@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
+from kbbuilder.english.lexicon import INSTITUTIONS, LEGAL_FORMS, OPENERS
+from kbbuilder.english.name_lexicon import FIRST_NAMES
 from kbbuilder.records.folding import folded
-from kbbuilder.text.lexicon import INSTITUTIONS, LEGAL_FORMS, OPENERS
-from kbbuilder.text.linking.lexicon import FIRST_NAMES
 
 _WORD = r"[^\W\d_][\w\u0300-\u036f'’-]{0,40}"
 _ONE_WORD = re.compile(_WORD)

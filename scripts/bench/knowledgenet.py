@@ -1,6 +1,6 @@
 """Measures text F1 on KnowledgeNet, from each passage's text alone.
 
-default: the built-in patterns and the starter model, with nothing from the user.
+default: the starter model, with nothing from the user.
 template: one or two sentence templates a relation, and the training folds as unlabelled text.
 bootstrap: ten random examples a relation instead; precision at recall 0.25, beside exact-match bootstrapping.
 combined: the training folds' labels, templates and examples together, beside the best extractor alone.
@@ -33,21 +33,22 @@ def by_document(predictions: Iterable[Any]) -> dict[str, list[Fact]]:
 
 
 def measure(folder: Path, passages: Sequence[Passage]) -> dict[str, float]:
-    """The scores of the knowledge base in `folder`: at the best threshold, and at the shipped one."""
+    """The scores of the knowledge base in `folder`: on resolved facts at the default threshold, and at best.
+
+    The best is the published measure: it picks its threshold on these passages, and counts unresolved pronouns.
+    """
     documents = [passage.document for passage in passages]
     predictions = list(kbbuilder.KnowledgeBase(folder).predict_documents(documents, 0.0, on_refusal=print))
     results = curve(passages, by_document(predictions))
     resolved = curve(passages, by_document(each for each in predictions if each.head.entity and each.tail.entity))
-    top, shipped = best(results), at(results, Config().min_confidence)
+    shipped, top = at(resolved, Config().min_confidence), best(results)
     figures = {
-        "score": top.f1,
-        "precision": top.precision,
-        "recall": top.recall,
-        "threshold": top.threshold,
-        "shipped_f1": shipped.f1,
-        "shipped_precision": shipped.precision,
-        "shipped_recall": shipped.recall,
-        "resolved_f1": best(resolved).f1,
+        "score": shipped.f1,
+        "precision": shipped.precision,
+        "recall": shipped.recall,
+        "best_f1": top.f1,
+        "best_threshold": top.threshold,
+        "best_resolved_f1": best(resolved).f1,
     }
     return {name: round(figure, 4) for name, figure in figures.items()}
 

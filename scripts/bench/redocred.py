@@ -2,6 +2,7 @@
 
 entities: the gold mentions go in, and their grouping is scored by B-cubed F1, beside exact-string matching.
 raw: only the text goes in. A fact is right when its entities have mentions that overlap a gold pair of its relation.
+broad: the same over the 39 relations of relation-map.json, on stated facts alone.
 gnn: the gold entities go in, and the training articles' facts as a table. All relations count, and so do the facts
   that no path reaches. The baseline is the same network, on the same pairs, without messages between arcs.
 """
@@ -12,9 +13,12 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from datasets.redocred import RELATIONS, Article, load
+from datasets.implications import SYMMETRIC
+from datasets.redocred import RELATIONS, Article, broad_relations, load
 from graph_gain import Triple, add_seeds_option, compare
+from scoring import scores
 
 import kbbuilder
 from kbbuilder.config import Config, ServerSettings, TextSettings
@@ -23,14 +27,10 @@ from kbbuilder.server import spacy_pipeline
 from kbbuilder.text import Analyser, name_keys
 
 Span = tuple[int, int]
-SYMMETRIC = {"spouse"}
+Names = Mapping[str, tuple[str, bool]]
+"""By Wikidata property: our relation, and whether it swaps the head and the tail."""
 GNN_THRESHOLD = 0.25
 """Chosen on 60 of the training articles."""
-
-
-def scores(precision: float, recall: float) -> dict[str, float]:
-    f1 = 2 * precision * recall / (precision + recall) if precision + recall else 0.0
-    return {"score": round(f1, 4), "precision": round(precision, 4), "recall": round(recall, 4)}
 
 
 def b_cubed(mentions: Sequence[tuple[Hashable, Hashable]]) -> dict[str, float]:
@@ -85,7 +85,7 @@ def predicted_facts(articles: Sequence[Article], coreference: bool) -> dict[str,
         Path(folder, "kbbuilder.toml").write_text(f"[text]\ncoreference = {str(coreference).lower()}\n")
         for found in kbbuilder.KnowledgeBase(Path(folder)).predict_documents(documents, on_refusal=print):
             head, tail = found.head.entity_id, found.tail.entity_id
-            if head and tail and found.relation in RELATIONS.values():
+            if head and tail and not found.inferred:
                 head, tail = sorted((head, tail)) if found.relation in SYMMETRIC else (head, tail)
                 facts[found.document][head, found.relation, tail] = (
                     spans[found.document, head],
@@ -94,9 +94,13 @@ def predicted_facts(articles: Sequence[Article], coreference: bool) -> dict[str,
     return facts
 
 
-def gold_facts(article: Article) -> set[tuple[int, str, int]]:
-    """A symmetric fact counts once."""
-    facts = ((head, RELATIONS[code], tail) for head, code, tail in article.facts if code in RELATIONS)
+def gold_facts(article: Article, names: Names) -> set[tuple[int, str, int]]:
+    """A symmetric fact counts once, and a member is not also a part."""
+    mapped = ((head, *names[code], tail) for head, code, tail in article.facts if code in names)
+    facts = {(t, name, h) if swaps and name not in SYMMETRIC else (h, name, t) for h, name, swaps, t in mapped}
+    facts -= {
+        (head, "part_of", tail) for head, name, tail in facts if name in ("member_of", "member_of_party", "plays_for")
+    }
     return {(min(h, t), name, max(h, t)) if name in SYMMETRIC else (h, name, t) for h, name, t in facts}
 
 
@@ -109,27 +113,32 @@ def overlapped(article: Article, spans: Iterable[Span]) -> set[int]:
     }
 
 
-def score_facts(articles: Sequence[Article], coreference: bool) -> dict[str, float]:
-    facts = predicted_facts(articles, coreference)
-    right = predicted = found = wanted = 0
+def score_facts(articles: Sequence[Article], names: Names, coreference: bool = True) -> dict[str, Any]:
+    facts, relations = predicted_facts(articles, coreference), sorted({name for name, _ in names.values()})
+    right, predicted, found, wanted = (Counter[str]() for _ in range(4))
     for article in articles:
-        gold, hit = gold_facts(article), set()
+        gold, hit = gold_facts(article, names), set()
         for (_, relation, _), (head_spans, tail_spans) in facts[article.title].items():
             heads, tails = overlapped(article, head_spans), overlapped(article, tail_spans)
             claims = {(head, relation, tail) for head in heads for tail in tails}
             if relation in SYMMETRIC:
                 claims |= {(tail, relation, head) for head, _, tail in claims}
-            right += bool(claims & gold)
-            predicted += 1
+            right[relation] += bool(claims & gold)
+            predicted[relation] += 1
             hit |= claims & gold
-        found += len(hit)
-        wanted += len(gold)
-    return {**scores(right / max(1, predicted), found / max(1, wanted)), "predicted": predicted, "gold": wanted}
+        found.update(fact[1] for fact in hit)
+        wanted.update(fact[1] for fact in gold)
+
+    def of(*own: str) -> dict[str, float]:
+        hits, given, got, asked = (sum(counts[name] for name in own) for counts in (right, predicted, found, wanted))
+        return {**scores(hits / max(1, given), got / max(1, asked)), "predicted": given, "gold": asked}
+
+    return {**of(*relations), "relations": {name: of(name) for name in relations}}
 
 
 def raw(articles: Sequence[Article]) -> dict[str, object]:
-    without = score_facts(articles, coreference=False)
-    return {**score_facts(articles, coreference=True), "baseline": without["score"], "without_coreference": without}
+    names = {code: (name, False) for code, name in RELATIONS.items()}
+    return {**score_facts(articles, names), "baseline": score_facts(articles, names, coreference=False)["score"]}
 
 
 def triples(articles: Sequence[Article]) -> set[Triple]:
@@ -166,7 +175,7 @@ def main() -> None:
     parser.add_argument(
         "--data", type=Path, required=True, help="the folder with train.json and dev.json, or its parent"
     )
-    parser.add_argument("--method", choices=[*METHODS, "gnn"], default="raw")
+    parser.add_argument("--method", choices=[*METHODS, "broad", "gnn"], default="raw")
     parser.add_argument("--test", type=Path, default=Path("dev.json"), help="a path, or a file's name in that folder")
     parser.add_argument("--limit", type=int, help="use only the first articles")
     add_seeds_option(parser)
@@ -175,6 +184,8 @@ def main() -> None:
     articles = load(options.test if options.test.is_file() else folder / options.test)[: options.limit]
     if options.method == "gnn":
         figures = gnn(load(folder / "train.json"), articles, options.seeds)
+    elif options.method == "broad":
+        figures = score_facts(articles, broad_relations(folder.parent))
     else:
         figures = METHODS[options.method](articles)
     print(json.dumps({"method": options.method, **figures}))

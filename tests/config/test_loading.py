@@ -1,6 +1,7 @@
 import pytest
 
 from kbbuilder.config import builtin_relations, load_config
+from kbbuilder.config.builtin import GROUPS
 from kbbuilder.errors import ConfigError
 
 
@@ -20,7 +21,7 @@ def test_the_users_relations_are_added_to_the_builtin_ones(load):
     assert set(config.relations) == {*builtin_relations(), "supplies"}
     assert config.relations["supplies"].head == ("ORG",)
     assert config.relations["spouse"].symmetric
-    assert config.relations["spouse"].patterns == (*builtin_relations()["spouse"].patterns, "{head} wed {tail}")
+    assert config.relations["spouse"].patterns == ("{head} wed {tail}",)
     assert set(load("builtin_relations = false\n[relations.supplies]").relations) == {"supplies"}
 
 
@@ -50,3 +51,22 @@ def test_a_mistake_names_the_key_and_the_fix(load, text, message):
 def test_another_encoding_is_named(load):
     with pytest.raises(ConfigError, match="save it as UTF-8"):
         load("min_confidence = 0.5", "utf-16")
+
+
+def test_builtin_relations_can_be_chosen_by_name_or_group(load):
+    assert set(load('builtin_relations = ["places", "sued"]').relations) == {*GROUPS["places"], "sued"}
+    assert set(load(f"builtin_relations = {list(GROUPS)}").relations) == set(builtin_relations())
+    with pytest.raises(ConfigError, match="'firms' is neither a group"):
+        load('builtin_relations = ["firms"]')
+    with pytest.raises(ConfigError, match="builtin_relations: must be true, false or a list"):
+        load("builtin_relations = 3")
+
+
+def test_a_relation_declared_under_one_of_the_later_names_is_the_users_own(load):
+    relations = load('[relations.supplies]\nhead = ["PERSON"]\n[relations."Located in"]').relations
+    assert (relations["supplies"].builtin, relations["supplies"].tail) == (False, ())
+    assert "located_in" not in relations
+    extended = load('[relations.supplies]\nbuiltin = true\npatterns = ["{head} equips {tail}"]').relations["supplies"]
+    assert (extended.builtin, extended.tail, len(extended.patterns)) == (True, ("ORG",), 1)
+    with pytest.raises(ConfigError, match="no built-in relation of that name"):
+        load("[relations.equips]\nbuiltin = true")

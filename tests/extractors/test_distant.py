@@ -100,7 +100,7 @@ def test_names_count_for_nothing(world):
             {"movers": 0, "born": "born_in", "everyone_says": False},
             id="identical tables, different names",
         ),
-        pytest.param(BUILTIN, {"movers": 0, "everyone_says": False}, id="another relation's patterns tell"),
+        pytest.param(BUILTIN, {"movers": 0, "everyone_says": False}, id="the starter tells"),
         pytest.param(
             BUILTIN | {"residence": PLACE},
             {"movers": 0, "lives": "residence", "everyone_says": False},

@@ -1,7 +1,3 @@
-import subprocess
-import sys
-from importlib.resources import files
-
 import numpy as np
 import pytest
 
@@ -11,8 +7,7 @@ from kbbuilder.extractors import pretrained
 from kbbuilder.extractors.encoder import EncoderExtractor, learn, learner, windows
 from kbbuilder.extractors.encoder.model import NETWORK_FILE, EncoderModel
 from kbbuilder.extractors.learning import Example, Material
-from kbbuilder.extractors.starter.extractor import SHIPPED
-from kbbuilder.extractors.store import publish_model
+from kbbuilder.extractors.store import current_model, publish_model
 from kbbuilder.records import Neighbourhood
 from tests.extractors.known_facts import FIRMS, World
 
@@ -42,6 +37,10 @@ def world(analyser, tmp_path_factory):
     return world
 
 
+def folder_of(world):
+    return current_model(world.context.models, "encoder").folder
+
+
 def test_it_learns_a_relation_with_its_direction_and_knows_words_that_are_alike(world):
     def score(wording):
         return world.score(wording, "buys", FIRMS[50], FIRMS[51])
@@ -63,7 +62,7 @@ def test_a_vote_does_not_depend_on_the_batch(world):
 def test_a_long_sentence_is_read_in_windows(world):
     filler = "and then it rained " * windows.MAX_PIECES
     arcs = world.arcs([f"{FIRMS[0]} bought {FIRMS[1]} {filler}and {FIRMS[2]} bought {FIRMS[3]}."])
-    logits = EncoderModel(SHIPPED).logits(arcs[0].sentence, [(arc.head, arc.tail) for arc in arcs])
+    logits = EncoderModel(folder_of(world)).logits(arcs[0].sentence, [(arc.head, arc.tail) for arc in arcs])
     assert np.isfinite(logits).all(axis=1).tolist() == [True, False, False, False, False, True]
 
 
@@ -72,22 +71,8 @@ def test_it_says_what_it_lacks(world, tmp_path):
         learn(world.context, world.material, tmp_path)
     with pytest.raises(ModelError, match="safetensors"):
         pretrained.load(str(tmp_path))
-    for file in SHIPPED.iterdir():
+    for file in folder_of(world).iterdir():
         if file.is_file():
             (tmp_path / file.name).write_bytes(file.read_bytes()[: 1000 if file.name == NETWORK_FILE else None])
     with pytest.raises(ModelError, match="train it again"):
         EncoderModel(tmp_path)
-
-
-def test_the_default_extractors_need_no_torch(tmp_path):
-    script = f"""import kbbuilder, sys
-sys.modules.update(torch=None, transformers=None, onnx=None, huggingface_hub=None)
-found = kbbuilder.KnowledgeBase({str(tmp_path)!r}).predict_documents("Ann Roe moved back to Oslo.", 0.3)
-print(*(each.relation for each in found), "onnxruntime" in sys.modules)"""
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "lives_in True\n"
-
-
-def test_the_shipped_weights_fit_in_15_megabytes():
-    folders = (files(f"kbbuilder.extractors.{name}") for name in ("starter", "gnn"))
-    weights = [file for folder in folders for file in folder.iterdir() if file.name.endswith((".npz", ".gz"))]
-    assert 10_000_000 < sum(len(file.read_bytes()) for file in weights) <= 15_000_000

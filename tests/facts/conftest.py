@@ -1,7 +1,6 @@
 import pytest
 
 from kbbuilder.config import load_config
-from kbbuilder.extractors.patterns import PatternExtractor
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.starter import StarterExtractor
 from kbbuilder.facts import Labeller
@@ -12,7 +11,7 @@ from kbbuilder.records import Neighbourhood, arcs_of
 def default_facts(analyser, parse, tmp_path_factory):
     folder = tmp_path_factory.mktemp("kb")
     context = Context(load_config(folder), folder, analyser.analyse, "analysis")
-    extractors, labeller = [PatternExtractor(context), StarterExtractor(context)], Labeller(context.config, folder)
+    extractors, labeller = [StarterExtractor(context)], Labeller(context.config, folder)
 
     def default_facts(text, least=context.config.min_confidence):
         parsed = parse(text)
@@ -23,7 +22,7 @@ def default_facts(analyser, parse, tmp_path_factory):
             votes = {name: [vote for vote in own if vote.arc == arc.kb_id] for name, own in cast.items()}
             for label in labeller.label(arc, votes):
                 head, tail = (
-                    names[each.entity] if each.kind in ("pronoun", "description") else each.text
+                    names[each.entity] if each.kind in ("pronoun", "description") or each.type == "NORP" else each.text
                     for each in arc.arguments(label.inverse)
                 )
                 notes = ["former"] * label.former + [f"title={label.title}"] * bool(label.title)

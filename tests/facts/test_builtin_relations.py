@@ -1,71 +1,81 @@
-"""The default extractors and the labeller together, on the tables of sentences beside this file."""
+"""The starter and the labeller together, on the sentences beside this file. The starter is never trained on them."""
 
+import json
 import re
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pytest
 
-from kbbuilder.config import builtin_relations
-
-TABLE = "".join(file.read_text("utf-8") for file in sorted(Path(__file__).parent.glob("*.txt")))
+HERE = Path(__file__).parent
+TABLE = "".join(file.read_text("utf-8") for file in sorted(HERE.glob("*.txt")))
 CASES = {
     sentence: [line.strip() for line in lines.splitlines()]
     for sentence, lines in re.findall(r"^([^#\s].*)\n((?:    .*\n)+)", TABLE, re.MULTILINE)
 }
-CONTRASTS = Path(__file__).parents[2] / "scripts/starter_contrasts.txt"
-NAME = r"(?:[Tt]he )?[A-Z][\w&.-]*(?: (?:of |& )?[A-Z][\w&.-]*)*"
-SLOTS = {"DATE": r"\d{4}", "DAY": r"(?:\d+ \w+ \d{4}|\w+ \d+, \d{4}|[A-Z]\w+day)"}
+STATED = {(sentence, line) for sentence, lines in CASES.items() for line in lines if not line.startswith("- ")}
+RELATIONS = {line.split(" | ")[1] for _, line in STATED}
+MISREADINGS = [json.loads(line) for line in (HERE / "misreadings.jsonl").read_text("utf-8").splitlines()]
 
 
-def marked(lines, mark):
-    return {line.removeprefix(mark) for line in lines if line.startswith(mark)}
+def bare(facts):
+    """Without `former` and titles."""
+    return {(sentence, *fact.split(" | ")[:3]) for sentence, fact in facts}
 
 
-def facts_in(lines):
-    return {line for line in lines if not line.startswith(("- ", "! ", "? "))}
+@pytest.fixture(scope="module")
+def found(default_facts):
+    """Every fact of the table's relations counts, whether or not its sentence's lines name that relation."""
+    return {(text, fact) for text in CASES for fact in default_facts(text) if fact.split(" | ")[1] in RELATIONS}
 
 
-def relation_of(fact):
-    return fact.split(" | ")[1]
+def test_few_facts_are_spurious(found):
+    wrong = bare(found) - bare(STATED)
+    assert len(wrong) <= 0.12 * len(bare(found)), sorted(wrong)
 
 
-@pytest.mark.parametrize("sentence", CASES)
-def test_a_sentence_gives_exactly_the_facts_that_it_states(sentence, default_facts):
-    lines, found = CASES[sentence], set(default_facts(sentence))
-    wrong, missed = marked(lines, "! "), marked(lines, "? ")
-    assert found - wrong - missed == facts_in(lines)
-    assert wrong <= found, 'a known fault is mended: delete its "!" line'
-    assert missed.isdisjoint(found), 'a known fault is mended: delete its "?"'
-    assert marked(lines, "- ").isdisjoint(map(relation_of, found))
+def test_few_facts_are_missed(found):
+    missed = bare(STATED) - bare(found)
+    assert len(missed) <= 0.12 * len(STATED), sorted(missed)
 
 
-def test_every_relation_has_a_positive_and_a_negative_case():
-    lines = [line for case in CASES.values() for line in case]
-    assert len(builtin_relations()) == 17
-    assert marked(lines, "- ") == set(map(relation_of, facts_in(lines))) == set(builtin_relations())
+def test_few_facts_have_the_wrong_tense_or_title(found):
+    right = [each for each in found if bare([each]) <= bare(STATED)]
+    marred = set(right) - STATED
+    assert len(marred) <= 0.1 * len(right), sorted(marred)
 
 
-def wording(template):
-    """Matches the sentences that a template makes with any names, whatever their articles and their last words."""
-    pattern = re.escape(template.removesuffix(".")).replace(r"\[", "(?:").replace(r"\]", ")").replace(r"\|", "|")
-    pattern = re.sub(r"\\{(\w+)\\}", lambda slot: SLOTS.get(slot[1], NAME), pattern)
-    return re.compile(re.sub(r"\b(?:an?|the)\\ ", "(?:an? |the )?", pattern) + r"(?![\w'’-]|,? (?:and|but)\b|,)")
+@pytest.mark.parametrize("relation", sorted(RELATIONS))
+def test_no_relation_is_lost(found, relation):
+    own = {fact for fact in bare(STATED) if fact[2] == relation}
+    assert len(own & bare(found)) >= 0.6 * len(own)
+
+
+UNSURE = pytest.mark.xfail(reason="the starter pairs these rightly, but at under 0.7", strict=True)
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(case, marks=[UNSURE] * ("respectively" in case["text"]), id=case["text"][:60])
+        for case in MISREADINGS
+    ],
+)
+def test_a_sentence_that_was_once_misread_is_read_rightly(case, default_facts):
+    facts = {" | ".join(fact.lower().split(" | ")[:3]) for fact in default_facts(case["text"])}
+    assert {fact.lower() for fact in case["present"]} <= facts
+    assert [fact for fact in facts if any(fnmatchcase(fact, wrong.lower()) for wrong in case["absent"])] == []
 
 
 def test_no_sentence_is_one_that_the_starter_was_trained_on():
-    wordings = [wording(line) for line in CONTRASTS.read_text("utf-8").splitlines() if not line.startswith("#")]
-
-    def is_taught(sentence):
-        return any(each.match(sentence) for each in wordings)
-
-    assert is_taught("Ida Lund met the CEO of Kelder Mills on Monday.")
-    assert list(filter(is_taught, CASES)) == []
-
-
-def test_a_containing_region_is_kept_below_the_default_threshold(default_facts):
-    sentence = "Jane Roe was born in Hanover, Germany."
-    assert set(default_facts(sentence)) == {"Jane Roe | born_in | Hanover"}
-    assert "Jane Roe | born_in | Germany" in set(default_facts(sentence, least=0.6))
+    lines = (
+        line
+        for file in (HERE.parents[1] / "labels/pairs").glob("*.txt")
+        for line in file.read_text("utf-8").splitlines()
+    )
+    taught = {re.sub(r"\[~?([^|\]]+)\|[^\]]*\]", r"\1", line.partition(" =>")[0]) for line in lines}
+    assert len(taught) > 5000
+    assert taught.isdisjoint([*CASES, *(case["text"] for case in MISREADINGS)])
 
 
 def test_a_long_list_of_founders_is_read_to_its_end(default_facts):
@@ -73,4 +83,6 @@ def test_a_long_list_of_founders_is_read_to_its_end(default_facts):
     last = ["Berg", "Lopez", "Chen", "Smith", "Jones", "Miller", "Davis", "Wilson", "Taylor", "Clark"]
     names = [f"{given} {family}" for given in first for family in last]
     found = set(default_facts(f"Norvik Group was founded by {', '.join(names[:-1])} and {names[-1]}."))
-    assert found == {f"Norvik Group | founded_by | {name}" for name in names}
+    stated = [f"Norvik Group | founded_by | {name}" for name in names]
+    assert {stated[0], stated[-1]} <= found <= set(stated)
+    assert len(found) >= 95

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from kbbuilder.records import Document
+from kbbuilder.starter.outputs import RELATIONS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PURCHASE = "Halden Marine Inc. acquired Voltara Batteries Ltd. in 2015."
@@ -17,12 +18,12 @@ def lines(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-def test_the_examples_give_facts_of_every_builtin_relation(cli, kb, triples):
+def test_the_examples_give_facts_of_the_first_seventeen_relations(cli, kb, triples):
     output = cli("build", EXAMPLES).stdout
     assert "7 added" in output
     assert "0 pending" in output
-    assert {relation for _, relation, _ in triples()} == set(kb.config.relations)
-    assert len(kb.config.relations) == 17
+    assert {relation for _, relation, _ in triples()} >= set(RELATIONS[:17])
+    assert len(kb.config.relations) == 51
     assert triples("owned_by") == {
         ("Voltara Batteries", "owned_by", "Halden Marine"),
         ("Brightwater Propulsion", "owned_by", "Halden Marine"),
@@ -86,7 +87,7 @@ def test_an_edit_replaces_the_old_arcs_and_facts(add, triples, cypher):
 
 
 def test_removal_keeps_only_what_other_documents_support(kb, add, triples, snapshot):
-    empty = (kb.status(), snapshot())[1]
+    empty = (kb.extract(), snapshot())[1]
     add(a=f"{BIRTH} She lives in Bergen.", b="Ingrid Solberg, who was born in Trondheim, spoke first.")
     assert kb.remove("a") == 1
     [fact] = kb.facts()
@@ -124,7 +125,8 @@ def test_a_lower_threshold_lists_more_and_a_higher_one_moves_the_graph(kb, add, 
     assert not kb.explain(fact.kb_id)[0].believed
 
 
-def test_explain_shows_each_vote_and_its_reason(cli, add):
+def test_explain_shows_each_vote_and_its_reason(cli, add, configure):
+    configure('[relations.born_in]\npatterns = ["{head} was born in {tail}"]')
     add(a=BIRTH)
     [explanation] = lines(cli("explain", "ingrid solberg", "born_in", "Trondheim", "--json"))
     [ground] = explanation["grounds"]
@@ -178,7 +180,7 @@ def test_a_later_report_makes_a_fact_former_and_ends_the_conflict(kb, add):
 def test_a_relations_name_is_never_code(kb, add, configure, cypher, triples):
     names = ["arc", "Mentions", "sells `to`]->() DETACH DELETE head //", 'it\'s "in"']
     table = '[relations.{}]\npatterns = ["{{head}} supplies {{tail}}"]\n'
-    configure("".join(table.format(json.dumps(name)) for name in names))
+    configure("builtin_relations = false\n" + "".join(table.format(json.dumps(name)) for name in names))
     add(a="Voltara Batteries Ltd. supplies Halden Marine Inc.")
     assert {relation for _, relation, _ in triples()} == set(names)
     assert {row["type"] for row in cypher("MATCH ()-[f]->() WHERE f.support = 1 RETURN type(f) AS type")} == {
@@ -187,6 +189,6 @@ def test_a_relations_name_is_never_code(kb, add, configure, cypher, triples):
         "SELLS_TO_DETACH_DELETE_HEAD",
         "IT_S_IN",
     }
-    configure("")
+    configure('builtin_relations = ["spouse"]')
     kb.extract()
     assert not cypher("MATCH ()-[f]->() WHERE f.support IS NOT NULL OR f.votes[0] CONTAINS 'Mentions' RETURN f")

@@ -30,7 +30,7 @@ def piece(rng, number):
 
 def test_a_claim_is_always_the_fold_of_its_evidence(kb, cypher):
     rng = random.Random(0)
-    database = kb._site.database()
+    database = kb._connection.database()
     for step in range(80):
         numbers = rng.sample(range(30), rng.choice([1, 1, 2, 8]))
         rows = [piece(rng, number) for number in numbers if rng.random() < (0.7 if step < 50 else 0.1)]

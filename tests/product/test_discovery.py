@@ -29,7 +29,7 @@ _DISCOVERED = {}
 def clusters(kb, tmp_path_factory):
     """By name and tail type. The transformer reads the texts for the first test only."""
     kb.ingest_documents(Document.of_record("test", str(number), text) for number, text in enumerate(TEXTS))
-    kb.extract("patterns")
+    kb.extract()
     if _DISCOVERED:
         shutil.copy(_DISCOVERED["file"], kb.folder)
     else:
@@ -54,7 +54,7 @@ def test_clusters_are_relations_with_a_direction(kb, cli, clusters):
     sued = clusters["sued", "ORG"]
     assert {("Acme", "Elvar"), ("Gavix", "Borex")} <= pairs(sued.examples)
     assert [(each.phrase, each.inverse) for each in sued.wordings] == [("sued", False), ("was sued by", True)]
-    assert not sued.matches
+    assert [(each.relation, each.inverse) for each in sued.matches] == [("sued", False)]
     assert [(each.relation, each.inverse) for each in clusters["bought", "ORG"].matches] == [("owned_by", True)]
 
     printed = cli("discover", "--last", "--examples", 10, "--json").stdout

@@ -49,8 +49,8 @@ def test_importing_again_replaces_and_remove_takes_out(kb, add, triples, snapsho
 
 
 def test_an_undeclared_relation_imports_nothing(cli, cypher, tmp_path):
-    result = cli("import", known(tmp_path, "A,lives_in,B", "A,supplies,B"), status=1)
-    assert '[relations."supplies"]' in result.stderr
+    result = cli("import", known(tmp_path, "A,lives_in,B", "A,sponsors,B"), status=1)
+    assert '[relations."sponsors"]' in result.stderr
     assert not cypher("MATCH (n:KbKnown) RETURN n")
 
 

@@ -74,7 +74,7 @@ def test_any_history_ends_where_a_fresh_build_would(
             kb.remove(doomed)
             del texts[doomed]
         elif step == "extract":
-            kb.extract(rng.choice([None, "patterns", "gossip"]))
+            kb.extract(rng.choice([None, "starter", "gossip"]))
         elif step == "merge":
             try:
                 kb.merge_entities(*rng.sample(PEOPLE, 2))
@@ -235,7 +235,8 @@ def test_only_the_readers_of_a_changed_sample_are_pending(kb, gossip, add):
     assert kb.status().pending == 2
 
 
-def test_one_extractor_alone_leaves_the_others_pending(kb, add):
+def test_one_extractor_alone_leaves_the_others_pending(kb, add, configure):
+    configure('[relations.born_in]\npatterns = ["{head} was born in {tail}"]')
     add(extract=False, a="Ingrid Solberg was born in Oslo.")
     assert [kb.extract("patterns").labelled for _ in range(2)] == [1, 0]
     assert [vote.extractor for vote in kb.explain("Oslo")[0].grounds[0].votes] == ["patterns"]

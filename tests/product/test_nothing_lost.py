@@ -122,14 +122,14 @@ steps = st.one_of(
     st.tuples(st.just("write"), names, st.integers(0, 999)),
     st.tuples(st.just("remove"), names),
     st.tuples(st.just("merge"), st.permutations(PEOPLE) | st.permutations(FIRMS)),
-    st.tuples(st.just("extract"), st.sampled_from([None, "patterns"])),
+    st.tuples(st.just("extract"), st.sampled_from([None, "starter"])),
 )
 
 
 def test_any_sequence_of_adding_editing_removing_merging_and_extracting(kb, add, cypher, snapshot, wipe):
     @settings(max_examples=6, phases=[Phase.explicit, Phase.generate])
     @given(st.lists(steps, min_size=6, max_size=10))
-    @example([("merge", FIRMS), ("write", "a", 5), ("remove", "b"), ("extract", "patterns"), ("write", "b", 6)])
+    @example([("merge", FIRMS), ("write", "a", 5), ("remove", "b"), ("extract", "starter"), ("write", "b", 6)])
     def live(history):
         wipe()
         texts = {"a": story(random.Random(0)), "b": story(random.Random(1))}

@@ -162,7 +162,7 @@ def test_keys_in_a_real_terminal(kb, add, triples):
         assert press("u", after="the last") == believed - {BORN} != believed
         assert press("r", after="relabel") == believed
         press("l", after="quit")
-        press("2", after="back")
+        press("5", after="back")
         assert ("Ingrid Solberg", "lives_in", "Oslo") in press("\x03", after="the last")
         assert process.wait(60) == 0
     finally:

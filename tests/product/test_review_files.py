@@ -8,7 +8,7 @@ import pytest
 from kbbuilder.errors import InputError, OutputError
 
 TEXTS = {
-    "a": '=HYPERLINK("x"); Ingrid Solberg was born in Oslo.',
+    "a": "=1+2; Ingrid Solberg was born in Oslo.",
     "b": "Priya Raman was born\nin Chennai, “as Łucja knew”.",
     "c": "Daniel Okafor was born in Lagos.",
 }

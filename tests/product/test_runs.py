@@ -29,7 +29,7 @@ def folder(tmp_path):
 
 def test_a_fact_that_an_edit_retracts_and_publishes_again_is_neither_lost_nor_gained(kb, cli, cypher, folder):
     assert kb.build(folder).gained == 2
-    (folder / "a.txt").write_text(f"{CHENNAI} {OSLO} Turin is a city.")
+    (folder / "a.txt").write_text(f"{CHENNAI} {OSLO} Turin was quiet.")
     (folder / "broken.pdf").write_bytes(b"%PDF-1.7 cut short")
     assert "1 fact gained, 1 lost" in cli("build", folder, status=3).stdout
     second, first = kb.runs()

@@ -202,7 +202,7 @@ def test_tagged_documents_teach_entities_and_the_rest_are_parsed_again(kb, add):
         return Document.of_text(text, (Tag(start, start + 8, "U-DRUG"),), fully_tagged=True)
 
     kb.ingest_documents(map(tagged, range(30)))
-    add(extract=False, note="Anna Berg gave zorbatol to the nurses.")
+    add(extract=False, note="In 2019, nurses in Oslo gave zorbatol to the patients.")
     assert kb.search_entities("zorbatol")[0].documents == 30
     assert states(kb.train()) == {"ner": "trained"}
     assert [(each.type, each.documents) for each in kb.search_entities("zorbatol")] == [("DRUG", 31)]

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kbbuilder.errors import InputError
-from kbbuilder.text.iob import Chunk, decode
+from kbbuilder.records.tokens import Chunk
+from kbbuilder.text.iob import decode
 
 TYPES = st.sampled_from(["ORG", "GPE", "WORK-OF-ART"])
 LAYOUTS = st.lists(st.tuples(st.integers(0, 2), st.integers(1, 4), TYPES), max_size=8)

@@ -86,8 +86,9 @@ def test_what_is_unread_makes_no_mentions_and_is_placed(parse):
     assert f"character {text.index('La empresa')} (“La empresa tiene" in reason and '"es"' in reason
 
 
-def test_a_parse_stored_without_languages_and_lead_ins_still_opens(parse):
+def test_a_parse_stored_without_languages_lead_ins_and_scores_still_opens(parse):
     parsed = parse(ENGLISH[0])
     sentences, entities, _ = msgspec.to_builtins(parsed)
     old = msgspec.msgpack.encode([[sentence[:10] for sentence in sentences], entities])
-    assert msgspec.msgpack.decode(old, type=Parse) == parsed
+    unscored = tuple(msgspec.structs.replace(each, scores=(), statuses=()) for each in parsed.sentences)
+    assert msgspec.msgpack.decode(old, type=Parse) == msgspec.structs.replace(parsed, sentences=unscored)

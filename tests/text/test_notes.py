@@ -85,7 +85,7 @@ def test_the_first_year_of_a_span_before_christ_is_no_date(parse):
     assert [entity for entity in found.entities if entity.type == "DATE"] == []
 
 
-def test_a_national_post_names_the_country(parse):
+def test_a_nationality_names_the_country(parse):
     found = parse("Italian Prime Minister Giulia Ferri met an Italian painter in Italy.")
     ids = {entity.kb_id: entity.name for entity in found.entities}
-    assert [ids[m.entity] for m in found.sentences[0].mentions if "Ital" in m.text] == ["Italy", "Italian", "Italy"]
+    assert [ids[m.entity] for m in found.sentences[0].mentions if "Ital" in m.text] == ["Italy"] * 3

@@ -155,11 +155,10 @@ def parses():
 
 
 def starter_votes():
+    from kbbuilder.extractors import starter
     from kbbuilder.starter.calibration import Calibration
 
-    from kbbuilder.extractors import starter
-
-    calibration = Calibration(1.2, -0.1, {"born_in": 0.3}, ("spouse",))
+    calibration = Calibration(1.2, -0.2, -0.1, {"born_in": 0.3}, ("spouse",))
     with patch.object(starter, "shipped_calibration", lambda: calibration):
         return _votes(starter.StarterExtractor(_context()))
 

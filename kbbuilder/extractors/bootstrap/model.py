@@ -9,7 +9,7 @@ import msgspec
 from kbbuilder.extractors.bootstrap.corpus import Kinds, Occurrence, Pair
 from kbbuilder.extractors.bootstrap.resemblance import Resemblance
 from kbbuilder.extractors.bootstrap.wording import Pattern, similarity, stem
-from kbbuilder.records import CONCEPT, DATE, ROLE, UNKNOWN
+from kbbuilder.records import CONCEPT, DATE, UNKNOWN, VALUES
 
 MODEL_FILE = "patterns.json"
 _UNTYPED = 0.88
@@ -39,7 +39,7 @@ class Slot(msgspec.Struct, frozen=True):
             return 1.0
         if kinds[0] in self.types:
             return self.other_kinds
-        if {DATE, ROLE, CONCEPT}.issuperset(self.types) or kinds[0] in (DATE, ROLE, CONCEPT):
+        if {*VALUES, CONCEPT}.issuperset(self.types) or kinds[0] in (*VALUES, CONCEPT):
             return 0.0 if kinds[0] == DATE or self.types == (DATE,) else _UNSEEN_TYPE
         return self.other_kinds * (_UNTYPED if UNKNOWN in (kinds[0], *self.types) else _UNSEEN_TYPE)
 

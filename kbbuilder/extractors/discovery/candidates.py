@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kbbuilder.extractors.openie import phrases_of
 from kbbuilder.extractors.patterns.structure import Step, structure_of
-from kbbuilder.records import ROLE, Arc, Mention, pair_of
+from kbbuilder.records import KIND, ROLE, Arc, Mention, pair_of
 
 MAX_ARCS = 4_000
 MAX_WORDS = 100_000
@@ -69,7 +69,7 @@ def candidates_of(arcs: Sequence[Arc]) -> Iterator[Candidate]:
 def is_telling(candidate: Candidate) -> bool:
     """Whether it says how two things are related, and not only what one of them is."""
     is_bare = candidate.phrase in ("", "is", "are", "was", "were", "am")
-    return not is_bare and all(mention.type != ROLE for mention in candidate.mentions)
+    return not is_bare and all(mention.type not in (ROLE, KIND) for mention in candidate.mentions)
 
 
 def sample_of(candidates: Iterable[Candidate]) -> list[Candidate]:

@@ -1,4 +1,4 @@
-"""What the config alone says of a sentence: which relations claim it, by a pattern or by a word of their name.
+"""Which relations claim a sentence before any table is read: by a pattern, the starter, or a word of their name.
 
 A table cannot tell "born in" from "lives in" when nobody in it has moved. The declarations can.
 """
@@ -10,13 +10,16 @@ from contextlib import suppress
 from functools import lru_cache
 
 from kbbuilder.config import Relation
+from kbbuilder.config.builtin import OTHER_NAMES
 from kbbuilder.errors import IdleError
 from kbbuilder.extractors.distant.instances import Instance, Pair
 from kbbuilder.extractors.learning import Pairs
 from kbbuilder.extractors.patterns import PatternExtractor
 from kbbuilder.extractors.protocol import Context
+from kbbuilder.extractors.starter import StarterExtractor
 from kbbuilder.records import Neighbourhood
 
+_LIKELY = 0.5
 _MAX_LINKS = 2
 """A word on a longer path is seldom about both arguments."""
 _FILLERS = (
@@ -28,7 +31,10 @@ class Claims:
     def __init__(self, context: Context, instances: Sequence[Instance], known: Pairs) -> None:
         relations = context.config.relations
         self._names = {name: _stems([name, *each.templates]) for name, each in relations.items()}
-        self._words = {name: self._names[name] | _stems(each.patterns) for name, each in relations.items()}
+        self._words = {
+            name: self._names[name] | _stems([*each.patterns, OTHER_NAMES.get(name, "") if each.builtin else ""])
+            for name, each in relations.items()
+        }
         self._claimants: dict[str, set[str]] = defaultdict(set)
         by_stems: dict[frozenset[str], list[Instance]] = defaultdict(list)
         for instance in instances:
@@ -38,10 +44,11 @@ class Claims:
             named = [each for found, own in by_stems.items() if found & stems for each in own]
             for instance in _borne_out(named, relations[name], known.get(name)):
                 self._claimants[instance.arc.kb_id].add(name)
-        with suppress(IdleError):
-            arcs = list({instance.arc.kb_id: instance.arc for instance in instances}.values())
-            for vote in PatternExtractor(context).vote(arcs, Neighbourhood()):
-                self._claimants[vote.arc].add(vote.relation)
+        arcs = list({instance.arc.kb_id: instance.arc for instance in instances}.values())
+        for extractor, least in ((PatternExtractor, 0.0), (StarterExtractor, _LIKELY)):
+            with suppress(IdleError):
+                for vote in extractor(context).vote(arcs, Neighbourhood()):
+                    self._claimants[vote.arc].update([vote.relation] * (vote.score >= least))
 
     def of(self, instance: Instance) -> set[str]:
         """The relations that claim its arc, in either direction."""

@@ -111,7 +111,9 @@ def _survey(name: str, relation: Relation, material: Material, instances: list[I
     doubted = contradicted(pairs_by_wording(in_table), pairs_by_wording(rivals), relation.single_value)
     kin = claims.akin(name)
     # A relation that the config says nothing about may be any of the others.
-    is_understood = bool(relation.patterns or kin) or len({instance.pair for instance in anchors}) > 1
+    is_understood = (
+        bool(relation.builtin or relation.patterns or kin) or len({instance.pair for instance in anchors}) > 1
+    )
     listed, unknown, refuted = (defaultdict[Pair, list[Instance]](list) for _ in range(3))
     misleading = []
     for instance in instances:

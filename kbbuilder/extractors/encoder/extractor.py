@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from importlib.metadata import version
 from itertools import groupby
 
 from scipy.special import expit
@@ -10,7 +11,7 @@ from kbbuilder.errors import IdleError
 from kbbuilder.extractors.encoder.model import EncoderModel
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.store import current_model
-from kbbuilder.records import MIN_SCORE, Arc, Neighbourhood, Vote
+from kbbuilder.records import MIN_SCORE, Arc, Neighbourhood, Vote, digest
 
 REASON = "the encoder's reading of the sentence"
 
@@ -24,7 +25,7 @@ class EncoderExtractor:
         if stored is None:
             raise IdleError("it has no model; `kbbuilder import` labelled sentences, then run `kbbuilder train`")
         self._folder, self._relations = stored.folder, context.config.relations
-        self.version = stored.version
+        self.version = digest(stored.version, version("onnxruntime"), length=12)  # Its releases round differently.
 
     @cached_property
     def _model(self) -> EncoderModel:

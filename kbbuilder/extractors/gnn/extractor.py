@@ -30,7 +30,7 @@ class GnnExtractor:
     def __init__(self, context: Context) -> None:
         config, stored = context.config, current_model(context.models, self.name)
         folders: list[Traversable] = [stored.folder] if stored else []
-        folders += [SHIPPED] * (config.gnn.starter and config.builtin_relations)
+        folders += [SHIPPED] * (config.gnn.starter and any(each.builtin for each in config.relations.values()))
         if not folders:
             raise IdleError("it has no model; run `kbbuilder train`, or set starter = true under [gnn]")
         self._shares: list[tuple[Traversable, dict[str, Relation]]] = []
@@ -38,7 +38,8 @@ class GnnExtractor:
         free = dict(config.relations)
         for folder in folders:
             description = describe(folder)
-            own = {name: free[name] for name in sorted(free.keys() & {*description.infers, *description.states})}
+            learnt = sorted(free.keys() & {*description.infers, *description.states})
+            own = {name: free[name] for name in learnt if folder is not SHIPPED or free[name].builtin}
             free = {name: relation for name, relation in free.items() if name not in description.infers}
             self._shares += [(folder, own)] * bool(own)
             weights = crc32((folder / WEIGHTS_FILE).read_bytes()) if folder is SHIPPED else stored and stored.version

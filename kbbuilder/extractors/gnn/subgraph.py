@@ -8,14 +8,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from kbbuilder.records import DATE, ROLE, Arc, Link, Neighbourhood, pair_of
+from kbbuilder.records import VALUES, Arc, Link, Neighbourhood, pair_of
 
 STRETCH = 600
 """A document is read in stretches of whole sentences with about this many arcs."""
 FAN_OUT = 32
 """Of the steps from an entity, only the first so many are combined with all the others."""
-_DEAD_ENDS = (DATE, ROLE)
-"""That two arcs share a year or a job title says nothing."""
 
 Accepts = Callable[[str, str], bool]
 
@@ -87,7 +85,7 @@ def _subgraph(arcs: Sequence[Arc], around: Neighbourhood, accepts: Accepts) -> S
     own, joined = (max(forwards[: len(arcs)]) | 1) + 1, len(pairs)
     leaving: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for (head, tail), number in pairs.items():
-        if kinds[head] not in _DEAD_ENDS:
+        if kinds[head] not in VALUES:
             leaving[head].append((tail, number))
     paths = []
     for steps in leaving.values():
@@ -102,7 +100,7 @@ def _subgraph(arcs: Sequence[Arc], around: Neighbourhood, accepts: Accepts) -> S
 
 def _links(arcs: Sequence[Arc], around: Neighbourhood) -> list[Link]:
     own = [arc.link for arc in arcs]
-    entities = {each.entity or "" for arc in arcs for each in (arc.head, arc.tail) if each.type not in _DEAD_ENDS}
+    entities = {each.entity or "" for arc in arcs for each in (arc.head, arc.tail) if each.type not in VALUES}
     samples = [around.incident.get(entity, ()) for entity in entities]
     samples += [around.parallel.get(pair, ()) for pair in {pair_of(*arc.pair) for arc in arcs}]
     taken = {link.kb_id for link in own}

@@ -130,7 +130,9 @@ class Tree:
 
     def type(self, node: int) -> str | None:
         """The type of the name, date or pronoun at a node."""
-        return next((each.type for each in self.mentions.get(node, ()) if each.kind not in ("role", "concept")), None)
+        return next(
+            (each.type for each in self.mentions.get(node, ()) if each.kind not in ("role", "concept", "class")), None
+        )
 
     def is_noun(self, node: int) -> bool:
         """Whether it is a noun that is not part of a name."""

@@ -2,7 +2,7 @@
 // Draws the graph and fills the panel beside it. What is chosen is in the address, so Back works.
 // Users' text enters the page only as text nodes, or in copies of the cards that are already there.
 const MAX_NEIGHBOURS = 24, MAX_LABELLED_EDGES = 28, MAX_NAME = 26, MAX_FOUND = 100, LARGE = 11;
-const FAMILIES = { PERSON: "person", ORG: "organisation", GPE: "place", LOC: "place", FAC: "place", DATE: "value", ROLE: "value" };
+const FAMILIES = { PERSON: "person", ORG: "organisation", GPE: "place", LOC: "place", FAC: "place", DATE: "value", ROLE: "value", KIND: "value" };
 const LEGEND = { person: "person", organisation: "organisation", place: "place", value: "date or role", other: "other" };
 
 const [graph, panel, search, back, caption, legend] =

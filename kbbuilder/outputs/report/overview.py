@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from itertools import zip_longest
 
-from kbbuilder.records import DATE, ROLE
+from kbbuilder.records import VALUES
 from kbbuilder.records.report import Survey
 from kbbuilder.records.results import Fact
 
@@ -19,7 +19,7 @@ def overview(survey: Survey) -> list[Fact]:
     hubs = survey.main[:HUBS]
 
     def dullness(fact: Fact) -> tuple[object, ...]:
-        is_value = not {fact.head_type, fact.tail_type}.isdisjoint((DATE, ROLE))
+        is_value = not {fact.head_type, fact.tail_type}.isdisjoint(VALUES)
         lesser = min(survey.degrees[fact.head_id], survey.degrees[fact.tail_id])
         return is_value, fact.inferred, -lesser, -fact.support, -fact.confidence, fact.kb_id
 

@@ -5,11 +5,11 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
-from kbbuilder.text.linking import well_known
+from kbbuilder.english import well_known
+from kbbuilder.english.name_lexicon import GROUPS, PERSON, PLACES, realm
+from kbbuilder.english.spelling import abbreviates, core_of, initials_of, is_acronym, words_of
 from kbbuilder.text.linking.clues import defines
 from kbbuilder.text.linking.discourse import MAX_CLIMB, Line, Referent, Spot
-from kbbuilder.text.linking.lexicon import GROUPS, PERSON, PLACES, realm
-from kbbuilder.text.linking.spelling import abbreviates, core_of, initials_of, is_acronym, words_of
 
 _HOW = r"(?:also|or|and|now|then|later|often|sometimes|simply|just|more|most|better|best|otherwise|is|was|\w+ly)"
 _CUES = (

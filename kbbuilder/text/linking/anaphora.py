@@ -1,23 +1,26 @@
-"""Reads a document once, resolving its pronouns and its descriptions, such as "the company", as they come."""
+"""Reads a document once, resolving its pronouns and its descriptions, such as "the company", as they come.
+
+These rules choose a referent because they abstain where the starter would guess. The starter then weighs their choice.
+"""
 
 from collections.abc import Sequence
 
-from kbbuilder.records import UNKNOWN, Mention
-from kbbuilder.text.linking.clues import type_of_noun
-from kbbuilder.text.linking.discourse import SUBJECTS, Line, Referent, Spot
-from kbbuilder.text.linking.lexicon import (
+from kbbuilder.english.name_lexicon import (
     EITHER,
     GROUPS,
     HONORIFICS,
     KINDS,
-    ORG,
     PEOPLE,
     PERSON,
     RELATIVES,
     SYNONYMS,
     realm,
 )
-from kbbuilder.text.linking.pronouns import GENDERS, PLURAL, THING, antecedent, first_person, may_be_firm
+from kbbuilder.records import UNKNOWN, Mention
+from kbbuilder.text.linking.certainty import Certainty
+from kbbuilder.text.linking.clues import type_of_noun
+from kbbuilder.text.linking.discourse import SUBJECTS, Line, Referent, Spot
+from kbbuilder.text.linking.pronouns import GENDERS, PLURAL, THING, antecedent, first_person
 from kbbuilder.text.linking.salience import Salience
 
 _GENERAL = frozenset({"company", "firm", "group", "organization", "organisation", "band", "club", "city", "film"})
@@ -25,13 +28,13 @@ _GENERAL = frozenset({"company", "firm", "group", "organization", "organisation"
 _HARMLESS_ADJECTIVES = frozenset({"new", "young", "entire", "whole"})
 
 
-def resolve_anaphora(lines: Sequence[Line], topic: Referent | None) -> None:
+def resolve_anaphora(lines: Sequence[Line], topic: Referent | None, certainty: Certainty) -> None:
     salience = Salience(topic, _opener(lines))
     for line in lines:
         for token, tag in enumerate(line.sentence.tags):
             if spot := line.covering.get(token):
                 if token == spot.mention.root:
-                    _read_mention(spot, salience)
+                    _read_mention(spot, salience, certainty)
             elif tag in ("NN", "NNS") or token in line.roles:
                 _read_noun(line, token, salience)
             elif line.word(token) == "one" and line.sentence.deps[token] in SUBJECTS:
@@ -50,11 +53,11 @@ def _opener(lines: Sequence[Line]) -> Referent | None:
     return None if any(other and realm(other.type) == realm(opener.type) for other in others) else opener
 
 
-def _read_mention(spot: Spot, salience: Salience) -> None:
+def _read_mention(spot: Spot, salience: Salience, certainty: Certainty) -> None:
     line, token = spot.line, spot.mention.root
     is_pronoun = spot.mention.kind == "pronoun"
     if is_pronoun and not spot.referent:
-        spot.referent = antecedent(spot, salience)
+        spot.referent = antecedent(spot, salience, certainty)
     if spot.referent and spot.referent.type not in GROUPS:
         salience.note(spot.referent, line, token, least=0.7 if is_pronoun else 0)
         if line.dependents(token, "conj"):
@@ -129,12 +132,12 @@ def _described(line: Line, token: int, salience: Salience) -> Referent | None:
         if referent.vague or noun not in _GENERAL or not KINDS.keys().isdisjoint(referent.nouns):
             return 0
         is_untyped = referent.type == UNKNOWN and (referent is salience.topic or referent is salience.opener)
-        return 0.6 if referent.type == kind else 0.3 if is_untyped or (kind == ORG and may_be_firm(referent)) else 0
+        return 0.6 if referent.type == kind else 0.3 if is_untyped else 0
 
     found = salience.best(line, token, fit, reach=4, floor=0.06)
     if found and noun in KINDS and KINDS.keys().isdisjoint(found.nouns):
         found.nouns.add(noun)
-        if not found.vague and found.type != kind and (found.type == UNKNOWN or may_be_firm(found)):
+        if not found.vague and found.type == UNKNOWN:
             found.type, found.firm = KINDS[noun], True
     return found
 

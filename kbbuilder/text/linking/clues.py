@@ -1,18 +1,13 @@
-"""What a name's spelling and its own sentence show of its type and gender. Each rule may abstain."""
+"""What a name's own sentence shows of it beyond its type: its gender, what it is called, and its region."""
 
 from collections.abc import Iterator
 
-from kbbuilder.records import UNKNOWN
-from kbbuilder.text.linking import well_known
-from kbbuilder.text.linking.discourse import MAX_CLIMB, SUBJECTS, Line, Spot
-from kbbuilder.text.linking.frames import fitting_types
-from kbbuilder.text.linking.guessing import could_be_person
-from kbbuilder.text.linking.lexicon import (
+from kbbuilder.english import well_known
+from kbbuilder.english.name_lexicon import (
     EITHER,
     FIRST_NAMES,
     GPE,
     GROUPS,
-    GUESSES,
     HEADS,
     HONORIFICS,
     KINDS,
@@ -20,17 +15,11 @@ from kbbuilder.text.linking.lexicon import (
     PEOPLE,
     PERSON,
     PLACES,
-    RELATIVES,
 )
-from kbbuilder.text.linking.spelling import core_of, head_of, words_of
+from kbbuilder.english.spelling import core_of, head_of, words_of
+from kbbuilder.records import UNKNOWN
+from kbbuilder.text.linking.discourse import MAX_CLIMB, SUBJECTS, Line, Spot
 
-_LIFE_EVENTS = frozenset({"die", "marry", "graduate", "divorce"})
-_DONE_TO_PEOPLE = frozenset({"bear", "educate", "marry", "bury", "baptize", "ordain", "knight"})
-_DONE_TO_FIRMS = frozenset({"acquire", "headquarter", "found", "cofound", "incorporate"})
-_DEALS = frozenset({"buy", "acquire", "purchase"})
-_FIRMS_HAVE = frozenset({"ceo", "subsidiary", "founder", "cofounder", "shareholder", "employee", "executive", "cfo"})
-_HAPPEN_IN_PLACES = frozenset({"bear", "base", "headquarter", "live", "die", "locate", "settle", "reside", "raise"})
-_RULERS = frozenset({"king", "queen", "duke", "duchess", "count", "countess", "earl", "bishop", "archbishop", "mayor"})
 _NOUN_PHRASE = ("NN", "JJ", "DT", "CD", "HYPH", "RB", "PRP$", "POS", "CC", ",")
 _MAX_INSERT = 80
 
@@ -41,17 +30,13 @@ def read_clues(spot: Spot) -> None:
     title = _honorific(spot)
     genders = [HONORIFICS.get(title), *(PEOPLE.get(noun) for noun in spot.nouns if noun != "actor")]
     spot.gender = next((gender for gender in genders if gender and gender != EITHER), None)
-    guess = spot.mention.type
-    if guess not in GUESSES:
-        spot.clue = guess
-    elif guess not in GROUPS or spot.dep not in ("amod", "compound", "nmod"):
-        spot.clue = type_by_spelling(spot.mention.text, guess) or (PERSON if title else None)
-        spot.clue = spot.clue or _by_nouns(spot) or _by_verb(spot) or _by_frame(spot) or _by_preposition(spot)
-    if (spot.clue or guess) in PLACES or well_known.look_up(spot.mention.text) or not spot.clue:
+    spot.clue = None if spot.mention.type in (UNKNOWN, *GROUPS) else spot.mention.type
+    if spot.clue in (None, *PLACES) or well_known.look_up(spot.mention.text):
         _read_address(spot)
 
 
 def type_by_spelling(name: str, guess: str) -> str | None:
+    """For a document's title, which the starter does not read."""
     words = words_of(name)
     if core_of(name)[-1] != words[-1]:
         return ORG
@@ -140,78 +125,6 @@ def _noun_phrase_head(line: Line, start: int) -> int | None:
         ):
             head = token
     return head
-
-
-def _by_nouns(spot: Spot) -> str | None:
-    found = next(filter(None, map(type_of_noun, spot.nouns)), None)
-    if found not in (PERSON, ORG, *PLACES) and well_known.look_up(spot.mention.text) and not defines(spot):
-        return None
-    if found == PERSON and spot.mention.type == ORG and spot.nouns[0] in ("leader", "owner", "player", "developer"):
-        return None
-    if found and found != PERSON and spot.mention.type == PERSON and spot.core[0] in FIRST_NAMES:
-        # A publisher or a broadcaster can be a person.
-        return found if defines(spot) and not spot.nouns[0].endswith("er") else None
-    return found
-
-
-def _by_verb(spot: Spot) -> str | None:
-    line, mention = spot.line, spot.mention
-    verb = line.sentence.lemmas[line.sentence.heads[mention.root]]
-    if line.word(mention.stop) in ("(", ",") and line.word(mention.stop + 1) in ("born", "née", "b."):
-        return PERSON
-    if verb in {"nsubj": _LIFE_EVENTS, "nsubjpass": _DONE_TO_PEOPLE, "dobj": ("marry",)}.get(spot.dep, ()):
-        return None if spot.before in ("of", "in") else PERSON
-    if well_known.look_up(mention.text) or (
-        len(spot.core) > 1 and mention.type == PERSON and spot.core[0] in FIRST_NAMES
-    ):
-        return None
-    if spot.dep in ("compound", "nmod") and (verb in _FIRMS_HAVE or verb == "company"):
-        return ORG if mention.type in (PERSON, ORG, UNKNOWN) else None
-    if spot.dep in ("nsubjpass", "dobj") and verb in _DONE_TO_FIRMS:
-        return None if verb in ("found", "incorporate") and mention.type in PLACES and spot.dep != "dobj" else ORG
-    if verb in _DEALS and spot.dep in ("nsubjpass", "dobj") and mention.type in (PERSON, GPE, *GROUPS):
-        return ORG
-    if verb == "acquire" and spot.dep in SUBJECTS and mention.type != PERSON:
-        return ORG
-    return None
-
-
-def _by_preposition(spot: Spot) -> str | None:
-    line, mention = spot.line, spot.mention
-    if spot.dep != "pobj":
-        return None
-    lemmas, heads = line.sentence.lemmas, line.sentence.heads
-    preposition = heads[mention.root]
-    word, governor = lemmas[preposition], lemmas[heads[preposition]]
-    entry = well_known.look_up(mention.text)
-    if (
-        word == "of"
-        and governor in RELATIVES
-        and governor != "parent"
-        and not entry
-        and line.word(mention.first - 1) != "the"
-    ):
-        return None if mention.type == ORG and governor in ("child", "sister") else PERSON
-    if word == "of" and governor in _RULERS and (mention.type != ORG or len(spot.core) == 1):
-        return mention.type if mention.type in PLACES else GPE
-    if word == "of" and governor in _FIRMS_HAVE and not entry and (governor != "founder" or mention.type == PERSON):
-        return ORG
-    is_other = mention.type == "EVENT" or (mention.type == ORG and len(spot.core) > 2)
-    if word in ("in", "near") and (governor in _HAPPEN_IN_PLACES or mention.type in PLACES) and not is_other:
-        return mention.type if mention.type == "LOC" or (mention.type == "FAC" and len(spot.core) > 1) else GPE
-    if word in ("to", "from", "at") and entry and mention.type in PLACES:
-        return GPE
-    return None
-
-
-def _by_frame(spot: Spot) -> str | None:
-    """The other senses of a known place, as both are in "Jordan played for Leeds"."""
-    entry = well_known.look_up(spot.mention.text)
-    if entry and spot.dep == "nsubj" and could_be_person(spot.mention.text):
-        return PERSON if fitting_types(spot) == (PERSON,) else None
-    if entry and entry.rank == "city" and spot.before in ("for", "at", "from"):
-        return ORG if fitting_types(spot) == (ORG,) else None
-    return None
 
 
 def _read_address(spot: Spot) -> None:

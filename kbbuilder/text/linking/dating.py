@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from kbbuilder.english.date_values import Tense, absolute_date, date_name, relative_date
+from kbbuilder.english.lexicon import CARDINALS
+from kbbuilder.english.spelling import words_of
 from kbbuilder.records import DATE, Document, Entity, entity_id
-from kbbuilder.text.lexicon import CARDINALS
-from kbbuilder.text.linking.dates import Tense, absolute_date, date_name, relative_date
 from kbbuilder.text.linking.discourse import Line, Spot
 from kbbuilder.text.linking.quotations import Quotations
-from kbbuilder.text.linking.spelling import words_of
 
 _YEAR_STEPS = {"that": 0, "same": 0, "following": 1, "next": 1, "previous": -1}
 _FORWARD = frozenset({"schedule", "expect", "plan", "due", "set", "slate", "postpone"})

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from kbbuilder.english.spelling import core_of
 from kbbuilder.records import UNKNOWN, Entity, Mention, Sentence
-from kbbuilder.text.linking.spelling import core_of
 
 SUBJECTS = ("nsubj", "nsubjpass")
 MAX_CLIMB = 12
@@ -22,7 +22,7 @@ class Referent:
     spots: list["Spot"] = field(default_factory=list)
     """Where it is named, in no particular order."""
     firm: bool = False
-    """Whether the type rests on more than the pipeline's guess."""
+    """Whether the type was read from a mention, and is not a default."""
     gender: str | None = None
     nouns: set[str] = field(default_factory=set)
     """What the document calls it: company, singer."""
@@ -63,7 +63,7 @@ class Spot:
     mention: Mention
     line: "Line"
     clue: str | None = None
-    """The type that its spelling or its context shows."""
+    """Its type, unless that is unknown or it is an adjective."""
     gender: str | None = None
     nouns: list[str] = field(default_factory=list)
     place: str | None = None
@@ -106,9 +106,15 @@ class Line:
         self.covering = {
             token: spot
             for spot in self.spots
-            if spot.mention.kind not in ("role", "concept")
+            if spot.mention.kind not in ("role", "concept", "class")
             for token in range(spot.mention.first, spot.mention.stop)
         }
+
+    def drop_descriptions(self) -> None:
+        """The starter scored those that it found. They become mentions only if `anaphora` resolves them."""
+        self.spots = [spot for spot in self.spots if spot.mention.kind != "description"]
+        kept = set(self.spots)
+        self.covering = {token: spot for token, spot in self.covering.items() if spot in kept}
 
     @property
     def names(self) -> list[Spot]:

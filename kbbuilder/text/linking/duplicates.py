@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import combinations
 
-from kbbuilder.records import CONCEPT, DATE, ROLE, UNKNOWN, Entity
-from kbbuilder.text.linking import well_known
+from kbbuilder.english import well_known
+from kbbuilder.english.name_lexicon import GROUPS, PERSON, PLACES, TRADES, realm
+from kbbuilder.english.personal_names import personal_name, shortens
+from kbbuilder.english.spelling import core_of, initials_of, is_acronym
+from kbbuilder.records import CONCEPT, UNKNOWN, VALUES, Entity
 from kbbuilder.text.linking.keys import split_qualifier
-from kbbuilder.text.linking.lexicon import GROUPS, PERSON, PLACES, TRADES, realm
-from kbbuilder.text.linking.people import personal_name, shortens
-from kbbuilder.text.linking.spelling import core_of, initials_of, is_acronym
 
 MAX_BLOCK = 25
 """What more entities than this share says nothing about any two of them."""
@@ -51,7 +51,7 @@ def likely_duplicates(entities: Iterable[Entity]) -> Iterator[tuple[str, str, fl
     """Pairs of ids, each with a score from 0 to 1 and a reason: the likeliest first, whatever the order of input."""
     blocks: dict[tuple[str, str], list[_Profile]] = defaultdict(list)
     for entity in entities:
-        if entity.type not in (DATE, ROLE):
+        if entity.type not in VALUES:
             profile = _Profile(entity)
             for block in set(profile.blocks()):
                 if block[1] and len(blocks[block]) <= MAX_BLOCK:

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from kbbuilder.english import well_known
+from kbbuilder.english.name_lexicon import EITHER, FIRST_NAMES, GROUPS, PERSON, realm
+from kbbuilder.english.spelling import core_of, head_of, words_of
 from kbbuilder.records import UNKNOWN, Entity
-from kbbuilder.text.linking import well_known
 from kbbuilder.text.linking.discourse import Referent, Spot, commonest
-from kbbuilder.text.linking.guessing import likeliest_type
 from kbbuilder.text.linking.keys import name_key
-from kbbuilder.text.linking.lexicon import EITHER, FIRST_NAMES, GROUPS, PERSON, realm
-from kbbuilder.text.linking.spelling import core_of, head_of, words_of
 
 
 def group_names(spots: Sequence[Spot], given: Mapping[int, Entity]) -> list[Referent]:
@@ -43,7 +42,8 @@ def referent_of(spots: Sequence[Spot]) -> Referent:
     forms = [spot.form for spot in spots]
     name = max(forms, key=lambda form: (len(words_of(form)), not form.isupper(), not form.islower()))
     clue = commonest([spot.clue for spot in spots if spot.clue])
-    referent = Referent(name, clue or likeliest_type(name, spots), firm=clue is not None, qualifier=spots[0].qualifier)
+    kind = clue or commonest([spot.mention.type for spot in spots]) or UNKNOWN
+    referent = Referent(name, kind, firm=clue is not None, qualifier=spots[0].qualifier)
     for spot in spots:
         referent.take(spot)
     _describe(referent)

@@ -6,12 +6,12 @@ So `name_id(key)` is a prefix of the id of every entity of that name, however it
 import re
 from collections.abc import Sequence
 
-from kbbuilder.records import CONCEPT, DATE, ROLE, UNKNOWN
+from kbbuilder.english import well_known
+from kbbuilder.english.date_values import absolute_date
+from kbbuilder.english.name_lexicon import FIRST_NAMES, GROUPS, HEADS, HONORIFICS, PERSON, realm
+from kbbuilder.english.spelling import core_of, head_of, singular, words_of
+from kbbuilder.records import CONCEPT, DATE, KIND, ROLE, UNKNOWN
 from kbbuilder.records.ids import NAME_ID_LENGTH, entity_id
-from kbbuilder.text.linking import well_known
-from kbbuilder.text.linking.dates import absolute_date
-from kbbuilder.text.linking.lexicon import FIRST_NAMES, GROUPS, HEADS, HONORIFICS, PERSON, realm
-from kbbuilder.text.linking.spelling import core_of, head_of, singular, words_of
 
 _QUALIFIED = re.compile(r"(.*\S) ?\(([^()]+)\)")
 _DETERMINERS = ("a", "an")
@@ -95,9 +95,9 @@ def name_keys(name: str, types: Sequence[str] = ()) -> set[str]:
     keys = set()
     if (not wanted or DATE in wanted) and (value := absolute_date(name)):
         keys.add(value)
-    if name and (not wanted or wanted & {ROLE, CONCEPT}):
+    if name and (not wanted or wanted & {ROLE, CONCEPT, KIND}):
         keys.add(term_key(name))
-    if name and (not wanted or wanted - {DATE, ROLE, CONCEPT}):
+    if name and (not wanted or wanted - {DATE, ROLE, CONCEPT, KIND}):
         forms = {name, split_qualifier(name)[0]}
         town, _, rest = name.partition(",")
         if town and rest.strip() and well_known.container(rest.split(",")[0]):
@@ -105,6 +105,8 @@ def name_keys(name: str, types: Sequence[str] = ()) -> set[str]:
         first, _, rest = name.partition(" ")
         if rest and first.rstrip(".").lower() in HONORIFICS:
             forms.add(rest)
+        if country := well_known.country_of(name):
+            forms.add(country)
         if name.islower():
             forms.add(name.upper())
         keys |= {name_key(form, kind) for form in forms for kind in wanted or (UNKNOWN, PERSON, "NORP")}

@@ -1,74 +1,83 @@
 """Resolves the mentions of one document. The result depends on that document and the settings alone."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from types import MappingProxyType
 
 from msgspec.structs import replace
 
 from kbbuilder.config import TextSettings
+from kbbuilder.english import well_known
+from kbbuilder.english.name_lexicon import GPE, PERSON, PLACES
+from kbbuilder.english.personal_names import is_ambiguous
+from kbbuilder.english.spelling import split_nickname, tidy, words_of
 from kbbuilder.records import Document, Entity, Mention, Parse, Sentence, entity_id
-from kbbuilder.text.linking import well_known
+from kbbuilder.records.scores import RelationScore
 from kbbuilder.text.linking.aliases import join_acronyms, join_aliases, join_plurals
 from kbbuilder.text.linking.anaphora import resolve_anaphora
+from kbbuilder.text.linking.certainty import Certainty, Leads
 from kbbuilder.text.linking.clues import read_clues
 from kbbuilder.text.linking.dating import date_entities
 from kbbuilder.text.linking.discourse import Line, Referent, Spot
 from kbbuilder.text.linking.grouping import group_names
 from kbbuilder.text.linking.keys import family, name_key, scoped
-from kbbuilder.text.linking.lexicon import GPE, PERSON, PLACES
-from kbbuilder.text.linking.people import is_ambiguous
 from kbbuilder.text.linking.short_forms import join_short_forms
-from kbbuilder.text.linking.spelling import split_nickname, tidy, words_of
-from kbbuilder.text.linking.terms import concept_entities, role_entities
+from kbbuilder.text.linking.terms import concept_entities, term_entities
 from kbbuilder.text.linking.topic import find_topic
 
 MAX_ALIASES = 20
 
-_NATIONAL_POST = re.compile(r"(?:prime minister|president|chancellor|premier|king|queen|emperor|empress|sultan)\b")
-
 
 def link(
-    document: Document,
-    sentences: Sequence[Sentence],
-    settings: TextSettings,
-    given: Mapping[int, Entity] = MappingProxyType({}),
+    document: Document, sentences: Sequence[Sentence], settings: TextSettings, leads: Leads | None = None
 ) -> Parse:
-    """Give each mention its entity and final type, and add descriptions such as "the company".
-
-    `given` fixes the entity of the mention that starts at each offset. Sentences with fewer than two mentions are left
-    out of the result.
-    """
+    """Give each mention its entity and final type. Sentences with fewer than two mentions are left out."""
+    leads = leads or Leads()
     lines = [Line(number, sentence) for number, sentence in enumerate(sentences)]
-    _resolve_names(document, lines, settings, given)
+    topic = _resolve_names(document, lines, settings, leads.given)
+    certainty = Certainty(lines, leads)
+    for line in lines:
+        line.drop_descriptions()
+    if settings.coreference:
+        resolve_anaphora(lines, topic, certainty)
     entities = dict(_named_entities(document, lines))
     entities.update(date_entities(lines, document))
-    entities.update(role_entities(lines))
+    entities.update(term_entities(lines))
     entities.update(concept_entities(lines))
+    places = {name_key(entity.name): entity for entity in entities.values() if entity.type == GPE}
     distinct: dict[str, Entity] = {}
     kept = []
     for line in lines:
-        mentions = []
+        mentions, certainties = [], {}
         for spot in sorted(line.spots, key=lambda spot: spot.mention.start):
             mention = spot.mention
             if _is_superseded(spot):
                 continue
-            if country := _country_led(mention, line.sentence, document):
+            if country := _country_of(spot, document, places):
                 mention = replace(mention, entity=distinct.setdefault(country.kb_id, country).kb_id)
-            elif entity := _given_entity(mention, given) or entities.get(spot):
+            elif entity := _given_entity(mention, leads.given) or entities.get(spot):
                 entity = distinct.setdefault(entity.kb_id, entity)
                 mention = replace(mention, entity=entity.kb_id, type=entity.type)
             elif spot.referent and mention.kind == "name":
                 mention = replace(mention, type=spot.referent.type)
             mentions.append(mention)
+            is_inferred = mention.entity and mention.start not in leads.given
+            certainties[mention.root] = certainty.of(spot) if is_inferred else 1.0
         if len(mentions) > 1:
-            kept.append(replace(line.sentence, mentions=tuple(mentions)))
+            kept.append(replace(line.sentence, mentions=tuple(mentions), scores=_weighed(line.sentence, certainties)))
     return Parse(tuple(kept), tuple(distinct.values()))
+
+
+def _weighed(sentence: Sentence, certainties: Mapping[int, float]) -> tuple[RelationScore, ...]:
+    return tuple(
+        replace(score, certainty=round(certainties[score.head] * certainties[score.tail], 3))
+        for score in sentence.scores
+        if score.head in certainties and score.tail in certainties
+    )
 
 
 def _resolve_names(
     document: Document, lines: Sequence[Line], settings: TextSettings, given: Mapping[int, Entity]
-) -> None:
+) -> Referent | None:
+    """Returns what the document is about, if that is clear."""
     names = [spot for line in lines for spot in line.names]
     tagged = {tag.start for tag in document.tags if tag.label.partition("-")[2]}
     for spot in reversed(names):
@@ -77,7 +86,7 @@ def _resolve_names(
             spot.clue = spot.mention.type
     referents = group_names(names, given)
     if not settings.coreference:
-        return
+        return None
     join_aliases(lines)
     # The first word of a name that is wrapped after it looks like a title to whatever read the file.
     opening = document.text[: names[0].mention.end].split() if names else []
@@ -90,22 +99,23 @@ def _resolve_names(
     join_acronyms(referents)
     join_short_forms(referents, topic)
     join_plurals(referents)
-    resolve_anaphora(lines, topic)
+    return topic
 
 
-def _country_led(mention: Mention, sentence: Sentence, document: Document) -> Entity | None:
-    """In "the Italian prime minister" the adjective names a country, and in "an Italian painter" a people."""
-    post = " ".join(sentence.words[mention.stop : mention.stop + 2]).lower()
-    if mention.type != "NORP" or document.tags or not _NATIONAL_POST.match(post):
+def _country_of(spot: Spot, document: Document, places: Mapping[str, Entity]) -> Entity | None:
+    """An adjective such as "Italian" stands for its country, and so does a reference to it. Tags say for themselves."""
+    referent = spot.referent
+    if not referent or referent.type != "NORP" or referent.given or document.tags:
         return None
-    name = well_known.country_of(mention.text)
-    return Entity(entity_id(key := name_key(name), family(key, GPE)), name, GPE) if name else None
+    if not (name := well_known.country_of(referent.name)):
+        return None
+    return places.get(key := name_key(name)) or Entity(entity_id(key, family(key, GPE)), name, GPE)
 
 
 def _given_entity(mention: Mention, given: Mapping[int, Entity]) -> Entity | None:
     """Names get theirs through their referent. A concept or a role may only start where a given name does."""
     entity = given.get(mention.start)
-    if entity and mention.kind in ("concept", "role"):
+    if entity and mention.kind in ("concept", "role", "class"):
         return entity if entity.type == mention.type else None
     return entity if mention.kind in ("pronoun", "date") else None
 

@@ -1,13 +1,10 @@
 """Finds a pronoun's antecedent: by syntax where that decides, else by salience. Where two are close, it abstains."""
 
+from kbbuilder.english.name_lexicon import ORG, PERSON, PLACES, SPEECH, SYNONYMS
 from kbbuilder.records import UNKNOWN
-from kbbuilder.text.linking import well_known
+from kbbuilder.text.linking.certainty import Certainty
 from kbbuilder.text.linking.discourse import SUBJECTS, Line, Referent, Spot
-from kbbuilder.text.linking.frames import fitting_types
-from kbbuilder.text.linking.guessing import looks_personal
-from kbbuilder.text.linking.lexicon import FIRMS, GPE, KINDS, ORG, PERSON, PLACES, SPEECH, SYNONYMS
 from kbbuilder.text.linking.salience import Salience
-from kbbuilder.text.linking.spelling import core_of, is_acronym
 
 GENDERS = {
     **dict.fromkeys(("he", "him", "his", "himself"), "male"),
@@ -23,13 +20,12 @@ _COLLECTIVES = SYNONYMS["band"] | SYNONYMS["club"]
 _IMPERSONAL = frozenset({"seem", "appear", "happen", "turn"})
 _GOOD_FIT = 0.8
 _DOUBTFUL = 0.4
-_LAST_RESORT = 0.02
-"""A fit that wins only where nobody else is in mind."""
+_AGREED = 0.5
 _MAX_QUOTED = 200
 """Only this many of a sentence's tokens are searched for a quotation and its speaker."""
 
 
-def antecedent(spot: Spot, salience: Salience) -> Referent | None:
+def antecedent(spot: Spot, salience: Salience, certainty: Certainty) -> Referent | None:
     """What a third-person pronoun refers to. It also teaches its referent's gender, and whether that is a person."""
     line, token = spot.line, spot.mention.root
     word = line.word(token)
@@ -43,26 +39,17 @@ def antecedent(spot: Spot, salience: Salience) -> Referent | None:
         agreement = 0 if referent in barred else _agreement(word, referent, salience.topic)
         # A company is "they" only when it is the subject, as in "Acme closed their plant".
         is_loose = word in _THEY and referent.type == ORG and agreement < 1
-        if word in GENDERS and not agreement and referent not in barred and _may_be_surname(referent):
-            return _LAST_RESORT if holder and holder.referent is referent else _DOUBTFUL
         return 0 if is_loose and not (holder and holder.referent is referent) else agreement
 
     found = next((one for one in (_conjunct(spot), _ahead(spot, subject)) if one and fit(one) >= _GOOD_FIT), None)
     if not found:
         reach, floor = (6, 0.02) if word in GENDERS else (2, 0.24 if word in _IT else 0.35)
         found = salience.best(line, token, fit, reach=reach, floor=floor, favoured=subject)
-    if word == "it" and _is_object(spot) and found is not salience.topic and fitting_types(spot) != (ORG,):
-        # As an object it mostly stands for a common noun, unless the verb is one such as "acquired".
-        return None
-    if found and word in GENDERS and not _agreement(word, found, None) and not (holder and holder.referent is found):
-        return None
-    if found and not found.vague:
-        if word in GENDERS:
-            found.type, found.firm, found.gender = PERSON, True, GENDERS[word]
-        elif found.type == PERSON and (found is salience.topic or (holder and holder.referent is found)):
-            found.type, found.firm = UNKNOWN, True
-        elif found.type == PERSON:
-            return None
+    if found and word == "it" and _is_object(spot) and found is not salience.topic:
+        # As an object it mostly stands for a common noun, so the starter must agree.
+        return found if certainty.of_referent(spot, found) >= _AGREED else None
+    if found and not found.vague and word in GENDERS:
+        found.type, found.gender = PERSON, GENDERS[word]
     return found
 
 
@@ -79,12 +66,10 @@ def _agreement(pronoun: str, referent: Referent, topic: Referent | None) -> floa
     if pronoun in GENDERS:
         if kind == PERSON:
             return 1 if referent.gender == GENDERS[pronoun] else 0 if referent.gender else _GOOD_FIT
-        return _DOUBTFUL if _may_be_mistyped(referent) else 0
+        return _DOUBTFUL if kind == UNKNOWN else 0
     if pronoun in _IT:
         if kind == PERSON:
-            return (
-                0.6 if may_be_firm(referent) or (referent is topic and not referent.firm and not referent.gender) else 0
-            )
+            return 0
         if kind == THING:
             return 0.5 if topic and topic.type != PERSON else 1
         return 0 if kind == PLURAL else 0.6 if kind in PLACES and not referent.nouns else 1
@@ -92,47 +77,6 @@ def _agreement(pronoun: str, referent: Referent, topic: Referent | None) -> floa
         is_team = referent.name.endswith("s") and bool(referent.spots) and referent.spots[0].before == "the"
         return 1 if is_team or not _COLLECTIVES.isdisjoint(referent.nouns) else 0.6
     return 1 if kind == PLURAL else 0
-
-
-def may_be_firm(referent: Referent) -> bool:
-    """Whether a supposed person or place is one unfamiliar word that acts as a subject, as a company's name does."""
-    if referent.firm or referent.gender or not referent.spots or referent.type not in (PERSON, GPE):
-        return False
-    words = core_of(referent.name)
-    is_unfamiliar = len(words) == 1 and not well_known.look_up(referent.name) and not looks_personal(words, ())
-    return is_unfamiliar and referent.spots[0].dep in SUBJECTS
-
-
-def _may_be_mistyped(referent: Referent) -> bool:
-    """A name that acts as a subject may be a person, if it is untyped or opens its document."""
-    if referent.firm or not referent.spots or well_known.look_up(referent.name):
-        return False
-    first = referent.spots[0]
-    if first.mention.type == PERSON and first.dep in SUBJECTS and KINDS.keys().isdisjoint(referent.nouns):
-        return True
-    opens = first.line.number == 0 and first.mention.first == 0 and len(first.core) + len(referent.spots) > 2
-    is_plain = all(spot.before != "the" for spot in referent.spots[:5]) and KINDS.keys().isdisjoint(referent.nouns)
-    is_singular = first.line.sentence.tags[first.mention.root] not in ("NNS", "NNPS")
-    return is_plain and is_singular and (opens or (referent.type == UNKNOWN and first.dep in SUBJECTS))
-
-
-def _may_be_surname(referent: Referent) -> bool:
-    """Whether a supposed firm or place only ever acts as a person might, as in "Raeburn moved to Perth".
-
-    It is the "he" of its own clause if nobody else is in mind. Elsewhere it is only a reason for doubt.
-    """
-    name = referent.name
-    if referent.firm or referent.nouns or referent.type == PERSON or not 0 < len(referent.spots) <= 5:
-        return False
-    if well_known.look_up(name) or is_acronym(name) or core_of(name)[0] in FIRMS:
-        return False
-    return all(
-        spot.dep in SUBJECTS
-        and spot.before != "the"
-        and spot.line.sentence.lemmas[spot.line.sentence.heads[spot.mention.root]] not in SPEECH
-        and fitting_types(spot) != (ORG,)
-        for spot in referent.spots
-    )
 
 
 def _is_object(spot: Spot) -> bool:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from kbbuilder.english.lexicon import MONTHS
 from kbbuilder.records import Document
-from kbbuilder.text.lexicon import MONTHS
 from kbbuilder.text.lines import QUOTE_MARKS, blocks
 from kbbuilder.text.view import Ranges
 

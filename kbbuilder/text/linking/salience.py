@@ -7,8 +7,8 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
+from kbbuilder.english.name_lexicon import PERSON
 from kbbuilder.text.linking.discourse import SUBJECTS, Line, Referent
-from kbbuilder.text.linking.lexicon import PERSON
 
 DECAY = 0.55
 """What is left of a mention's weight one sentence later."""

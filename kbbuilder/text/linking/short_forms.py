@@ -4,10 +4,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from kbbuilder.records import UNKNOWN
-from kbbuilder.text.linking import well_known
-from kbbuilder.text.linking.discourse import SUBJECTS, Referent, Spot
-from kbbuilder.text.linking.lexicon import (
+from kbbuilder.english import well_known
+from kbbuilder.english.name_lexicon import (
     CONNECTIVES,
     FIRST_NAMES,
     GROUPS,
@@ -20,8 +18,10 @@ from kbbuilder.text.linking.lexicon import (
     TRADES,
     realm,
 )
-from kbbuilder.text.linking.people import personal_name, shortens
-from kbbuilder.text.linking.spelling import core_of, head_of
+from kbbuilder.english.personal_names import personal_name, shortens
+from kbbuilder.english.spelling import core_of, head_of
+from kbbuilder.records import UNKNOWN
+from kbbuilder.text.linking.discourse import SUBJECTS, Referent, Spot
 
 MAX_HOSTS = 32
 """A word that is part of more names than this identifies none of them."""
@@ -81,7 +81,7 @@ def _may_stand_for(short: Referent, host: _Host, topic: Referent | None) -> bool
         return not full.spots
     if short.type in GROUPS and all(spot.dep in ("amod", "compound") for spot in short.spots):
         return False
-    if full.type == PERSON or (not full.firm and short.type == PERSON and _could_be_personal(full, core)):
+    if full.type == PERSON:
         name = personal_name(short.name)
         if len(name.words) > 1 and (_is_other_person(short, host) or (short.firm and short.type != PERSON)):
             return False
@@ -92,13 +92,6 @@ def _may_stand_for(short: Referent, host: _Host, topic: Referent | None) -> bool
     if (short.type in GROUPS and full is not topic) or well_known.look_up(short.name) or short.start < host.start:
         return False
     return any(_clips(short, core_of(form), full, full is topic) for form in host.forms)
-
-
-def _could_be_personal(full: Referent, short: tuple[str, ...]) -> bool:
-    """A name that the pipeline mistyped, although it knew its last word for a surname."""
-    words = core_of(full.name)
-    plain = not any(word in CONNECTIVES or word in TRADES or word in KINDS for word in words)
-    return plain and len(words) <= 3 and short == words[-1:] and not well_known.look_up(full.name)
 
 
 def _is_other_person(short: Referent, host: _Host) -> bool:
@@ -150,10 +143,8 @@ def _share_out(short: Referent, hosts: list[_Host], senses: set[str], topic: Ref
             wanted = "place"
         elif not spot.clue and spot.dep in SUBJECTS and any(host.referent is topic for host in hosts):
             wanted = realm(topic.type) if topic and guess not in senses else wanted
-        fitting = [host for host in hosts if wanted in (None, realm(host.referent.type)) or _mistyped(host, short)]
+        fitting = [host for host in hosts if wanted in (None, realm(host.referent.type))]
         if fitting and (host := _choose(spot, fitting, topic)):
-            if _mistyped(host, short):
-                host.referent.type = PERSON
             host.referent.take(spot)
         else:
             (torn if fitting else kept).append(spot)
@@ -161,11 +152,6 @@ def _share_out(short: Referent, hosts: list[_Host], senses: set[str], topic: Ref
     vague = Referent(short.name, hosts[0].referent.type, vague=True)
     for spot in torn:
         vague.take(spot)
-
-
-def _mistyped(host: _Host, short: Referent) -> bool:
-    full = host.referent
-    return short.type == PERSON != full.type and not full.firm and _could_be_personal(full, core_of(short.name))
 
 
 def _choose(spot: Spot, hosts: list[_Host], topic: Referent | None) -> _Host | None:

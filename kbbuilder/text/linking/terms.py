@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from kbbuilder.records import CONCEPT, ROLE, Entity, entity_id
+from kbbuilder.english.spelling import abbreviates, initials_of, is_acronym, singular, tidy, words_of
+from kbbuilder.records import CONCEPT, Entity, entity_id
 from kbbuilder.text.linking.discourse import Line, Spot
 from kbbuilder.text.linking.keys import term_key
-from kbbuilder.text.linking.spelling import abbreviates, initials_of, is_acronym, singular, tidy, words_of
 
 _GENERIC = frozenset(
     """algorithm analysis approach article author case contribution data experiment framework idea issue method
@@ -18,12 +18,13 @@ _EMPTY = frozenset(
 )
 
 
-def role_entities(lines: Sequence[Line]) -> Iterator[tuple[Spot, Entity]]:
-    for spot in (spot for line in lines for spot in line.spots if spot.mention.kind == "role"):
+def term_entities(lines: Sequence[Line]) -> Iterator[tuple[Spot, Entity]]:
+    """A role or a class noun is one entity for its lower-case singular."""
+    for spot in (spot for line in lines for spot in line.spots if spot.mention.kind in ("role", "class")):
         text = tidy(spot.mention.text)
         *rest, last = [word if is_acronym(word) else word.lower() for word in text.split()] or [text]
         name = " ".join([*rest, last.removesuffix("s") if is_acronym(last) else singular(last)])
-        yield spot, Entity(entity_id(term_key(text), ROLE), name, ROLE)
+        yield spot, Entity(entity_id(term_key(text), spot.mention.type), name, spot.mention.type)
 
 
 def concept_entities(lines: Sequence[Line]) -> Iterator[tuple[Spot, Entity]]:

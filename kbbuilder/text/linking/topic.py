@@ -4,13 +4,8 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from kbbuilder.records import UNKNOWN
-from kbbuilder.text.linking import well_known
-from kbbuilder.text.linking.clues import defines, type_by_spelling, type_of_noun
-from kbbuilder.text.linking.discourse import SUBJECTS, Line, Referent, Spot
-from kbbuilder.text.linking.grouping import gender_of
-from kbbuilder.text.linking.keys import split_qualifier
-from kbbuilder.text.linking.lexicon import (
+from kbbuilder.english import well_known
+from kbbuilder.english.name_lexicon import (
     CONNECTIVES,
     FIRST_NAMES,
     GPE,
@@ -22,8 +17,13 @@ from kbbuilder.text.linking.lexicon import (
     PERSON,
     PLACES,
 )
-from kbbuilder.text.linking.people import personal_name, shortens
-from kbbuilder.text.linking.spelling import core_of, tidy, words_of
+from kbbuilder.english.personal_names import personal_name, shortens
+from kbbuilder.english.spelling import core_of, tidy, words_of
+from kbbuilder.records import UNKNOWN
+from kbbuilder.text.linking.clues import defines, type_by_spelling, type_of_noun
+from kbbuilder.text.linking.discourse import SUBJECTS, Line, Referent, Spot
+from kbbuilder.text.linking.grouping import gender_of
+from kbbuilder.text.linking.keys import split_qualifier
 
 MAX_TITLE_WORDS = 12
 OPENING = 3

@@ -1,6 +1,7 @@
 """Declares a discovered cluster as a relation. Only its core is used, and of that only the wordings that recur."""
 
 from itertools import chain, zip_longest
+from typing import Any
 
 from kbbuilder.config import Relation, relationship_type
 from kbbuilder.errors import InputError, UsageError
@@ -46,7 +47,9 @@ def adopt(discovery: Discovery, number: int, name: str | None, reverse: bool, ex
         raise InputError(
             f"cluster {number} gives no pattern and no seed; declare the relation in kbbuilder.toml yourself"
         )
-    types = {} if declared else {"head": relation.head, "tail": relation.tail}
+    types: dict[str, Any] = {"head": relation.head, "tail": relation.tail}
+    if declared:  # Without this key, a table could put a relation of the user's own in the built-in one's place.
+        types = {"builtin": True} if relation.builtin else {}
     path = add_to_relation(discovery.folder, name, {**types, "patterns": patterns, "seeds": [*map(list, seeds)]})
     return Adoption(name, bool(declared), relation.head, relation.tail, tuple(patterns), tuple(seeds), path)
 

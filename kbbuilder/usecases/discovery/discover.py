@@ -13,13 +13,12 @@ from kbbuilder.extractors.discovery.profile import Profile
 from kbbuilder.extractors.discovery.saved import Saved
 from kbbuilder.extractors.discovery.surroundings import surroundings_of
 from kbbuilder.extractors.pretrained import require_neural
-from kbbuilder.facts.assertion import mood_of
-from kbbuilder.facts.mood import Mood
-from kbbuilder.facts.statement import Statement
+from kbbuilder.facts.assertion import status_in_document
 from kbbuilder.graph import Database, documents, multigraph
 from kbbuilder.records.discovery import SHORT_ID, Cluster, Match, PhrasedArc
 from kbbuilder.records.ids import ID_LENGTH
 from kbbuilder.records.multigraph import GraphArc
+from kbbuilder.records.scores import STATED
 from kbbuilder.runtime.pool.worker_pool import WorkerPool, batched
 from kbbuilder.runtime.progress import plural
 from kbbuilder.usecases.training.training_data import TrainingData
@@ -68,7 +67,7 @@ class Discovery:
     def _sample(self) -> list[Candidate]:
         require_neural("discovery")
         telling = filter(is_telling, candidates_of(TrainingData(self.database, self._pool).sample))
-        return sample_of(each for each in telling if mood_of(Statement(each.arc)) is Mood.STATED)
+        return sample_of(each for each in telling if status_in_document(each.arc) in STATED)
 
     def _embed(self, sample: Sequence[Candidate]) -> tuple[Encoded, Vectors]:
         from kbbuilder.extractors.discovery.space import embed

@@ -29,7 +29,7 @@ def guesses(name: str, relation: Relation, candidates: Sequence[Candidate]) -> F
     stems = {word[:_STEM] for word in words if word not in _EMPTY_WORDS}
     by_wording = np.array([NEAR / remoteness(each.arc)[0] + NAMED * _uses(each.arc, stems) for each in candidates])
     by_votes = np.array([each.confidence or 0.0 for each in candidates])
-    share = UNVOTED if relation.patterns or by_votes.any() else 1
+    share = UNVOTED if relation.builtin or relation.patterns or by_votes.any() else 1
     return np.asarray(np.maximum(by_votes * _SUREST, by_wording * share))
 
 

@@ -22,6 +22,7 @@ from kbbuilder.records import digest
 from kbbuilder.records.teaching import Outcome
 from kbbuilder.runtime.coverage import meaning_of
 from kbbuilder.runtime.models import Models
+from kbbuilder.starter.network import starter_version
 from kbbuilder.usecases.training.training_data import DataSource
 
 log = logging.getLogger(__name__)
@@ -93,7 +94,7 @@ def fit_and_publish(models: Models, name: str, basis: Basis, learn: Callable[[Pa
     """A method that fails leaves the model in use as it was."""
     models_folder = models.models_folder
     summaries: list[Summary] = []
-    notes: dict[str, Any] = {}
+    notes: dict[str, Any] = {"starter": starter_version()}
 
     def write(folder: Path) -> None:
         summaries.append(learn(folder))

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
 
-from kbbuilder.config import Config, Relation, builtin_relations
+from kbbuilder.config import Config, Relation
 from kbbuilder.errors import UsageError
 from kbbuilder.extractors.learning import Summary
 from kbbuilder.extractors.methods import METHODS
@@ -80,8 +80,7 @@ def idle_reasons(database: Database, models: Models) -> dict[str, str]:
 
 
 def own_relations(config: Config) -> dict[str, Relation]:
-    shipped = builtin_relations() if config.builtin_relations else {}
-    return {name: relation for name, relation in config.relations.items() if name not in shipped}
+    return {name: relation for name, relation in config.relations.items() if not relation.builtin}
 
 
 def _entities(database: Database, models: Models, if_stale: bool) -> Iterator[Outcome]:

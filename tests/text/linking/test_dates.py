@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kbbuilder.text.linking.dates import absolute_date, date_name, relative_date
+from kbbuilder.english.date_values import absolute_date, date_name, relative_date
 
 FRIDAY = "2019-01-04"
 

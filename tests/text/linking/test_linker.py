@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from kbbuilder.config import TextSettings
 from kbbuilder.records import Document, Entity, Mention, Sentence
-from kbbuilder.text.linking import likely_duplicates, link, name_keys
+from kbbuilder.text.linking import Leads, likely_duplicates, link, name_keys
 
 
 def flat(*phrases):
@@ -25,7 +25,7 @@ def flat(*phrases):
 
 
 def linked(*phrases, given=None):
-    result = link(*flat(*phrases), TextSettings(), given or {})
+    result = link(*flat(*phrases), TextSettings(), Leads(given or {}))
     names = {entity.kb_id: entity.name for entity in result.entities}
     return [names.get(mention.entity) for mention in result.sentences[0].mentions]
 

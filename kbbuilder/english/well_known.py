@@ -1,0 +1,93 @@
+"""Countries, regions, cities and bodies that are known without a document: see well_known.toml."""
+
+import tomllib
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import Literal, NamedTuple
+
+from kbbuilder.english.name_lexicon import GPE, ORG
+from kbbuilder.english.spelling import core_of, is_acronym
+
+Rank = Literal["country", "region", "city", "body"]
+
+
+class Known(NamedTuple):
+    name: str
+    rank: Rank
+    within: tuple[str, ...] = ()
+    """The names of the region and country that hold it."""
+
+    @property
+    def type(self) -> str:
+        return ORG if self.rank == "body" else GPE
+
+
+_TABLE = tomllib.loads(files(__package__).joinpath("well_known.toml").read_text(encoding="utf-8"))
+_BRITISH = ("England", "Scotland", "Wales", "Northern Ireland")
+
+
+def _entries(text: str, rank: Rank, *within: str) -> Iterator[tuple[str, Known]]:
+    for entry in filter(None, text.split(";")):
+        forms = [" ".join(form.split()) for form in entry.split("=")]
+        yield from ((form, Known(forms[0], rank, within)) for form in forms)
+
+
+def _everything() -> Iterator[tuple[str, Known]]:
+    yield from _entries(_TABLE["countries"], "country")
+    yield from _entries(_TABLE["bodies"], "body")
+    yield from _entries(_TABLE["shared"], "city")
+    for country, cities in _TABLE["cities"].items():
+        yield from _entries(cities, "city", country, *(_BRITISH if country == "United Kingdom" else ()))
+    for country, regions in _TABLE["regions"].items():
+        for region, cities in regions.items():
+            yield from _entries(region.split("=")[0], "region", country)
+            yield from _entries(cities, "city", region.split("=")[0], country)
+
+
+_NAMES = {core_of(form): (is_acronym(form) and form != known.name, known) for form, known in _everything()}
+_ABBREVIATED = {
+    core_of(form): known
+    for country, regions in _TABLE["regions"].items()
+    for region in regions
+    for form, known in _entries(region, "region", country)
+}
+_PEOPLES = dict(" ".join(entry.split()).split("=") for entry in _TABLE["peoples"].split(";"))
+
+
+def country_of(adjective: str) -> str | None:
+    """
+    >>> country_of("Dutch"), country_of("ITALIANS")
+    ('Netherlands', 'Italy')
+    """
+    return _PEOPLES.get(adjective.title()) or _PEOPLES.get(adjective.title().removesuffix("s"))
+
+
+def look_up(name: str) -> Known | None:
+    """
+    >>> look_up("the U.S.").name, look_up("WHO").name, look_up("The Who")
+    ('United States', 'World Health Organization', None)
+    """
+    only_in_capitals, known = _NAMES.get(core_of(name), (False, None))
+    return None if only_in_capitals and not is_acronym(name) else known
+
+
+def container(name: str) -> Known | None:
+    """The region or country that this names after a town's name and a comma, where "Mass." is one too."""
+    known = _ABBREVIATED.get(core_of(name)) or look_up(name)
+    return known if known and known.rank in ("region", "country") else None
+
+
+def qualifier(town: str, around: Known) -> str | None:
+    """What tells this town from its namesakes, or None if the bare name is taken to mean it.
+
+    >>> [qualifier("Paris", container(name)) for name in ("France", "Texas")]
+    [None, 'Texas']
+    """
+    known = look_up(town)
+    if known is None:
+        return around.name if around.rank == "region" else None
+    if known.rank == "city":
+        return None if around.name in known.within else around.name
+    if known.name == "Washington" and around.rank == "region":
+        return "D.C." if around.name == "District of Columbia" else around.name
+    return None

@@ -1,0 +1,55 @@
+"""What the starter read between two entities, whichever of their mentions in the sentence it read it of."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from functools import lru_cache
+from itertools import product
+
+from kbbuilder.records.arcs import Arc
+from kbbuilder.records.parses import Mention, Sentence
+from kbbuilder.records.scores import RelationScore, Status
+
+_MAX_COREFERENTS = 6
+
+
+class ScoresByEntity:
+    """A sentence's surest score of each relation, for each two of its entities."""
+
+    def __init__(self, sentence: Sentence) -> None:
+        at: dict[int, list[Hashable]] = defaultdict(list)
+        for mention in sentence.mentions if sentence.scores else ():
+            at[mention.root].append(_identity(mention))
+        self._scores: dict[tuple[Hashable, Hashable], dict[str, RelationScore]] = defaultdict(dict)
+        for score in sorted(sentence.scores, key=lambda score: score.chance * score.certainty):
+            for pair in product(at[score.head], at[score.tail]):
+                self._scores[pair][score.relation] = score
+
+    def between(self, head: Mention, tail: Mention) -> Mapping[str, RelationScore]:
+        return self._scores.get((_identity(head), _identity(tail)), {})
+
+
+scores_in = lru_cache(maxsize=16)(ScoresByEntity)
+
+
+def status_of(arc: Arc) -> Status:
+    """Of whatever joins the two entities, as read between their closest mentions."""
+    sentence = arc.sentence
+    if not sentence.statuses:
+        return "asserted"
+    ones, others = (
+        [each for each in sentence.mentions if _identity(each) == _identity(end) and not _is_relative(sentence, each)]
+        or [end]
+        for end in (arc.head, arc.tail)
+    )
+    roots = [(one.root, other.root) for one in ones[:_MAX_COREFERENTS] for other in others[:_MAX_COREFERENTS]]
+    first, second = sorted(min(roots, key=lambda pair: sum(map(len, sentence.path(*pair)))))
+    return next((each.status for each in sentence.statuses if (each.first, each.second) == (first, second)), "asserted")
+
+
+def _identity(mention: Mention) -> Hashable:
+    return mention.entity or mention.root
+
+
+def _is_relative(sentence: Sentence, mention: Mention) -> bool:
+    """The starter is asked about the noun that "who" follows, and not about "who"."""
+    return mention.kind == "pronoun" and sentence.tags[mention.root].startswith("W")

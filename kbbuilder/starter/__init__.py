@@ -1,0 +1,1 @@
+"""The shipped model that reads English: one pass of a small encoder serves mentions, references and relations."""

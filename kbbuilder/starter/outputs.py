@@ -1,0 +1,21 @@
+"""What each of the network's outputs means. The order is the weights', so a change here needs training again.
+
+That holds of `records.scores.STATUSES` too.
+"""
+
+RELATIONS = (
+    "owned_by", "founded_by", "founded_on", "headquartered_in", "has_ceo", "leads", "works_for", "educated_at",
+    "member_of_party", "born_in", "born_on", "died_on", "lives_in", "nationality", "spouse", "child_of", "occupation",
+    "is_a", "located_in", "capital_of", "flows_into", "part_of", "follows", "died_in", "sibling", "member_of",
+    "plays_for", "won", "took_part_in", "field_of_work", "created_by", "directed_by", "performed_by", "stars",
+    "produced_by", "published_by", "released_on", "character_in", "genre", "made_by", "operated_by", "happened_on",
+    "dissolved_on", "supplies", "partners_with", "competes_with", "has_stake_in", "merged_with", "listed_on",
+    "regulated_by", "sued",
+)  # fmt: skip
+QUALIFIERS = ("from", "to", "amount", "share", "title")
+NAME_TYPES = ("PERSON", "ORG", "GPE", "LOC", "FAC", "NORP", "PRODUCT", "WORK_OF_ART", "EVENT", "MISC")
+
+FORMS = ("name", "adjective", "reference", "role", "kind", "date", "concept")
+"""How a mention refers. An adjective stands for a place or a party, and a reference is a pronoun or "the company"."""
+TAGGED_FORMS = FORMS[:5]
+TAGS = ("O", *(f"{prefix}-{form}" for form in TAGGED_FORMS for prefix in "BI"))

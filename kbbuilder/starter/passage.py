@@ -1,0 +1,87 @@
+"""One pass of the encoder over a few neighbouring sentences, and the mentions that it finds there."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from kbbuilder.starter import network
+from kbbuilder.starter.inputs import Splitter, Words, starts_of
+from kbbuilder.starter.outputs import NAME_TYPES, TAGGED_FORMS, TAGS
+
+Floats = NDArray[np.float32]
+
+_NEVER_LAST = ("IN", "CC", "DT", "TO", "HYPH", ",", ":", "``", "-LRB-")
+
+
+class Proposal(NamedTuple):
+    """A mention that the tagger found, as a range of its sentence's words."""
+
+    first: int
+    stop: int
+    form: str
+    type: str
+    """What it would be if it is a name."""
+    certainty: float
+    """The chance that it starts and ends just there."""
+
+
+@cache
+def splitter() -> Splitter:
+    return Splitter(network.tokenizer())
+
+
+class Passage:
+    def __init__(self, sentences: Sequence[Words]) -> None:
+        self.sentences = sentences
+        self.starts = starts_of(len(sentence.words) for sentence in sentences)
+        parts = [network.run("encoder", **window._asdict()) for window in splitter().windows(sentences)]
+        self.states, tags, types = map(np.concatenate, zip(*parts, strict=True))
+        self._tags, self._types = softmax(tags, axis=1), softmax(types, axis=1)
+
+    def proposals(self, sentence: int) -> list[Proposal]:
+        words = slice(self.starts[sentence], self.starts[sentence + 1])
+        tags, types = self._tags[words], self._types[words]
+        return [
+            Proposal(first, stop, TAGGED_FORMS[form], NAME_TYPES[types[first:stop].sum(axis=0).argmax()], certainty)
+            for first, stop, form, certainty in _spans(_with_edges_kept(tags, self.sentences[sentence]))
+        ]
+
+    def fine_types(self, sentence: int, spans: Sequence[tuple[int, int]]) -> Floats:
+        """A unit vector for each range of words, near the base encoder's sentence vector of what it is: "airline"."""
+        places = np.arange(len(self.states)) - self.starts[sentence]
+        weights = np.array([((places >= first) & (places < stop)) / (stop - first) for first, stop in spans])
+        return network.run("fine_types", states=self.states, weights=weights.astype(np.float32))[0]
+
+
+def _with_edges_kept(tags: Floats, sentence: Words) -> Floats:
+    """A name goes on past a joining word or an opening mark, or else does not hold it. Each tag is guessed alone."""
+    tags, (begins, inside) = tags.copy(), (TAGS.index("B-name"), TAGS.index("I-name"))
+    for word in reversed(np.flatnonzero(tags.argmax(axis=1) == inside).tolist()):
+        if sentence.tags[word] not in _NEVER_LAST or sentence.words[word][0].isupper():
+            continue
+        if word + 1 < len(tags) and tags[word + 1, begins] + tags[word + 1, inside] > 0.5:
+            tags[word + 1, inside] += tags[word + 1, begins]
+            tags[word + 1, begins] = 0
+        else:
+            tags[word, 0] += tags[word, inside]
+            tags[word, inside] = 0
+    return tags
+
+
+def _spans(tags: Floats) -> Iterator[tuple[int, int, int, float]]:
+    """Decodes IOB from the chances of O, then B and I for each form. An I that continues nothing opens a span."""
+    begins, insides = tags[:, 1::2], tags[:, 2::2]
+    either = begins + insides
+    forms = np.where(either.max(axis=1) > tags[:, 0], either.argmax(axis=1), -1).tolist()
+    first = 0
+    for stop, form in enumerate(forms, 1):
+        if stop < len(forms) and forms[stop] == form and insides[stop, form] >= begins[stop, form]:
+            continue
+        if form >= 0:
+            ends = 1 - insides[stop, form] if stop < len(forms) else 1
+            yield first, stop, form, float(min(begins[first, form], ends, *insides[first + 1 : stop, form]))
+        first = stop

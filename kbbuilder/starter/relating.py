@@ -1,0 +1,128 @@
+"""What a passage says of its mentions: the relations of each pair, and what each reference stands for."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from kbbuilder.records.arcs import index_pairs
+from kbbuilder.records.scores import STATUSES, PairStatus, RelationScore, Statuses
+from kbbuilder.starter import network
+from kbbuilder.starter.inputs import ANTECEDENTS, Antecedents, Candidate, Ints, mention_inputs, pair_inputs, starts_of
+from kbbuilder.starter.outputs import QUALIFIERS, RELATIONS
+from kbbuilder.starter.passage import Floats, Passage
+
+MIN_CHANCE = 0.02
+"""Lower scores are not kept."""
+MAX_CELLS = 400_000
+"""Pairs times words, in one call: it bounds the memory for an endless sentence."""
+MAX_QUALIFIER_WORDS = 12
+_TAILS_ONLY = ("date", "role", "kind")
+
+
+class Findings(NamedTuple):
+    """Of one sentence."""
+
+    scores: list[RelationScore]
+    statuses: list[PairStatus]
+
+
+class Relater:
+    """Is given the passages of one document, in order."""
+
+    def __init__(self) -> None:
+        self._antecedents = Antecedents()
+        self._vectors: dict[int, Floats] = {}
+        self._mentions = 0
+        self.links: dict[int, dict[int, float]] = {}
+        """For each reference, the chance of each antecedent. Both are numbered among the document's candidates."""
+
+    def relate(self, passage: Passage, candidates: Sequence[Sequence[Candidate]]) -> list[Findings]:
+        """`candidates` are each sentence's mentions, in reading order."""
+        words, weights, forms = mention_inputs(passage.sentences, candidates)
+        [vectors] = network.run("mentions", states=passage.states, words=words, weights=weights, forms=forms)
+        self._link(passage, candidates, vectors)
+        starts = starts_of(map(len, candidates))
+        return [_findings(passage, at, own, vectors[starts[at] : starts[at + 1]]) for at, own in enumerate(candidates)]
+
+    def _link(self, passage: Passage, candidates: Sequence[Sequence[Candidate]], vectors: Floats) -> None:
+        own = zip(passage.sentences, candidates, strict=True)
+        asked = [question for sentence, mentions in own for question in self._antecedents.add(sentence, mentions)]
+        forms = (each.form for mentions in candidates for each in mentions)
+        for vector, form in zip(vectors, forms, strict=True):
+            if form in ("name", "adjective", "reference"):
+                self._vectors[self._mentions] = vector
+            self._mentions += 1
+        if asked:
+            rows = {number: row for row, number in enumerate(self._vectors)}
+            [logits] = network.run(
+                "references",
+                mentions=np.array(list(self._vectors.values())),
+                links=np.array([(rows[reference], rows[each]) for reference, choices, _ in asked for each in choices]),
+                link_shapes=np.concatenate([shapes for _, _, shapes in asked]),
+            )
+            for (reference, choices, _), start in zip(asked, starts_of(len(each[1]) for each in asked), strict=False):
+                chances = softmax(np.append(logits[start : start + len(choices)], 0)).tolist()
+                self.links[reference] = {each: p for each, p in zip(choices, chances, strict=False) if p > 0.005}
+        self._vectors = dict(list(self._vectors.items())[-ANTECEDENTS:])
+
+
+def _findings(passage: Passage, sentence: int, candidates: Sequence[Candidate], vectors: Floats) -> Findings:
+    words, states = passage.sentences[sentence], passage.states[passage.starts[sentence] : passage.starts[sentence + 1]]
+    asked = np.array(list(_asked(candidates)), np.int64)
+    roots = np.array([each.root for each in candidates], np.int64)
+    can_be_head = np.array([each.form not in _TAILS_ONLY for each in candidates])
+    scores: list[RelationScore] = []
+    statuses: dict[tuple[int, int], Floats] = {}
+    step = max(1, MAX_CELLS // len(states))
+    for pairs in (asked[start : start + step] for start in range(0, len(asked), step)):
+        regions, shapes = pair_inputs(words, candidates, pairs)
+        hidden, logits, status = network.run(
+            "pairs", states=states, mentions=vectors, pairs=pairs, regions=regions, shapes=shapes
+        )
+        for (one, other), own in zip(np.sort(roots[pairs]).tolist(), status, strict=True):
+            statuses[one, other] = (statuses.get((one, other), own) + own) / 2
+        chances = expit(logits) * can_be_head[pairs[:, :1]]
+        if (kept := chances.max(axis=1) >= MIN_CHANCE).any():
+            details = network.run(
+                "details", states=states, hidden=hidden[kept], status=status[kept], regions=regions[kept]
+            )
+            scores += _scores(roots[pairs[kept]], chances[kept], *details)
+    if not statuses:
+        return Findings([], [])
+    shares = zip(statuses, softmax(np.array(list(statuses.values())), axis=1).tolist(), strict=True)
+    verdicts = ((pair, Statuses(*own).likeliest) for pair, own in shares)
+    return Findings(scores, [PairStatus(*pair, status) for pair, status in verdicts if status != STATUSES[0]])
+
+
+def _asked(candidates: Sequence[Candidate]) -> Iterator[tuple[int, int]]:
+    """Both ways round, unless one can only be a tail. Two such are asked once, for their status."""
+    # Unresolved references make no arcs, so the mentions that do may be paired further afield than all of them are.
+    named = [at for at, each in enumerate(candidates) if each.form != "reference"]
+    among_named = ((named[first], named[second]) for first, second in index_pairs(len(named)))
+    for first, second in sorted({*index_pairs(len(candidates)), *among_named}):
+        one, other = candidates[first], candidates[second]
+        if one.stop > other.first or one.form == other.form == "date":
+            continue
+        if other.form not in _TAILS_ONLY:
+            yield second, first
+        if one.form not in _TAILS_ONLY or other.form in _TAILS_ONLY:
+            yield first, second
+
+
+def _scores(roots: Ints, chances: Floats, statuses: Floats, qualifiers: Floats) -> Iterator[RelationScore]:
+    for (head, tail), own, own_statuses, ends in zip(roots.tolist(), chances, statuses, qualifiers, strict=True):
+        spans = tuple(
+            (name, *span) for at, name in enumerate(QUALIFIERS) if (span := _span(*ends[2 * at : 2 * at + 2]))
+        )
+        for column in np.flatnonzero(own >= MIN_CHANCE):
+            status = Statuses(*(round(each, 3) for each in softmax(own_statuses[column]).tolist()))
+            yield RelationScore(head, tail, RELATIONS[column], round(float(own[column]), 4), status, spans)
+
+
+def _span(firsts: Floats, lasts: Floats) -> tuple[int, int] | None:
+    """The range of words that two pointers give. Their place 0 means none."""
+    if (first := int(firsts.argmax())) == 0:
+        return None
+    return first - 1, first + int(lasts[first : first + MAX_QUALIFIER_WORDS].argmax())

@@ -1,0 +1,72 @@
+"""The notation of labels/, and the training script from one end to the other."""
+
+import importlib
+import json
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+GUIDE = (ROOT / "labels/GUIDE.md").read_text("utf-8")
+
+
+@pytest.fixture
+def script(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    return importlib.import_module
+
+
+def test_the_guides_example_is_read_and_written_back_alike(script):
+    notation, labelled = script("labelling.notation"), script("bench.datasets.model_labelled")
+    _, shown, answer = GUIDE.split("    === b17\n")
+    sentences = [line.partition("| ")[2] for line in shown.splitlines() if "| " in line]
+    text = " ".join(sentences)
+    passage = labelled.Passage(
+        "b17", "", "", "", [(text.index(s), text.index(s) + len(s)) for s in sentences], text=text
+    )
+    assert notation.read_labels(passage, map(str.strip, answer.split("\n\n")[0].splitlines())) == []
+    entities, facts = passage.entities, passage.facts
+    assert [text[slice(*span)] for span in facts[2].qualifiers.values()] == ["2015", "$240 million"]
+    assert notation.read_labels(passage, list(notation.write_labels(passage))) == []
+    assert (passage.entities, passage.facts) == (entities, facts)
+    assert "no name or reference" in notation.read_labels(passage, ["t ORG firm: Tarn", '3 t is_a "firm"'])[0]
+
+
+def test_every_minimal_pair_is_well_formed(script):
+    read = script("labelling.pairs").read_pairs
+    assert [
+        line for file in (ROOT / "labels/pairs").glob("*.txt") for line in read(file) if isinstance(line, str)
+    ] == []
+
+
+def test_the_splits_share_no_document_and_hold_no_text():
+    seen = []
+    for file in (file for split in ("train", "validation", "test") for file in (ROOT / "labels" / split).iterdir()):
+        for passage in map(json.loads, file.read_text("utf-8").splitlines()):
+            assert passage.keys() <= {"key", "source", "id", "sha256", "sentences", "entities", "facts"}
+            seen.append((passage["source"], passage["id"]))
+    assert len(set(seen)) == len(seen) > 1000
+
+
+@pytest.mark.slow
+def test_the_exported_graphs_read_as_the_trained_network_does(script, tmp_path):
+    import numpy as np
+    import onnxruntime
+    import torch
+    from safetensors.torch import load_file
+
+    training = script("train_starter")
+    lines = list(script("labelling.pairs").read_pairs(ROOT / "labels/pairs/references.txt"))
+    examples = list(training.own_labels.examples("pairs", lines))
+    for at, gold in enumerate(each for example in examples for line in example.lines for each in [line.mentions]):
+        gold.update({mention: own._replace(fine_type=("nurse", "town")[at % 2]) for mention, own in gold.items()})
+    training.train(examples, {"pairs": 3}, training.argparse.Namespace(seed=0, start_from=None, work=tmp_path, rate=1))
+
+    network = training.Starter(training.AutoModel.from_pretrained(training.BASE, revision=training.REVISION)).eval()
+    network.load_state_dict(load_file(tmp_path / "checkpoint.safetensors"), strict=False)
+    tokenizer = training.AutoTokenizer.from_pretrained(training.BASE, revision=training.REVISION).backend_tokenizer
+    [window] = training.Splitter(tokenizer).windows([line.words for line in examples[-1].lines])
+    exported = onnxruntime.InferenceSession(tmp_path / "encoder.onnx").run(None, window._asdict())[0]
+    with torch.no_grad():
+        trained = network.encoder(*map(torch.from_numpy, window))[0].numpy()
+    assert np.corrcoef(exported.ravel(), trained.ravel())[0, 1] > 0.98
