@@ -197,15 +197,15 @@ def test_too_little_material_and_unmatched_types_say_what_to_add(kb, cli, config
 
 def test_tagged_documents_teach_entities_and_the_rest_are_parsed_again(kb, add):
     def tagged(number):
-        text = f"Trial {number} gave zorbatol to the patients."
-        start = text.index("zorbatol")
+        text = f"Trial {number} gave charcoal to the patients."
+        start = text.index("charcoal")
         return Document.of_text(text, (Tag(start, start + 8, "U-DRUG"),), fully_tagged=True)
 
     kb.ingest_documents(map(tagged, range(30)))
-    add(extract=False, note="In 2019, nurses in Oslo gave zorbatol to the patients.")
-    assert kb.search_entities("zorbatol")[0].documents == 30
+    add(extract=False, note="Anna Berg gave charcoal to the nurses.")
+    assert kb.search_entities("charcoal")[0].documents == 30
     assert states(kb.train()) == {"ner": "trained"}
-    assert [(each.type, each.documents) for each in kb.search_entities("zorbatol")] == [("DRUG", 31)]
+    assert [(each.type, each.documents) for each in kb.search_entities("charcoal")] == [("DRUG", 31)]
     assert states(kb.train(if_stale=True)) == {"ner": "current"}
 
 
