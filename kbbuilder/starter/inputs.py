@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from kbbuilder.starter.outputs import FORMS
+from kbbuilder.starter.outputs import ANTECEDENT_FORMS, FORMS
 
 T = TypeVar("T")
 Ints = NDArray[np.int64]
@@ -243,7 +243,7 @@ class Antecedents:
                 ]
                 if choices := self._recent[::-1] + later:
                     yield row[0], [choice[0] for choice in choices], self._shapes(row, choices)
-            if each.form in ("name", "adjective", "reference"):
+            if each.form in ANTECEDENT_FORMS:
                 self._recent = [*self._recent[1 - ANTECEDENTS :], row]
                 self._counts[row[3]] = self._counts.get(row[3], 0) + 1
         self._mentions += len(candidates)

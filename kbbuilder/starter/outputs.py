@@ -17,5 +17,7 @@ NAME_TYPES = ("PERSON", "ORG", "GPE", "LOC", "FAC", "NORP", "PRODUCT", "WORK_OF_
 
 FORMS = ("name", "adjective", "reference", "role", "kind", "date", "concept")
 """How a mention refers. An adjective stands for a place or a party, and a reference is a pronoun or "the company"."""
+ANTECEDENT_FORMS = FORMS[:3]
+"""Those that a reference can stand for."""
 TAGGED_FORMS = FORMS[:5]
 TAGS = ("O", *(f"{prefix}-{form}" for form in TAGGED_FORMS for prefix in "BI"))

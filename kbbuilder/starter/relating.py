@@ -10,7 +10,7 @@ from kbbuilder.records.arcs import index_pairs
 from kbbuilder.records.scores import STATUSES, PairStatus, RelationScore, Statuses
 from kbbuilder.starter import network
 from kbbuilder.starter.inputs import ANTECEDENTS, Antecedents, Candidate, Ints, mention_inputs, pair_inputs, starts_of
-from kbbuilder.starter.outputs import QUALIFIERS, RELATIONS
+from kbbuilder.starter.outputs import ANTECEDENT_FORMS, QUALIFIERS, RELATIONS
 from kbbuilder.starter.passage import Floats, Passage
 
 MIN_CHANCE = 0.02
@@ -51,7 +51,7 @@ class Relater:
         asked = [question for sentence, mentions in own for question in self._antecedents.add(sentence, mentions)]
         forms = (each.form for mentions in candidates for each in mentions)
         for vector, form in zip(vectors, forms, strict=True):
-            if form in ("name", "adjective", "reference"):
+            if form in ANTECEDENT_FORMS:
                 self._vectors[self._mentions] = vector
             self._mentions += 1
         if asked:

@@ -8,16 +8,14 @@ import io
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
-from onnxruntime.quantization import quantize_dynamic
-from onnxruntime.quantization.quant_utils import add_pre_process_metadata
 
+from kbbuilder.extractors.encoder.export import nodes_under, quantised
 from starter_training.network import Starter
 
 
@@ -41,7 +39,7 @@ def export(network: Starter, tokenizer: Any, batch: Mapping[str, Any], folder: P
     for name, inputs in graphs.items():
         model = _traced(getattr(network, name), {each: given[each] for each in inputs.split()})
         if name == "encoder":
-            model = _quantised(model)
+            model = quantised(model, nodes_to_exclude=nodes_under(model, "/tags/"))
             _store_as_bytes(model.graph, "pieces.weight")
         onnx.save(model, folder / f"{name}.onnx")
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
@@ -55,20 +53,6 @@ def _traced(module: torch.nn.Module, inputs: Mapping[str, torch.Tensor]) -> onnx
             module, (*inputs.values(),), file, input_names=[*inputs], dynamic_axes=axes, opset_version=17, dynamo=False
         )
     return onnx.load_from_string(file.getvalue())
-
-
-def _quantised(model: onnx.ModelProto) -> onnx.ModelProto:
-    add_pre_process_metadata(model)
-    with TemporaryDirectory() as scratch:
-        quantize_dynamic(
-            model,
-            Path(scratch, "model.onnx"),
-            op_types_to_quantize=["MatMul"],
-            nodes_to_exclude=[node.name for node in model.graph.node if node.name.startswith("/tags/")],
-            per_channel=True,
-            reduce_range=True,
-        )
-        return onnx.load(Path(scratch, "model.onnx"))
 
 
 def _store_as_bytes(graph: onnx.GraphProto, table: str) -> None:

@@ -45,7 +45,8 @@ def export(network: Network, tokenizer: Any, description: Description, example: 
     for layer in network.body.modules():
         if isinstance(layer, torch.nn.Linear):
             _round(layer.weight, _BODY_LEVELS)
-    model = _quantised(_traced(network, example))
+    model = _traced(network, example)
+    model = quantised(model, nodes_to_quantize=nodes_under(model, "/body/"))
     _store_rounded(model.graph, tuple(network.pieces.weight.shape))
     # Rounded weights never repeat themselves, so looking for matches only makes the file larger.
     packer = zlib.compressobj(wbits=31, strategy=zlib.Z_HUFFMAN_ONLY)
@@ -67,16 +68,21 @@ def _traced(network: Network, example: Window) -> onnx.ModelProto:
     return onnx.load_from_string(file.getvalue())
 
 
-def _quantised(model: onnx.ModelProto) -> onnx.ModelProto:
+def nodes_under(model: onnx.ModelProto, prefix: str) -> list[str]:
+    return [node.name for node in model.graph.node if node.name.startswith(prefix)]
+
+
+def quantised(model: onnx.ModelProto, **nodes: list[str]) -> onnx.ModelProto:
+    """With its products in integers. `nodes` is ONNX Runtime's `nodes_to_quantize` or `nodes_to_exclude`."""
     add_pre_process_metadata(model)
     with TemporaryDirectory() as scratch:
         quantize_dynamic(
             model,
             Path(scratch, "model.onnx"),
             op_types_to_quantize=["MatMul"],
-            nodes_to_quantize=[node.name for node in model.graph.node if node.name.startswith("/body/")],
             per_channel=True,
             reduce_range=True,
+            **nodes,
         )
         return onnx.load(Path(scratch, "model.onnx"))
 
