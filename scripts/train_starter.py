@@ -12,7 +12,6 @@ import torch
 from bench.datasets import model_labelled
 from bench.datasets.model_labelled import LABELS, Passage
 from labelling.pairs import read_pairs
-from safetensors.torch import load_file
 from starter_training import own_labels, public_sets
 from starter_training.batches import Batcher
 from starter_training.conjoining import conjoined
@@ -20,6 +19,7 @@ from starter_training.examples import Example
 from starter_training.export import export
 from starter_training.fitting import fit
 from starter_training.network import Starter
+from starter_training.restore import restore
 from starter_training.schedule import schedule
 from transformers import AutoModel, AutoTokenizer
 
@@ -57,7 +57,9 @@ def train(examples: Sequence[Example], passes: dict[str, float], options: argpar
 
     network, splitter = Starter(base), Splitter(tokenizer.backend_tokenizer)
     if options.start_from:
-        network.load_state_dict({name: own for name, own in load_file(options.start_from).items() if name != "step"})
+        restore(network, options.start_from)
+    if options.frozen:
+        network.encoder.freeze(options.frozen)
     batcher = Batcher(splitter, examples, {name: at for at, name in enumerate(names)})
     options.work.mkdir(parents=True, exist_ok=True)
     halves = schedule(examples, batcher.size, passes, options.seed)
@@ -73,7 +75,8 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the folder of the public sets and the labelled text")
     parser.add_argument("--work", type=Path, required=True, help="the folder for the checkpoint and the graphs")
     parser.add_argument("--passes", nargs="*", default=[], metavar="SOURCE=N", help=f"by default {PASSES}")
-    parser.add_argument("--start-from", type=Path, help="an earlier round's checkpoint, in place of the base encoder")
+    parser.add_argument("--start-from", type=Path, help="a folder of graphs to go on from, such as the shipped one")
+    parser.add_argument("--frozen", type=int, default=0, help="how many of the lowest layers stay as they are")
     parser.add_argument("--rate", type=float, default=1.0, help="scales the learning rates")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
