@@ -2,7 +2,8 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from pathlib import Path
 from typing import Any, Self
 
@@ -247,12 +248,35 @@ class KnowledgeBase:
         conflicts: bool = False,
         limit: int | None = None,
         max_evidence: int | None = None,
+        as_of: str | date | None = None,
+        status: str | Iterable[str] = (),
+        stated: bool = False,
+        document: Paths = (),
+        where: Mapping[str, Any] | None = None,
     ) -> Table[Fact]:
-        """Facts, best first: by default those that are believed. `entity` is a name or an id, at either end."""
+        """Facts, best first: by default those that are believed. `entity` is a name or an id, at either end.
+
+        `as_of` leaves out what is known to have begun later or ended earlier, and `stated` what is inferred.
+        `document` names documents as `remove` does, and `where` by their metadata, with a value or a list of choices
+        for each key. Both keep the facts, and the evidence, that those documents give.
+        """
+        day, statuses = fact_lookup.checked_date(as_of), fact_lookup.checked_statuses(_listed(status))
         database = self._connection.database()
-        entities = fact_lookup.entity_ids(database, entity)
-        wanted = Filter(min_confidence, fact_lookup.declared(self.config, relation), entities, conflicts=conflicts)
-        return Table(fact_lookup.list_facts(database, wanted, limit, max_evidence))
+        wanted = Filter(
+            0 if min_confidence is None and "doubtful" in statuses else min_confidence,
+            fact_lookup.declared(self.config, relation),
+            fact_lookup.entity_ids(database, entity),
+            conflicts=conflicts,
+            as_of=day,
+            statuses=statuses or None,
+            stated=stated,
+        )
+        within = fact_lookup.documents_within(database, _listed(document), where)
+        return Table(fact_lookup.list_facts(database, wanted, limit, max_evidence, within))
+
+    def timeline(self, entity: str, **filters: Any) -> Table[Fact]:
+        """The facts about an entity in order of `date`, and then those without one. It takes the filters of `facts`."""
+        return Table(fact_lookup.in_order_of_date(self.facts(entity=entity, **filters)))
 
     def explain(
         self, head: str, relation: str | None = None, tail: str | None = None, *, limit: int | None = None

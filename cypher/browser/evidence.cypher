@@ -25,6 +25,7 @@ WITH ends, relation, v ORDER BY v.confidence DESC, v.kb_id LIMIT 20
 MATCH ()-[a:ARC {kb_id: v.arc}]->() USING INDEX SEEK a:ARC(kb_id)
 RETURN ends[0].name + ' ' + relation + ' ' + ends[1].name AS fact, v.confidence AS confidence, v.origin AS origin,
        coalesce(v.path[0] + coalesce(' → ' + v.path[1], ''), v.sentence) AS sentence, v.document AS document,
+       v.valid_from AS valid_from, v.valid_to AS valid_to, v.amount AS amount, v.currency AS currency, v.share AS share,
        [vote IN a.votes WHERE vote CONTAINS '"relation":"' + relation + '"'
         AND v.via IS NULL AND NOT vote CONTAINS '"via":'
         AND (v.symmetric OR (vote CONTAINS '"inverse":true') = (a.head <> v.head))

@@ -5,4 +5,5 @@ MATCH (head:Entity {kb_id: c.head}) USING INDEX SEEK head:Entity(kb_id)
 MATCH (tail:Entity {kb_id: c.tail}) USING INDEX SEEK tail:Entity(kb_id)
 MERGE (head)-[f:FACT {kb_id: id}]->(tail)
 SET f += c {.confidence, .support, .sentence, .document, .title, .first_reported, .last_reported,
+            .valid_from, .valid_to, .periods, .amount, .currency, .share,
             .former, .conflict, .imported, .inferred, .path}

@@ -4,7 +4,7 @@ UNWIND $believed AS believed
 CALL (relation, believed) {
   MATCH (c:KbClaim {relation: relation, believed: believed})
   USING INDEX SEEK c:KbClaim(relation, believed, confidence, support, kb_id)
-  WHERE c.confidence >= $least AND c.support IS NOT NULL AND c.kb_id IS NOT NULL AND (NOT $conflicts OR c.conflict)
+  WHERE c.confidence >= $least AND c.support IS NOT NULL AND c.kb_id IS NOT NULL AND PASSES(c)
   RETURN c.confidence AS confidence, c.support AS support, c.kb_id AS kb_id
   ORDER BY c.relation DESC, c.believed DESC, c.confidence DESC, c.support DESC, c.kb_id DESC LIMIT $each
 }

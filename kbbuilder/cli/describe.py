@@ -6,6 +6,7 @@ from itertools import groupby
 
 from kbbuilder.cli.output import one_line
 from kbbuilder.records.display import chance
+from kbbuilder.records.qualifiers import Period, in_words
 from kbbuilder.records.results import (
     BuildReport,
     EntitySummary,
@@ -24,6 +25,7 @@ from kbbuilder.records.stored import Decision
 from kbbuilder.runtime.progress import plural
 
 _LISTED = 20
+SENTENCES_NEEDED = 8
 
 
 def _triple(head: str, relation: str, tail: str, confidence: float, marks: Iterable[str | bool | None]) -> str:
@@ -33,10 +35,12 @@ def _triple(head: str, relation: str, tail: str, confidence: float, marks: Itera
     )
 
 
-def _headline(fact: Fact) -> str:
+def _headline(fact: Fact, mark_undated: bool = False) -> str:
     marks = [
         fact.title,
         fact.former and "former",
+        *fact.qualifiers(),
+        mark_undated and fact.undated and "undated",
         fact.conflict and "conflict",
         fact.imported and "imported",
         fact.inferred and "inferred: no sentence states it",
@@ -45,12 +49,16 @@ def _headline(fact: Fact) -> str:
     return _triple(fact.head, fact.relation, fact.tail, fact.confidence, marks)
 
 
-def fact(fact: Fact) -> str:
-    lines = [_headline(fact)]
-    for best in fact.evidence[:1] or fact.path:
+def fact(fact: Fact, mark_undated: bool = False) -> str:
+    lines = [_headline(fact, mark_undated)]
+    for best in fact.quotations(1) or fact.path:
         where = ", ".join(filter(None, (best.document, f"page {best.page}" if best.page else None, best.date)))
         lines += [f"      “{one_line(best.sentence)}”", f"      {one_line(where)}"]
     return "\n".join(lines)
+
+
+def dated_fact(found: Fact) -> str:
+    return f"{found.date or 'undated'}\n{fact(found)}"
 
 
 def explanation(explanation: Explanation) -> str:
@@ -60,8 +68,11 @@ def explanation(explanation: Explanation) -> str:
         lines.append(f"      first reported {fact.first_reported}, last {fact.last_reported}")
     lines += [line for ground in explanation.grounds for line in _ground(ground)]
     lines += [
-        f"      conflicts with {one_line(rival.tail)} ({chance(rival.confidence)})" for rival in explanation.rivals
+        f"      conflicts with {one_line(rival.tail if rival.head_id == fact.head_id else rival.head)} "
+        f"({chance(rival.confidence)})"
+        for rival in explanation.rivals
     ]
+    lines += [f"      ended, as this shows: {_headline(ending)}" for ending in explanation.endings]
     return "\n".join(lines) + "\n"
 
 
@@ -76,6 +87,8 @@ def _ground(ground: Ground) -> list[str]:
     if len(ground.path) > 1:
         lines[0] = f"      {chance(ground.confidence)} inferred along this path"
         lines[1:] = [f"        “{one_line(step.sentence)}” ({one_line(step.document)})" for step in ground.path]
+    if said := in_words((Period(ground.valid_from, ground.valid_to),), ground.amount, ground.share):
+        lines.append(f"        gives: {', '.join(said)}")
     lines += ["        accepted by a person"] * ground.verdict
     votes = (f"{chance(vote.score)} {vote.extractor} {vote.version}: {vote.reason}" for vote in ground.votes)
     return lines + [f"        {one_line(vote)}" for vote in votes]
@@ -86,6 +99,7 @@ def prediction(found: Prediction) -> str:
     marks = [
         found.title,
         found.former and "former",
+        *found.qualifiers(),
         found.inferred and "inferred",
         unresolved and "unresolved: no fact",
     ]

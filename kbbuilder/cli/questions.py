@@ -1,33 +1,75 @@
 """The commands that ask about a knowledge base."""
 
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
 from kbbuilder.cli import describe
-from kbbuilder.cli.options import confidence_option, with_kb
+from kbbuilder.cli.options import Command, confidence_option, with_kb
 from kbbuilder.cli.output import emit, one_line, wants_json
+from kbbuilder.records.results import FactStatus
 
 if TYPE_CHECKING:
     from kbbuilder.api import KnowledgeBase
     from kbbuilder.records.search import FoundSentence
 
 
-@click.command()
-@click.option("--relation", metavar="NAME", help="Only this relation.")
-@click.option("--entity", metavar="NAME", help="Only facts with this entity, by name or id, at either end.")
-@confidence_option
-@click.option("--conflicts", is_flag=True, help="Only facts that have a rival.")
-@click.option("--limit", type=click.IntRange(0), metavar="N", help="At most this many facts.")
-@click.option(
-    "--max-evidence", type=click.IntRange(1), metavar="N", help="With --json, at most this many sentences each."
+def _by_key(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, list[str]]:
+    wanted: dict[str, list[str]] = {}
+    for pair in pairs:
+        key, sign, value = pair.partition("=")
+        if not (key.strip() and sign):
+            raise click.BadParameter(f"{pair!r} is not KEY=VALUE, as in ticker=HAL")
+        wanted.setdefault(key.strip(), []).append(value.strip())
+    return wanted
+
+
+_FILTERS = (
+    click.option("--relation", metavar="NAME", help="Only this relation."),
+    confidence_option,
+    click.option("--conflicts", is_flag=True, help="Only facts that have a rival."),
+    click.option("--as-of", metavar="DATE", help="Leave out what began later or ended earlier: 2019, 2019-05-31."),
+    click.option("--status", type=click.Choice(get_args(FactStatus)), multiple=True, help="Only this status."),
+    click.option("--stated", is_flag=True, help="Leave out inferred facts."),
+    click.option("--document", metavar="ID_OR_PATH", multiple=True, help="Only what this document or folder gives."),
+    click.option(
+        "--where", metavar="KEY=VALUE", multiple=True, callback=_by_key, help="Only documents with this metadata."
+    ),
+    click.option("--limit", type=click.IntRange(0), metavar="N", help="Only the best N facts."),
+    click.option(
+        "--max-evidence", type=click.IntRange(1), metavar="N", help="With --json, at most this many sentences each."
+    ),
 )
+
+
+def _filter_options(command: Command) -> Command:
+    for option in reversed(_FILTERS):
+        command = option(command)
+    return command
+
+
+def _for_output(filters: dict[str, Any]) -> dict[str, Any]:
+    """A person is shown the best sentence, and those that give the dates, the amount and the share."""
+    return filters if wants_json() else filters | {"max_evidence": describe.SENTENCES_NEEDED}
+
+
+@click.command()
+@click.option("--entity", metavar="NAME", help="Only facts with this entity, by name or id, at either end.")
+@_filter_options
 @with_kb
 def facts(kb: "KnowledgeBase", **filters: Any) -> None:
     """List facts with their sentences, best first."""
-    if not wants_json():
-        filters["max_evidence"] = 1
-    emit(kb.facts(**filters), describe.fact, "No facts.")
+    emit(kb.facts(**_for_output(filters)), partial(describe.fact, mark_undated=bool(filters["as_of"])), "No facts.")
+
+
+@click.command()
+@click.argument("entity")
+@_filter_options
+@with_kb
+def timeline(kb: "KnowledgeBase", entity: str, **filters: Any) -> None:
+    """List the facts about an entity in order of date, and then those without one."""
+    emit(kb.timeline(entity, **_for_output(filters)), describe.dated_fact, "No facts.")
 
 
 @click.command()
@@ -67,4 +109,4 @@ def status(kb: "KnowledgeBase") -> None:
     emit([kb.status()], describe.status)
 
 
-COMMANDS = (facts, explain, search, status)
+COMMANDS = (facts, timeline, explain, search, status)

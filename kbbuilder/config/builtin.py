@@ -12,6 +12,7 @@ _DECLARED = tomllib.loads(files(__package__).joinpath("builtin.toml").read_text(
 GROUPS: Mapping[str, list[str]] = _DECLARED["groups"]
 MORE_EXACT: Mapping[str, list[str]] = _DECLARED["more_exact"]
 MAJORITY: Mapping[str, str] = _DECLARED["majority"]
+SAME_POST: Mapping[str, str] = {name: post for post, names in _DECLARED["same_post"].items() for name in names}
 OTHER_NAMES: Mapping[str, str] = _DECLARED["other_names"]
 
 
@@ -32,6 +33,10 @@ def with_builtin(chosen: bool | tuple[str, ...], tables: Mapping[str, Any]) -> d
         if extends is True and name not in builtin_relations():
             raise ValueError(f"relations.{name}.builtin: there is no built-in relation of that name")
         merged[name] = builtin_relations()[name].model_dump() | own if extends is True else own
+        ends_with = own.get("ends_with") if isinstance(own, dict) else None
+        for other in ends_with if isinstance(ends_with, list) else ():
+            if other == name or other not in [*tables, *builtin_relations()]:
+                raise ValueError(f"relations.{name}.ends_with: {other!r} is not another relation, such as 'died_on'")
     return merged
 
 

@@ -64,7 +64,11 @@ class Relation(Section):
     tail: Types = ()
     symmetric: bool = False
     single_value: bool = False
-    """A head has one tail at a time, so rivals are a conflict."""
+    """A head has one tail at a time: a later one makes the earlier former, and two at once are a conflict."""
+    single_head: bool = False
+    """The same the other way round: a tail has one head at a time or, with `keep_title`, one for each post."""
+    ends_with: Annotated[tuple[str, ...], Field(description='a list of relations, as in ["died_on"]')] = ()
+    """A fact ends when either of its entities is the head of a fact of one of these relations."""
     permanent: bool = False
     """Once true it stays true, as a birth or a founding does, so its facts are never former."""
     keep_title: bool = False

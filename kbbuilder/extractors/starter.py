@@ -7,7 +7,7 @@ import msgspec
 
 from kbbuilder.config import Relation
 from kbbuilder.config.builtin import MAJORITY, MORE_EXACT
-from kbbuilder.english.shares import share_in
+from kbbuilder.english.sums import share_in
 from kbbuilder.errors import IdleError
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.records import MIN_SCORE, Arc, Neighbourhood, Vote, digest
@@ -62,7 +62,8 @@ def _readings(arc: Arc, scores: ScoresByEntity) -> Iterator[tuple[str, bool, Rel
     for inverse in (False, True):
         for name, score in scores.between(*arc.arguments(inverse)).items():
             yield name, inverse, score
-            if name in MAJORITY and (share_in(arc.sentence.words, score) or 0) > 0.5:
+            shares = (share_in(arc.sentence.words, *span) for kind, *span in score.qualifiers if kind == "share")
+            if name in MAJORITY and (next(shares, None) or 0) > 0.5:
                 yield *_directed(MAJORITY[name], inverse), score
 
 

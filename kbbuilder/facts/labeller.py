@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from kbbuilder.config import Config, Relation
+from kbbuilder.config.builtin import SAME_POST
 from kbbuilder.english.titles import title_in
 from kbbuilder.facts.assertion import counts, status_in_document
 from kbbuilder.facts.combine import Combiner, pooled
@@ -12,8 +13,8 @@ from kbbuilder.records import MIN_SCORE, Arc, Label, Via, Vote, digest
 from kbbuilder.records.scores import RelationScore
 from kbbuilder.records.statements import scores_in
 
-_RULES_VERSION = 4
-_SETTINGS = {"builtin", "head", "tail", "symmetric", "permanent", "keep_title", "hypothetical", "patterns"}
+_RULES_VERSION = 5
+_MATERIAL = {"templates", "seeds", "negative_seeds", "examples"}
 
 
 class Labeller:
@@ -21,8 +22,8 @@ class Labeller:
         """`weights` is the folder of the trained weights of the votes, if there are any."""
         self._combiner = Combiner(config, weights)
         self._relations = config.relations
-        settings = {name: relation.model_dump(include=_SETTINGS) for name, relation in config.relations.items()}
-        self.version = digest(_RULES_VERSION, settings, self._combiner.version)
+        settings = {name: relation.model_dump(exclude=_MATERIAL) for name, relation in config.relations.items()}
+        self.version = digest(_RULES_VERSION, settings, SAME_POST, self._combiner.version)
         """Changes with anything but the votes that the labels depend on."""
 
     def label(self, arc: Arc, votes: Mapping[str, Sequence[Vote]]) -> list[Label]:

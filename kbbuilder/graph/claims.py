@@ -5,55 +5,71 @@ stay, a change is folded in without reading the rest, so a fact with 50,000 sent
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
 
-from kbbuilder.graph.conflicts import mark_conflicts
+import msgspec
+
+from kbbuilder.graph import rivals, succession
+from kbbuilder.graph.history import History, Row, history_of, main_post, telling
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records.ids import ID_LENGTH
 
-Row = dict[str, Any]
-
-_UNDATED = "~"
-"""Sorts after any date."""
+_DECLARED = ("single_head", "keep_title", "permanent", "ends_with", "ending")
 
 
 def fold(evidence: Iterable[Row]) -> Row:
-    """The claim that some evidence makes. What is not believed counts only if nothing is."""
+    """The claim that some evidence makes. What is not believed counts only if nothing is.
+
+    Its periods are those of its own sentences, until `rivals` has settled it.
+    """
     ranked = sorted(evidence, key=lambda row: (not row["believed"], -row["confidence"], row["kb_id"]))
     counted = [row for row in ranked if row["believed"] == ranked[0]["believed"]]
     stated = [row for row in counted if row["origin"] == "stated"]
     dated = [row for row in stated if "date" in row]
-    witnesses: set[str] = set()
+    told = telling(stated)
+    witnesses = {row["kb_id"] for row in told}
 
-    def witness(rows: Sequence[Row], choose: Callable[..., Row] | None = None) -> Row:
-        if not rows:
-            return {}
-        row = choose(rows, key=lambda row: row.get("date", _UNDATED)) if choose else rows[0]
-        witnesses.add(row["kb_id"])
+    def witness(rows: Iterable[Row]) -> Row:
+        if row := next(iter(rows), {}):
+            witnesses.add(row["kb_id"])
         return row
+
+    def latest(rows: Iterable[Row], *keys: str) -> Row:
+        """By the first of these dates that it has."""
+        return witness(sorted(rows, key=lambda row: next(filter(None, map(row.get, keys)), ""), reverse=True))
 
     best, statement = witness(counted), witness(stated)
     imported = bool(witness([row for row in counted if row["origin"] == "imported"]))
-    ended = witness([row for row in stated if row["former"]], max)
-    current = witness([row for row in dated if not row["former"]], max)
-    return {
+    posts = {row.get("post") for row in stated if "title" in row}
+    titles = {post: witness(row for row in stated if "title" in row and row.get("post") == post) for post in posts}
+    post = main_post(told) or witness(row for row in stated if "title" in row).get("post")
+    history = history_of(told, post)
+    paid = latest((row for row in stated if "amount" in row), "valid_from")
+    claim = {
         "kb_id": _claim_of(best),
         "head": best["head_entity"],
         "tail": best["tail_entity"],
         **{key: best[key] for key in ("relation", "single_value", "symmetric", "believed", "confidence")},
+        **{key: best.get(key) for key in _DECLARED},
         "support": len({row["claim"] for row in stated}),
         "sentence": statement.get("sentence"),
         "document": statement.get("document"),
-        "title": witness([row for row in stated if "title" in row]).get("title"),
-        "first_reported": witness(dated, min).get("date"),
-        "last_reported": witness(dated, max).get("date"),
-        "former": bool(ended) and ended.get("date", _UNDATED) >= current.get("date", ""),
+        "title": titles.get(post, {}).get("title"),
+        "post": post,
+        "first_reported": witness(sorted(dated, key=lambda row: row["date"])).get("date"),
+        "last_reported": latest(dated, "date").get("date"),
+        "history": None if history == History() else msgspec.json.encode(history).decode(),
+        "argument": witness(row for row in stated if "argument" in row).get("argument"),
+        "amount": paid.get("amount"),
+        "currency": paid.get("currency"),
+        "share": latest((row for row in stated if "share" in row), "valid_from", "date").get("share"),
         "imported": imported,
         "inferred": not (imported or stated),
         **{key: None if imported or stated else best.get(key) for key in ("path", "steps")},
+        "conflict": False,
         "witnesses": sorted(witnesses),
     }
+    return claim | succession.properties(succession.standing(succession.holder_of(claim)), claim)
 
 
 def exchange(tx: Transaction, gone: Sequence[Row], come: Sequence[Row]) -> None:
@@ -67,8 +83,6 @@ def exchange(tx: Transaction, gone: Sequence[Row], come: Sequence[Row]) -> None:
     old, new = _refold(tx, changes)
     if come:
         tx.run("facts/create_evidence", evidence=list(come))
-    for kb_id, claim in new.items():
-        claim["conflict"] = claim["believed"] and claim["single_value"] and old.get(kb_id, {}).get("conflict", False)
     tx.run("facts/write_claims", claims=list(new.values()))
     if emptied := [kb_id for kb_id in old if kb_id not in new]:
         tx.run("facts/delete_claims", ids=emptied)
@@ -112,7 +126,7 @@ def _publish(tx: Transaction, before: Collection[Row], after: Collection[Row]) -
         tx.turnover += [(claim, change) for claim in own if claim["kb_id"] not in kept]
     published: dict[str, set[str]] = defaultdict(set)
     retracted: dict[str, list[Row]] = defaultdict(list)
-    for kb_id, relation in [*((c["kb_id"], c["relation"]) for c in after), *mark_conflicts(tx, [*before, *after])]:
+    for kb_id, relation in [*((c["kb_id"], c["relation"]) for c in after), *rivals.settle(tx, before, after)]:
         published[relation].add(kb_id)
     for claim in before:
         if claim["kb_id"] not in published.get(claim["relation"], ()):

@@ -9,6 +9,7 @@ from kbbuilder.graph import packing
 from kbbuilder.graph.ballots import decode_ballot
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Arc
+from kbbuilder.records.documents import Metadata
 from kbbuilder.records.labels import Phrase
 from kbbuilder.records.stamps import Stamp, decode_stamp
 from kbbuilder.records.stored import Parsed, StoredDocument
@@ -54,6 +55,12 @@ def named(tx: Transaction, names: list[str]) -> list[Reference]:
     return _references(tx.run("documents/named", names=names))
 
 
+def described(tx: Transaction, wanted: Metadata) -> list[str]:
+    """The `kb_id` of each document whose metadata has every one of these keys, with one of the values given for it."""
+    choices = [packing.entries({key: values}) for key, values in wanted.items()]
+    return [kb_id for (kb_id,) in tx.run("documents/described", choices=choices)]
+
+
 def mentioning(tx: Transaction, entity: str) -> list[Reference]:
     return _references(tx.run("entities/documents", entity=entity))
 
@@ -93,8 +100,8 @@ def with_arcs(tx: Transaction, ids: list[str]) -> list[StoredDocument]:
 
 
 def _join(node: Mapping[str, Any], rows: Sequence[Sequence[Any]]) -> StoredDocument | None:
-    parsed = packing.unpack(node)
-    parse = packing.relinked(parsed.parse, packing.moves(node))
+    parsed, moves = packing.unpack(node), packing.moves(node)
+    parse = packing.relinked(parsed.parse, moves)
     places = {(m.start, m.end): (sentence, m) for sentence in parse.sentences for m in sentence.mentions if m.entity}
     arcs = []
     ballots = {}
@@ -110,4 +117,5 @@ def _join(node: Mapping[str, Any], rows: Sequence[Sequence[Any]]) -> StoredDocum
     if len(arcs) != node["arcs"]:
         return None
     arcs.sort(key=lambda arc: (arc.head.start, arc.tail.start, arc.kb_id))
-    return StoredDocument(parsed.document, node["revision"], decode_stamp(node["stamp"]), arcs, ballots, phrases)
+    dates = {moves.get(each.kb_id, each.kb_id): each.value for each in parse.entities if each.value}
+    return StoredDocument(parsed.document, node["revision"], decode_stamp(node["stamp"]), arcs, ballots, phrases, dates)

@@ -6,8 +6,9 @@ It carries all that its claim needs from the configuration, so that removing a d
 from collections.abc import Iterable
 
 from kbbuilder.config import Config
+from kbbuilder.config.builtin import SAME_POST
 from kbbuilder.graph import claims
-from kbbuilder.graph.claims import Row
+from kbbuilder.graph.history import Row
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Arc, Document, Label, digest
 from kbbuilder.records.ids import claim_id
@@ -21,7 +22,7 @@ def from_label(label: Label, arc: Arc, document: Document, config: Config) -> Ro
     row = _row(arc.kb_id, head_entity, label.relation, tail_entity, config)
     if row["head_entity"] != head_entity:
         head, tail = tail, head
-    confidence = round(label.confidence, 4)
+    confidence, said = round(label.confidence, 4), label.qualifiers
     if label.via:
         row["via"] = label.via.arc
     return row | {
@@ -37,6 +38,14 @@ def from_label(label: Label, arc: Arc, document: Document, config: Config) -> Ro
         "tail": [tail.start, tail.end],
         "former": label.former,
         "title": label.title,
+        "post": label.title and SAME_POST.get(label.title.lower(), label.title.lower()),
+        "valid_from": said.valid_from,
+        "valid_to": said.valid_to,
+        "amount": said.amount and said.amount.value,
+        "currency": said.amount and said.amount.currency,
+        "share": said.share,
+        "ongoing": said.ongoing or None,
+        "argument": said.argument,
         "verdict": label.verdict or None,
         "date": document.date,
         "page": document.page_at(arc.head.start),
@@ -61,6 +70,11 @@ def _row(arc: str, head: str, relation: str, tail: str, config: Config) -> Row:
         "tail_entity": tail,
         "single_value": declared.single_value,
         "symmetric": declared.symmetric,
+        "single_head": declared.single_head or None,
+        "keep_title": declared.keep_title or None,
+        "permanent": declared.permanent or None,
+        "ends_with": None if declared.permanent else list(declared.ends_with) or None,
+        "ending": any(relation in other.ends_with for other in config.relations.values()) or None,
     }
 
 

@@ -6,16 +6,21 @@ from typing import Any
 
 import msgspec
 
+from kbbuilder.graph import rivals, succession
 from kbbuilder.graph.ballots import decode_ballot
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Vote
 from kbbuilder.records.ids import ID_LENGTH, claim_id
+from kbbuilder.records.qualifiers import Amount
 from kbbuilder.records.results import CastVote, Evidence, Explanation, Fact, Ground
 
 NO_LIMIT = 2**31 - 1
 EVIDENCE_POOL = 100
 """A fact's best few sentences are chosen from its very best and this many others, so that its support costs nothing."""
 _RELATIONS_PAGE = 32
+
+Chosen = Mapping[str, list[str]] | None
+"""For each fact, the ids of the only evidence to read."""
 
 
 class Filter(msgspec.Struct, frozen=True):
@@ -26,6 +31,10 @@ class Filter(msgspec.Struct, frozen=True):
     conflicts: bool = False
     by_support: bool = False
     """Between facts of much the same confidence, put the one with more sentences first."""
+    as_of: str | None = None
+    statuses: list[str] | None = None
+    stated: bool = False
+    """Leave out the inferred."""
 
 
 def sizes(tx: Transaction) -> tuple[int, int, int]:
@@ -43,16 +52,31 @@ def rank(tx: Transaction, wanted: Filter, limit: int | None = None) -> list[str]
     name = "facts/rank" if wanted.entities is None else "facts/rank_about"
     rows = tx.run(
         name,
-        entities=wanted.entities,
-        relations=_relations(tx, wanted.relation),
-        believed=[True] if wanted.min_confidence is None else [True, False],
-        least=wanted.min_confidence or 0,
-        conflicts=wanted.conflicts,
+        **_conditions(tx, wanted),
         by_support=wanted.by_support,
         each=NO_LIMIT if wanted.by_support else _limit(limit),
         limit=_limit(limit),
     )
     return [kb_id for (kb_id,) in rows]
+
+
+def rank_within(
+    tx: Transaction, wanted: Filter, documents: list[str], limit: int | None, max_evidence: int | None
+) -> dict[str, list[str]]:
+    """As `rank`, for the facts that these documents give. Each comes with the ids of its best sentences in them."""
+    limits = {"limit": _limit(limit), "each": _limit(max_evidence)}
+    rows = tx.run("facts/rank_within", **_conditions(tx, wanted), **limits, documents=documents, id_length=ID_LENGTH)
+    return {row["kb_id"]: row["evidence"] for row in rows}
+
+
+def _conditions(tx: Transaction, wanted: Filter) -> dict[str, Any]:
+    return {
+        "entities": wanted.entities,
+        "relations": _relations(tx, wanted.relation),
+        "believed": [True] if wanted.min_confidence is None else [True, False],
+        "least": wanted.min_confidence or 0,
+        **{name: getattr(wanted, name) for name in ("conflicts", "as_of", "statuses", "stated")},
+    }
 
 
 def rank_between(
@@ -76,14 +100,30 @@ def _relations(tx: Transaction, only: str | None) -> list[str]:
             return found[1:]
 
 
-def read(tx: Transaction, ids: list[str], max_evidence: int | None = None) -> list[Fact]:
-    rows = _with_evidence(tx, ids, _limit(max_evidence), stated=True)
-    return [msgspec.convert(fact | {"evidence": evidence, "path": _path(fact)}, Fact) for fact, evidence in rows]
+def read(
+    tx: Transaction, ids: list[str], max_evidence: int | None = None, as_of: str | None = None, among: Chosen = None
+) -> list[Fact]:
+    rows = _with_evidence(tx, ids, _limit(max_evidence), stated=True, among=among)
+    return [_fact(claim, evidence, as_of) for claim, evidence in rows]
 
 
-def _with_evidence(tx: Transaction, ids: list[str], limit: int, *, stated: bool) -> Iterable[Any]:
-    pool = 0 if limit <= 1 else max(limit, EVIDENCE_POOL)
-    return tx.run("facts/read", ids=ids, stated=stated, limit=limit, pool=pool, id_length=ID_LENGTH)
+def _fact(claim: dict[str, Any], rows: Iterable[dict[str, Any]], as_of: str | None) -> Fact:
+    windows = [window.split("/") for window in claim.get("windows", ())]
+    starts = [start for first, last, start in windows if not as_of or (first <= f"{as_of}~" and last >= as_of)]
+    evidence = [
+        row | {"amount": _amount(row), "metadata": msgspec.json.decode(row["metadata"] or "{}")} for row in rows
+    ]
+    own = {"evidence": evidence, "path": _path(claim), "periods": succession.standing_of(claim).periods}
+    return msgspec.convert(claim | own | {"amount": _amount(claim), "undated": not any(starts)}, Fact)
+
+
+def _amount(row: Mapping[str, Any]) -> Amount | None:
+    return Amount(row["amount"], row.get("currency")) if "amount" in row else None
+
+
+def _with_evidence(tx: Transaction, ids: list[str], limit: int, *, stated: bool, among: Chosen = None) -> Iterable[Any]:
+    pool = 0 if limit <= 1 or among else max(limit, EVIDENCE_POOL)
+    return tx.run("facts/read", ids=ids, stated=stated, limit=limit, pool=pool, among=among, id_length=ID_LENGTH)
 
 
 def _path(row: Mapping[str, Any]) -> tuple[Evidence, ...]:
@@ -97,7 +137,10 @@ def explain(tx: Transaction, ids: list[str], max_grounds: int) -> list[Explanati
         fact = facts[claim["kb_id"]]
         votes = {arc: cast or () for arc, cast in tx.run("arcs/votes", ids=[row["arc"] for row in rows])}
         grounds = tuple(_ground(row, votes.get(row["arc"], ())) for row in rows)
-        explanations.append(Explanation(fact, claim["believed"], grounds, _rivals(tx, fact, claim["symmetric"])))
+        others = rivals.in_conflict_with(tx, fact.kb_id) if fact.conflict else []
+        endings = [period.ending_fact for period in fact.periods if period.ending_fact]
+        related = (tuple(read(tx, ids, 1) if ids else ()) for ids in (others, endings))
+        explanations.append(Explanation(fact, claim["believed"], grounds, *related))
     return explanations
 
 
@@ -109,7 +152,17 @@ def _ground(row: Mapping[str, Any], stored: Iterable[str]) -> Ground:
         if _is_for(ballot.vote, row)
     )
     place = row["document"], row.get("sentence")
-    return Ground(row["origin"], row["confidence"], *place, tuple(votes), "verdict" in row, _path(row))
+    said: dict[str, Any] = {name: row.get(name) for name in ("valid_from", "valid_to", "share")}
+    return Ground(
+        row["origin"],
+        row["confidence"],
+        *place,
+        tuple(votes),
+        "verdict" in row,
+        _path(row),
+        amount=_amount(row),
+        **said,
+    )
 
 
 def _is_for(vote: Vote, row: Mapping[str, Any]) -> bool:
@@ -117,17 +170,6 @@ def _is_for(vote: Vote, row: Mapping[str, Any]) -> bool:
         return False
     is_same_way = vote.via.head == row["head_entity"] if vote.via else vote.inverse == (row["head"] > row["tail"])
     return bool(row["symmetric"] or is_same_way)
-
-
-def _rivals(tx: Transaction, fact: Fact, symmetric: bool) -> tuple[Fact, ...]:
-    if not fact.conflict:
-        return ()
-    ids = rank(tx, Filter(relation=fact.relation, entities=[fact.head_id, *[fact.tail_id] * symmetric], conflicts=True))
-    return tuple(
-        rival
-        for rival in read(tx, ids, 1)
-        if rival.kb_id != fact.kb_id and (symmetric or rival.head_id == fact.head_id)
-    )
 
 
 def _limit(limit: int | None) -> int:

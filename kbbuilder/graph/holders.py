@@ -17,6 +17,7 @@ from kbbuilder.graph import documents, migrations, packing
 from kbbuilder.graph.documents import REMOVED, Reference
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Document
+from kbbuilder.records.documents import Metadata
 
 
 class Holder(NamedTuple):
@@ -28,6 +29,8 @@ class Holder(NamedTuple):
 Holders = Mapping[Holder, str]
 """With the version of the document that each gives."""
 Versions = Mapping[str, Document]
+Described = Mapping[str, Metadata]
+"""The metadata that each source gives, if it gives any. The document has that of the source that sorts last."""
 _Rivals = dict[str, tuple[list[str], Document]]
 """By version: the sources that give it, and the document."""
 
@@ -40,6 +43,7 @@ class Holding(NamedTuple):
     lacks_routes: bool
     """Format 2 stored it, and did not say how its files were reached."""
     is_partly_unread: bool
+    metadata: Described
 
 
 def chosen(holders: Holders) -> str:
@@ -56,7 +60,10 @@ def read(tx: Transaction, ids: list[str]) -> dict[str, Holding]:
             holders = {holder: gives.get(holder.source, node["version"]) for holder in _holders(node)}
             texts = {version: document for version, (_, document) in rivals.items()}
             lacks_routes = node["links"] is None and _has_files(holders)
-            found[node["kb_id"]] = Holding(holders, node["version"], texts, lacks_routes, bool(node["partly_unread"]))
+            metadata = json.loads(node["other_metadata"] or "{}")
+            metadata |= {node["source"]: json.loads(node["metadata_json"])} if node["metadata_json"] else {}
+            is_partly_unread = bool(node["partly_unread"])
+            found[node["kb_id"]] = Holding(holders, node["version"], texts, lacks_routes, is_partly_unread, metadata)
     return found
 
 
@@ -86,18 +93,28 @@ def near(tx: Transaction, place: str) -> list[Reference]:
     ]
 
 
-def pack(holders: Holders, texts: Versions) -> dict[str, Any]:
+def described(holders: Holders, stored: Holding | None, given: Described) -> Described:
+    """What these holders give, now that some sources have been read again."""
+    known = {**(stored.metadata if stored else {}), **given}
+    return {source: known[source] for source in sorted({holder.source for holder in holders}) if known.get(source)}
+
+
+def pack(holders: Holders, texts: Versions, metadata: Described) -> dict[str, Any]:
     *others, own = sorted({holder.source for holder in holders})
     linked = {holder.source for holder in holders if holder.route != holder.source}
     rivals: _Rivals = {
         version: (
             sorted({holder.source for holder in holders if holders[holder] == version}),
-            msgspec.structs.replace(texts[version], source=""),
+            msgspec.structs.replace(texts[version], source="", metadata={}),
         )
         for version in sorted({*holders.values()} - {chosen(holders)})
     }
     links = [json.dumps(holder) for holder in sorted(holders) if holder.source in linked]
+    other_metadata = {source: each for source, each in metadata.items() if source != own}
     return {
+        "metadata": packing.entries(metadata.get(own, {})) or None,
+        "metadata_json": json.dumps(metadata[own], ensure_ascii=False) if own in metadata else None,
+        "other_metadata": json.dumps(other_metadata) if other_metadata else None,
         "source": own,
         "source_key": packing.source_key(own),
         "place_key": _place_key(holders),

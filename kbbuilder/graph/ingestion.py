@@ -12,7 +12,7 @@ from typing import Any
 from kbbuilder.graph import arcs, entities, evidence, holders, known_facts, packing, paths, pending
 from kbbuilder.graph.decisions import Resolver
 from kbbuilder.graph.documents import REMOVED, State, parses, states, with_arcs
-from kbbuilder.graph.holders import Holders, Holding, Versions
+from kbbuilder.graph.holders import Described, Holders, Holding, Versions
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Arc, Entity, Parse, arcs_of, digest
 from kbbuilder.records.stamps import ARCS, PARSE, PARTIAL, WHOLE, encode_stamp
@@ -40,11 +40,13 @@ def assign(
     wanted: Mapping[str, Holders],
     offered: Callable[[str], Versions] = lambda _: {},
     parsed: Mapping[str, Parsed] = MappingProxyType({}),
+    given: Callable[[str], Described] = lambda _: {},
 ) -> int:
     """Give each document these holders, and the text that they choose. One with no holders is removed.
 
     `stored` has the holdings as this transaction read them, and `offered` gives the texts that the graph may lack. A
-    new text that is not among the `parsed` is stored with its parse pending. Returns the number of arcs written.
+    new text that is not among the `parsed` is stored with its parse pending. `given` gives the metadata of the sources
+    that were read again. Returns the number of arcs written.
     """
     ready = {kb_id: each.document.version for kb_id, each in parsed.items()}
     in_hand = {kb_id: {ready.get(kb_id), stored[kb_id].version if kb_id in stored else None} for kb_id in wanted}
@@ -55,7 +57,8 @@ def assign(
         if not own:
             continue
         texts = {**texts_of.get(kb_id, {}), **offered(kb_id)} if kb_id in needing else {}
-        version, extras[kb_id] = holders.chosen(own), holders.pack(own, texts)
+        metadata = holders.described(own, stored.get(kb_id), given(kb_id))
+        version, extras[kb_id] = holders.chosen(own), holders.pack(own, texts, metadata)
         if kb_id in stored and stored[kb_id].version == version:
             rows.append({"kb_id": kb_id, **extras[kb_id]})
         else:

@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from kbbuilder.records import Document, Parse, Tag, digest
+from kbbuilder.records.documents import Metadata
 from kbbuilder.records.stamps import PARSE, decode_stamp
 from kbbuilder.records.stored import Parsed
 
@@ -54,6 +55,19 @@ def unpack(node: Mapping[str, Any]) -> Parsed:
     parse = msgspec.msgpack.decode(zlib.decompress(node["parse"]), type=Parse)
     sentences = tuple(replace(each, text=text[each.start : each.end]) for each in parse.sentences)
     return Parsed(document, replace(parse, sentences=sentences), decode_stamp(node["stamp"])[PARSE])
+
+
+def entries(metadata: Metadata) -> list[str]:
+    """Neo4j stores no maps, so this is the form in which Cypher finds metadata.
+
+    >>> entries({"ticker": ["HAL", "VOL"], "audited": True})
+    ['ticker=HAL', 'ticker=VOL', 'audited=true']
+    """
+    return [
+        f"{key}={str(value).lower() if isinstance(value, bool) else value}"
+        for key, own in metadata.items()
+        for value in (own if isinstance(own, list | tuple | set) else [own])
+    ]
 
 
 def moves(node: Mapping[str, Any]) -> dict[str, str]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from kbbuilder.graph import claims, neighbours, pending
-from kbbuilder.graph.claims import Row
 from kbbuilder.graph.documents import states
+from kbbuilder.graph.history import Row
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records.ids import ID_LENGTH
 from kbbuilder.records.stamps import without_neighbours

@@ -18,6 +18,8 @@ CYPHER = files("kbbuilder.cypher")
 def query(name: str) -> str:
     """A query whose hints fix its plan is not planned again as the graph grows, which would cost more than it runs."""
     text = CYPHER.joinpath(f"{name}.cypher").read_text("utf-8")
+    if "AND PASSES(c)" in text:
+        text = text.replace("AND PASSES(c)", f"AND {query('facts/passes')}")
     return f"CYPHER replan=skip\n{text}" if "USING INDEX SEEK" in text else text
 
 

@@ -13,7 +13,10 @@ from kbbuilder.records.results import EntitySummary, Evidence, Fact
 
 PREFIXES = {
     "kb": "urn:kbbuilder:term:",
-    **{kind: f"urn:kbbuilder:{kind}:" for kind in ("relation", "type", "entity", "fact", "evidence", "document")},
+    **{
+        kind: f"urn:kbbuilder:{kind}:"
+        for kind in ("relation", "type", "entity", "fact", "period", "evidence", "document", "metadata")
+    },
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
@@ -81,6 +84,7 @@ def _described(entry: Entry, is_new: Callable[[str], bool]) -> Iterator[_Descrip
         yield head, [(_Name("relation", fact.relation), tail)]
     stated = {_evidence_name(fact, each): each for each in fact.evidence}
     steps = {_evidence_name(fact, each): each for each in fact.path}
+    periods = {_Name("period", digest(fact.kb_id, place)): each for place, each in enumerate(fact.periods)}
     yield (
         _Name("fact", fact.kb_id),
         [
@@ -92,15 +96,35 @@ def _described(entry: Entry, is_new: Callable[[str], bool]) -> Iterator[_Descrip
             *((f"kb:{key}", True) for key in ("former", "inferred", "conflict", "imported") if getattr(fact, key)),
             ("kb:firstReported", _Date(fact.first_reported)),
             ("kb:lastReported", _Date(fact.last_reported)),
+            *_qualifiers(fact),
+            *(("kb:period", name) for name in periods),
             *(("prov:wasDerivedFrom", name) for name in stated),
             *(("kb:inferredFrom", name) for name in steps),
         ],
     )
+    for name, period in periods.items():
+        dates = period.valid_from, period.valid_to, period.began_after, period.ended_by
+        terms = "kb:validFrom", "kb:validTo", "kb:beganAfter", "kb:endedBy"
+        ending = period.ending_fact and _Name("fact", period.ending_fact)
+        yield name, [*zip(terms, map(_Date, dates), strict=True), ("kb:endingFact", ending)]
     for name, evidence in (stated | steps).items():
         document = _document(evidence)
         yield name, _quotation(evidence, document[0])
         if is_new(f"document {document[0].local}"):
             yield document
+        if evidence.metadata and is_new(f"metadata {document[0].local} {digest(evidence.metadata)}"):
+            fields = ((key, own if isinstance(own, list) else [own]) for key, own in evidence.metadata.items())
+            yield document[0], [(_Name("metadata", key), value) for key, values in fields for value in values]
+
+
+def _qualifiers(said: Fact | Evidence) -> list[tuple[str | _Name, object]]:
+    return [
+        ("kb:validFrom", _Date(said.valid_from)),
+        ("kb:validTo", _Date(said.valid_to)),
+        ("kb:amount", said.amount and said.amount.value),
+        ("kb:currency", said.amount and said.amount.currency),
+        ("kb:share", said.share),
+    ]
 
 
 def _entity(entity: EntitySummary) -> _Description:
@@ -127,6 +151,7 @@ def _quotation(evidence: Evidence, document: _Name) -> list[tuple[str | _Name, o
         ("kb:sentenceStart", evidence.sentence_start),
         *zip(("kb:headStart", "kb:headEnd", "kb:tailStart", "kb:tailEnd"), evidence.head + evidence.tail, strict=True),
         ("kb:page", evidence.page),
+        *_qualifiers(evidence),
     ]
 
 

@@ -5,12 +5,13 @@ import csv
 import re
 from collections.abc import Iterable
 from itertools import islice
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 
 from kbbuilder.records.exports import Entry
 from kbbuilder.records.passages import legible
+from kbbuilder.records.qualifiers import Period
 
 COLUMNS: dict[str, type] = {
     **dict.fromkeys(("head", "relation", "tail", "status"), str),
@@ -22,6 +23,12 @@ COLUMNS: dict[str, type] = {
     **dict.fromkeys(("believed", "former", "inferred", "conflict", "imported"), bool),
     **dict.fromkeys(("head_type", "tail_type", "kb_id", "head_id", "tail_id"), str),
     **dict.fromkeys(("head_value", "tail_value", "head_external_id", "tail_external_id"), str),
+    **dict.fromkeys(("valid_from", "valid_to", "periods", "date"), str),
+    "undated": bool,
+    "amount": float,
+    "currency": str,
+    "share": float,
+    "metadata": str,
 }
 """The keys of `Entry.row`, with the type of each value that is not None."""
 
@@ -64,20 +71,34 @@ def write_parquet(entries: Iterable[Entry], file: BinaryIO) -> None:
     from pyarrow.parquet import ParquetWriter
 
     types = {str: pa.string(), float: pa.float64(), int: pa.int64(), bool: pa.bool_()}
+    amount = pa.struct({"value": pa.float64(), "currency": pa.string()})
     evidence = pa.struct(
         dict.fromkeys(("document", "sentence"), pa.string())
         | dict.fromkeys(("head", "tail"), pa.list_(pa.int64()))
         | {"confidence": pa.float64(), "sentence_start": pa.int64()}
         | dict.fromkeys(("title", "date", "url"), pa.string())
         | {"page": pa.int64()}
+        | dict.fromkeys(("valid_from", "valid_to"), pa.string())
+        | {"amount": amount, "share": pa.float64(), "metadata": pa.string()}
     )
+    period = pa.struct(dict.fromkeys(Period.__struct_fields__, pa.string()))
     columns = {name: types[kind] for name, kind in COLUMNS.items()}
+    columns |= {"amount": amount, "periods": pa.list_(period)}
     schema = pa.schema(columns | dict.fromkeys(("evidence", "path"), pa.list_(evidence)))
-    rows = map(_whole, entries)
+    rows = map(_with_metadata_as_text, map(_whole, entries))
     with ParquetWriter(file, schema) as writer:
         while group := list(islice(rows, ROW_GROUP)):
             writer.write_batch(pa.RecordBatch.from_pylist(group, schema))
 
 
-def _whole(entry: Entry) -> dict[str, object]:
-    return entry.row() | {key: msgspec.to_builtins(getattr(entry.fact, key)) for key in ("evidence", "path")}
+def _whole(entry: Entry) -> dict[str, Any]:
+    fact = entry.fact
+    nested = {key: msgspec.to_builtins(getattr(fact, key)) for key in ("amount", "periods", "evidence", "path")}
+    return entry.row() | nested | {"metadata": fact.evidence[0].metadata if fact.evidence else {}}
+
+
+def _with_metadata_as_text(row: dict[str, Any]) -> dict[str, Any]:
+    """A column has one type, and each document's metadata has keys and types of its own."""
+    for each in (row, *row["evidence"], *row["path"]):
+        each["metadata"] = msgspec.json.encode(each["metadata"]).decode() if each["metadata"] else None
+    return row

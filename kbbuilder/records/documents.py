@@ -1,13 +1,18 @@
 """Documents as they leave their sources, before any language processing."""
 
 from bisect import bisect_right
+from collections.abc import Mapping
 from functools import cached_property
+from typing import Any
 
 import msgspec
 
 from kbbuilder.records.ids import digest
 
 MAX_DOCUMENT_CHARS = 10_000_000
+
+Metadata = Mapping[str, Any]
+"""As it is stored, each value is text, a number, true or false, or a list of those."""
 
 
 class Tag(msgspec.Struct, frozen=True, array_like=True):
@@ -42,6 +47,11 @@ class Document(msgspec.Struct, frozen=True, dict=True):
     """Mentions that are given. They displace those that the pipeline finds at the same place."""
     fully_tagged: bool = False
     """Whether `tags` hold every name, so that the pipeline looks for no others."""
+    metadata: Metadata = {}
+    """The user's own fields, such as a ticker or an author. They are no part of its `version`."""
+
+    def __hash__(self) -> int:
+        return hash((self.kb_id, self.version))
 
     @classmethod
     def of_text(cls, text: str, tags: tuple[Tag, ...] = (), *, fully_tagged: bool = False) -> "Document":
@@ -51,10 +61,17 @@ class Document(msgspec.Struct, frozen=True, dict=True):
 
     @classmethod
     def of_record(
-        cls, source: str, id: str, text: str, *, title: str | None = None, date: str | None = None
+        cls,
+        source: str,
+        id: str,
+        text: str,
+        *,
+        title: str | None = None,
+        date: str | None = None,
+        metadata: Metadata | None = None,
     ) -> "Document":
         """A document from a program's own store. Giving the same `source` and `id` again replaces it."""
-        return cls(digest("record", source, id), id, source, text, title, date)
+        return cls(digest("record", source, id), id, source, text, title, date, metadata=dict(metadata or {}))
 
     @cached_property
     def version(self) -> str:

@@ -2,6 +2,8 @@
 
 import msgspec
 
+from kbbuilder.records.qualifiers import Qualifiers
+
 MIN_SCORE = 0.05
 """Votes and labels below this are not kept: they count as abstentions."""
 
@@ -50,3 +52,4 @@ class Label(msgspec.Struct, frozen=True):
     verdict: bool = False
     """A person said so."""
     via: Via | None = None
+    qualifiers: Qualifiers = Qualifiers()

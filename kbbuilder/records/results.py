@@ -6,12 +6,14 @@ from typing import Any, Literal
 import msgspec
 
 from kbbuilder.records.display import Displayed
-from kbbuilder.records.documents import Refusal
+from kbbuilder.records.documents import Metadata, Refusal
 from kbbuilder.records.passages import Piece, pieces
+from kbbuilder.records.qualifiers import Amount, Period, in_words
 from kbbuilder.records.runs import Clash, Move, Run
 from kbbuilder.records.stored import Span
 
 Origin = Literal["stated", "imported", "inferred"]
+FactStatus = Literal["current", "former", "inferred", "doubtful"]
 
 
 class Evidence(Displayed, msgspec.Struct, frozen=True):
@@ -27,6 +29,20 @@ class Evidence(Displayed, msgspec.Struct, frozen=True):
     date: str | None = None
     url: str | None = None
     page: int | None = None
+    valid_from: str | None = None
+    valid_to: str | None = None
+    amount: Amount | None = None
+    share: float | None = None
+    """These four are what this sentence gives."""
+    metadata: Metadata = {}
+    """Its document's."""
+
+    def __hash__(self) -> int:
+        return hash((self.document, self.sentence, self.head, self.tail))
+
+    def qualifiers(self) -> list[str]:
+        """Its dates, amount and share, in words."""
+        return in_words((Period(self.valid_from, self.valid_to),), self.amount, self.share)
 
     def pieces(self) -> list[Piece]:
         """`sentence`, cut at the two mentions. Use this to highlight them: a long sentence is only an excerpt."""
@@ -61,13 +77,40 @@ class Fact(Displayed, msgspec.Struct, frozen=True):
     """For a fact that follows from two sentences together: those two."""
     believed: bool = True
     """Its confidence reaches the config's `min_confidence`."""
+    valid_from: str | None = None
+    valid_to: str | None = None
+    """Both are those of the latest period, and None unless a sentence gives them."""
+    amount: Amount | None = None
+    share: float | None = None
+    periods: tuple[Period, ...] = ()
+    """In order. Empty if nothing is known of when it held."""
+    date: str | None = None
+    """Its place in a timeline: the date that is its tail, else `valid_from`, else `valid_to`."""
+    undated: bool = False
+    """No sentence says when it began. With `as_of`, that is judged of the period that is listed for that date."""
+
+    def qualifiers(self) -> list[str]:
+        """Its periods, amount and share, in words."""
+        return in_words(self.periods, self.amount, self.share)
 
     @property
-    def status(self) -> Literal["current", "former", "inferred", "doubtful"]:
+    def status(self) -> FactStatus:
         """The first that applies of doubtful (not believed), former and inferred; else current."""
         if not self.believed:
             return "doubtful"
         return "former" if self.former else "inferred" if self.inferred else "current"
+
+    def quotations(self, best: int) -> list[Evidence]:
+        """So many of the best sentences that differ, and then any that it takes to show the dates, amount and share."""
+        unseen: set[object] = {self.amount, self.share}
+        unseen |= {date for each in self.periods for date in (each.valid_from, each.valid_to)}
+        shown: dict[str, Evidence] = {}
+        for each in self.evidence:
+            gives = {each.valid_from, each.valid_to, each.amount, each.share} - {None}
+            if len(shown) < best or gives & unseen:
+                shown.setdefault(each.sentence, each)
+                unseen -= gives
+        return list(shown.values())
 
     def row(self) -> dict[str, Any]:
         """The fact as a row of a table, with its best sentence."""
@@ -78,12 +121,17 @@ class Fact(Displayed, msgspec.Struct, frozen=True):
             **{name: best and getattr(best, name) for name in ("sentence", "document", "url", "page")},
             "inferred_from": " + ".join(f"{step.sentence} ({step.document})" for step in self.path) or None,
             **own,
+            "amount": self.amount and self.amount.value,
+            "currency": self.amount and self.amount.currency,
+            "periods": " ".join(f"{each.valid_from or ''}/{each.valid_to or ''}" for each in self.periods) or None,
+            "metadata": msgspec.json.encode(best.metadata).decode() if best and best.metadata else None,
         }
 
     def _glance(self) -> Mapping[str, object]:
         shown = {name: getattr(self, name) for name in ("head", "relation", "tail", "confidence", "support")}
         sentence = self.evidence[0].pieces() if self.evidence else None
-        return shown | {"status": self.status + ", conflict" * self.conflict, "sentence": sentence}
+        status = self.status + ", conflict" * self.conflict
+        return shown | {"status": status, "qualifiers": self.qualifiers(), "sentence": sentence}
 
     def __repr__(self) -> str:
         marks = ("" if self.status == "current" else f", {self.status}") + ", conflict" * self.conflict
@@ -108,6 +156,10 @@ class Ground(msgspec.Struct, frozen=True):
     verdict: bool
     """A person accepted it."""
     path: tuple[Evidence, ...] = ()
+    valid_from: str | None = None
+    valid_to: str | None = None
+    amount: Amount | None = None
+    share: float | None = None
 
 
 class Explanation(Displayed, msgspec.Struct, frozen=True):
@@ -115,6 +167,8 @@ class Explanation(Displayed, msgspec.Struct, frozen=True):
     believed: bool
     grounds: tuple[Ground, ...]
     rivals: tuple[Fact, ...]
+    endings: tuple[Fact, ...] = ()
+    """The facts that show that it has ended: a successor's, or a death."""
 
 
 class Argument(msgspec.Struct, frozen=True):
@@ -137,11 +191,19 @@ class Prediction(Displayed, msgspec.Struct, frozen=True):
     former: bool = False
     title: str | None = None
     inferred: bool = False
+    valid_from: str | None = None
+    valid_to: str | None = None
+    amount: Amount | None = None
+    share: float | None = None
+
+    def qualifiers(self) -> list[str]:
+        """Its dates, amount and share, in words."""
+        return in_words((Period(self.valid_from, self.valid_to),), self.amount, self.share)
 
     def _glance(self) -> Mapping[str, object]:
         head, tail = (each.entity or each.text for each in (self.head, self.tail))
         shown = {name: getattr(self, name) or None for name in ("confidence", "former", "inferred", "sentence")}
-        return {"head": head, "relation": self.relation, "tail": tail} | shown
+        return {"head": head, "relation": self.relation, "tail": tail, "qualifiers": self.qualifiers()} | shown
 
 
 class EntitySummary(Displayed, msgspec.Struct, frozen=True):

@@ -31,6 +31,14 @@ class ScoresByEntity:
 scores_in = lru_cache(maxsize=16)(ScoresByEntity)
 
 
+def qualifier_spans(arc: Arc, relation: str) -> dict[str, tuple[int, int]]:
+    """Each qualifier's tokens. The starter points to them for a pair, so they serve users' relations too."""
+    scores = scores_in(arc.sentence)
+    found = [score for way in (False, True) for score in scores.between(*arc.arguments(way)).values()]
+    best = max(found, key=lambda score: (score.relation == relation, score.chance * score.certainty), default=None)
+    return {name: (first, stop) for name, first, stop in (best.qualifiers if best else ())}
+
+
 def status_of(arc: Arc) -> Status:
     """Of whatever joins the two entities, as read between their closest mentions."""
     sentence = arc.sentence

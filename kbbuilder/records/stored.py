@@ -41,6 +41,8 @@ class StoredDocument(msgspec.Struct, frozen=True):
     ballots: Mapping[str, Sequence[Ballot]]
     """By arc id."""
     phrases: Mapping[str, Phrase] = {}
+    dates: Mapping[str, str] = {}
+    """The value of each date entity."""
 
 
 class Labelled(msgspec.Struct, frozen=True):

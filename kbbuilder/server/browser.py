@@ -20,6 +20,8 @@ from kbbuilder.server.cache import cache_folder
 QUERIES = (
     "best_facts",
     "facts_about",
+    "facts_as_of",
+    "timeline",
     "evidence",
     "ownership",
     "path",

@@ -10,6 +10,7 @@ from kbbuilder.sources.knowledge_files import (
     read_labelled,
     read_work,
 )
+from kbbuilder.sources.metadata import metadata_from
 from kbbuilder.sources.options import ReadOptions
 from kbbuilder.sources.reading import Listing, read
 
@@ -18,6 +19,7 @@ __all__ = [
     "Listing",
     "ReadOptions",
     "kind_of_import",
+    "metadata_from",
     "read",
     "read_answers",
     "read_gazetteer",

@@ -1,9 +1,10 @@
 """A text with what its source declares about it, before it has an identity."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kbbuilder.records import Tag
+from kbbuilder.records.documents import Metadata
 from kbbuilder.sources.characters import one_line
 from kbbuilder.sources.dates import iso_date
 
@@ -27,6 +28,7 @@ class Article:
     fully_tagged: bool = False
     unread: tuple[str, ...] = ()
     """Each part of the source that is not in `text` although a person would read it there, and why."""
+    metadata: Metadata = field(default_factory=dict)
 
 
 def plain_article(text: str) -> Article:

@@ -1,5 +1,6 @@
 """Which columns of a table hold a document's text, id, URL, title and date. Names are in order of preference."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -20,6 +21,9 @@ DATE_NAMES = (
 )
 # Fields under these describe the record. Those under others, such as "author.id", describe something else.
 _NESTS = ("", "meta", "metadata", "fields", "attributes")
+_NESTED = re.compile(rf"^(?:{'|'.join(_NESTS[1:])})\.")
+_UNNAMED = re.compile(r"column \d+|Unnamed: \d+")
+"""Such as a data frame's row numbers."""
 _PROSE_WORDS = 4
 _CLEARLY_LONGER = 3
 
@@ -49,6 +53,17 @@ def find_columns(table: Table, options: ReadOptions) -> Columns:
     else:
         text = _text_column(table, {own_id, url, title, date})
     return Columns(text, own_id, url, None if title == text else title, date)
+
+
+def own_columns(table: Table, columns: Columns) -> dict[str, str]:
+    """By its key, the name in a document's metadata of each column that has no other use."""
+    names = {column: name for column, name in table.columns.items() if column not in columns}
+    plain = {column: _NESTED.sub("", name) for column, name in names.items()}
+    return {
+        column: names[column] if key(name) in names else name
+        for column, name in plain.items()
+        if not _UNNAMED.fullmatch(name)
+    }
 
 
 def text_in(value: object) -> str:

@@ -18,6 +18,7 @@ from kbbuilder.records import MAX_DOCUMENT_CHARS, Document, Refusal, digest
 from kbbuilder.sources.articles import Article
 from kbbuilder.sources.characters import storable
 from kbbuilder.sources.files import STDIN
+from kbbuilder.sources.metadata import joined
 
 log = logging.getLogger(__name__)
 
@@ -71,17 +72,22 @@ def whole_document(article: Article, origin: Origin) -> Document | Refusal:
 
 
 def record_documents(records: Iterable[Record], origin: Origin) -> Iterator[Document | Refusal]:
-    """Exact copies are one document. Different records with one identity are all kept.
+    """Copies are one document, with the metadata of all. Different records with one identity are all kept.
 
     Only the last record shows which those are, so the documents wait in a nameless temporary file.
     """
     with closing(sqlite3.connect("", check_same_thread=False)) as store:
         store.execute("CREATE TABLE claims (kb_id, id, version, document, UNIQUE (kb_id, id, version))")
+        store.create_function("as_one", 2, _as_one)
         refused = 0
         for item in (_record_document(record, origin) for record in records):
             if isinstance(item, Document):
                 claim = item.kb_id, item.id, item.version, msgspec.msgpack.encode(item)
-                store.execute("INSERT OR IGNORE INTO claims VALUES (?, ?, ?, ?)", claim)
+                store.execute(
+                    "INSERT INTO claims VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE "
+                    "SET document = as_one(document, excluded.document) WHERE document <> excluded.document",
+                    claim,
+                )
             elif (refused := refused + 1) <= MAX_NAMED_REFUSALS:
                 yield item
         if refused > MAX_NAMED_REFUSALS:
@@ -99,6 +105,11 @@ def record_documents(records: Iterable[Record], origin: Origin) -> Iterator[Docu
         rivals = stored("WHERE kb_id IN (SELECT kb_id FROM shared) ORDER BY kb_id, id, version")
         for _, group in groupby(rivals, lambda document: document.kb_id):
             yield from _told_apart(group)
+
+
+def _as_one(packed: bytes, copy: bytes) -> bytes:
+    one, other = _DECODER.decode(packed), _DECODER.decode(copy)
+    return msgspec.msgpack.encode(msgspec.structs.replace(one, metadata=joined(one.metadata, other.metadata)))
 
 
 def _record_document(record: Record, origin: Origin) -> Document | Refusal:
@@ -146,4 +157,5 @@ def _document(kb_id: str, name: str, origin: Origin, article: Article) -> Docume
         pages=article.pages,
         tags=article.tags,
         fully_tagged=article.fully_tagged,
+        metadata=article.metadata,
     )

@@ -1,6 +1,7 @@
 """Markdown as its reader sees it: turned into HTML, whose paragraphs are then read as those of any page are."""
 
 import re
+import tomllib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from kbbuilder.sources.characters import one_line, storable
 from kbbuilder.sources.columns import DATE_NAMES
 from kbbuilder.sources.dates import date_of_writing, is_day_first, iso_date
 from kbbuilder.sources.markup import parse_markup
+from kbbuilder.sources.metadata import metadata_from
 from kbbuilder.sources.page_breaks import across_pages
 from kbbuilder.sources.tables import key
 
@@ -43,9 +45,10 @@ _SWALLOWING_TAGS = ("script", "style", "title", "textarea", "template", "iframe"
 
 
 def markdown_article(source: str, day_first: bool | None) -> Article:
-    fields = {}
+    fields, own = {}, {}
     if front := _FRONT_MATTER.match(source[:_MAX_FRONT_MATTER]):
         fields = {key(name): one_line(value).strip("\"'") for name, value in _FIELD.findall(front[0])}
+        own = _own_fields(front[0])
         source = "\n" * front[0].count("\n") + source[front.end() :]
     html, unread = _as_html(storable(source))
     markup = parse_markup(html)
@@ -57,7 +60,25 @@ def markdown_article(source: str, day_first: bool | None) -> Article:
         day_first = is_day_first([("front matter", dates[0])])
     date = date_of_writing(*(iso_date(written, day_first) for written in dates))
     title = fields.get("title", "").strip(">|-") or heading or opening_title(text)
-    return Article(text, title, date, url_in(fields.get("url", "")), unread=unread + markup.unread)
+    return Article(
+        text, title, date, url_in(fields.get("url", "")), unread=unread + markup.unread, metadata=metadata_from(own)
+    )
+
+
+def _own_fields(front_matter: str) -> dict[str, object]:
+    """All but the title, the URL and the date. YAML's values stay text, so that the ticker NO is not false."""
+    import yaml
+
+    body = front_matter.rstrip()[3:-3].lstrip(" ")
+    try:
+        parsed = tomllib.loads(body) if front_matter.startswith("+") else yaml.load(body, yaml.BaseLoader)
+    except (ValueError, yaml.YAMLError, RecursionError):
+        parsed = None
+    if not isinstance(parsed, dict):
+        parsed = {name: one_line(value).strip("\"'") for name, value in _FIELD.findall(body)}
+    keys = set(map(key, parsed))
+    used = {"title", "url", next((name for name in DATE_NAMES if name in keys), "")}
+    return {name: value for name, value in parsed.items() if key(name) not in used}
 
 
 def _as_html(source: str) -> tuple[str, tuple[str, ...]]:

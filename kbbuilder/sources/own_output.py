@@ -71,7 +71,7 @@ def refuse_own_text(text: str) -> None:
     if _GRAPH.match(opening):
         raise OwnOutput("an export of facts")
     # Notes that quote some output start with words of their own.
-    is_ours = re.match(r"[01]\.\d\d  |Documents: [\d,]+ added", opening)
+    is_ours = re.match(r"[01]\.\d\d  |Documents: [\d,]+ added|(?:[\d-]{4,10}|undated)\n[01]\.\d\d  ", opening)
     if (is_ours and _PRINTED.search(opening)) or _FOUND.match(opening):
         raise OwnOutput("the output of a command")
     if first := _FIRST_OBJECT.match(text):

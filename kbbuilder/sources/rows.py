@@ -7,9 +7,10 @@ from itertools import chain
 from kbbuilder.errors import InputError
 from kbbuilder.sources.articles import Article, url_in
 from kbbuilder.sources.characters import with_line_feeds
-from kbbuilder.sources.columns import Columns, find_columns, text_in
+from kbbuilder.sources.columns import Columns, find_columns, own_columns, text_in
 from kbbuilder.sources.dates import is_day_first, iso_date
 from kbbuilder.sources.identity import Record
+from kbbuilder.sources.metadata import metadata_from
 from kbbuilder.sources.options import ReadOptions
 from kbbuilder.sources.own_output import OwnOutput, refuse_own_table
 from kbbuilder.sources.tables import Table
@@ -60,7 +61,7 @@ def _day_first(table: Table, columns: Columns, options: ReadOptions) -> bool | N
 
 
 def _records(table: Table, columns: Columns, name: str, day_first: bool | None) -> Iterator[Record]:
-    id_of = table.id_reader(columns.id)
+    id_of, own = table.id_reader(columns.id), own_columns(table, columns)
     unread, example = 0, None
     for row in table.rows:
         written = row.value(columns.date)
@@ -68,7 +69,13 @@ def _records(table: Table, columns: Columns, name: str, day_first: bool | None) 
         if written and not date:
             unread, example = unread + 1, example or (written, row.place)
         text = with_line_feeds(text_in(row.cells.get(columns.text)))
-        article = Article(text, row.string(columns.title) or None, date, url_in(row.string(columns.url)))
+        cells = ((column, cell) for column, cell in row.cells.items() if column in own)
+        metadata = metadata_from(
+            {own[column]: cell for column, cell in cells if not isinstance(cell, str) or row.value(column)}
+        )
+        article = Article(
+            text, row.string(columns.title) or None, date, url_in(row.string(columns.url)), metadata=metadata
+        )
         yield Record(row.place, article, id_of(row), row.fault)
     if example:
         message = "%s: left out dates that could not be read (%d, such as %.40r in %s). Write them as 2024-01-31."

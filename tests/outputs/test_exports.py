@@ -16,6 +16,7 @@ from kbbuilder.outputs import replacing, tables, writer_for
 from kbbuilder.outputs.formats import WRITERS
 from kbbuilder.records.exports import Entry
 from kbbuilder.records.passages import legible
+from kbbuilder.records.qualifiers import Amount, Period
 from tests.outputs.samples import HOSTILE, STATUSES, entity, entry, fact, stating
 
 KB = rdflib.Namespace("urn:kbbuilder:term:")
@@ -82,6 +83,31 @@ def test_each_fact_keeps_its_status_and_source(written, suffix):
     }
     assert (rows["current"]["sentence"], rows["current"]["document"]) == ("Brisk belongs to Apex.", "doc")
     assert not rows["inferred"].get("sentence")
+
+
+@every_format
+def test_qualifiers_and_metadata_are_written(written, suffix):
+    said = {"valid_from": "2015-03", "amount": Amount(240_000_000_000, "USD"), "share": 0.6}
+    evidence = stating("Brisk", "Apex", metadata={"stock ticker": ["BRK", "APX"], "year": 2020}, **said)
+    periods = Period("2001", "2005"), Period("2015-03", None, ended_by="2022", ending_fact="other")
+    path = written(suffix, [entry("Brisk", "owned_by", "Apex", evidence=(evidence,), periods=periods, **said)])
+    [row] = READERS[suffix](path)
+    if suffix in (".ttl", ".nt"):
+        graph = rdflib.Graph().parse(path)
+        found = [sorted(map(str, graph.objects(None, KB[name]))) for name in ("validFrom", "amount", "endedBy")]
+        assert found == [["2001", *["2015-03"] * 3], ["240000000000"] * 2, ["2022"]]
+        assert {*map(str, graph.objects(None, rdflib.URIRef("urn:kbbuilder:metadata:stock%20ticker")))} == {
+            "BRK",
+            "APX",
+        }
+        return
+    assert (row["valid_from"], float(row["share"]), row["currency"]) == ("2015-03", 0.6, "USD")
+    assert (row["metadata"] if suffix == ".jsonl" else json.loads(row["metadata"])) == evidence.metadata
+    if suffix in (".csv", ".graphml"):
+        assert (float(row["amount"]), row["periods"]) == (240e9, "2001/2005 2015-03/")
+    else:
+        assert row["amount"] == row["evidence"][0]["amount"] == {"value": 240e9, "currency": "USD"}
+        assert row["periods"][1]["ended_by"] == "2022"
 
 
 @every_format

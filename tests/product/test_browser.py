@@ -70,6 +70,10 @@ def test_every_query_answers_its_question(kb, add, ask, cypher, configure):
     assert ask("facts_about", entity.kb_id) == ask("facts_about", 'halden" \\') == ask("facts_about")
     assert ask("facts_about", "Nobody") == ask("facts_about", "") == []
 
+    listed = [(fact.head, fact.relation, fact.tail) for fact in kb.timeline("Halden Marine")]
+    for name in ("timeline", "facts_as_of"):
+        assert [(row["head"], row["relation"], row["tail"]) for row in ask(name)] == listed
+
     rows = ask("evidence")
     [explained] = kb.explain("Voltara Batteries", "owned_by", "Halden Marine")
     assert [(row["document"], row["sentence"]) for row in rows] == [(g.document, g.sentence) for g in explained.grounds]

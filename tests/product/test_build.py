@@ -165,18 +165,6 @@ def test_rivals_are_a_conflict_until_one_goes(kb, add, cypher):
     assert cypher("MATCH ()-[f:BORN_ON]->() RETURN f.conflict AS conflict") == [{"conflict": False}] * 2
 
 
-def test_a_later_report_makes_a_fact_former_and_ends_the_conflict(kb, add):
-    add(date="2019-05-01", a="Priya Raman is the CEO of Halden Marine Inc.")
-    add(date="2023-01-10", b="Daniel Okafor is the CEO of Halden Marine Inc.")
-    assert len(kb.facts(relation="has_ceo", conflicts=True)) == 2
-    add(date="2023-02-01", c="Priya Raman, the former CEO of Halden Marine Inc., spoke in Oslo.")
-    found = {f.tail: (f.former, f.conflict, f.first_reported, f.last_reported) for f in kb.facts(relation="has_ceo")}
-    assert found == {
-        "Priya Raman": (True, False, "2019-05-01", "2023-02-01"),
-        "Daniel Okafor": (False, False, "2023-01-10", "2023-01-10"),
-    }
-
-
 def test_a_relations_name_is_never_code(kb, add, configure, cypher, triples):
     names = ["arc", "Mentions", "sells `to`]->() DETACH DELETE head //", 'it\'s "in"']
     table = '[relations.{}]\npatterns = ["{{head}} supplies {{tail}}"]\n'

@@ -23,16 +23,22 @@ FORMS = [
     "{person}, the former CEO of {firm}, lives in {town}.",
     "{firm} is headquartered in {town}. The company was founded by {person}.",
     "{person} married Tomas Lindqvist.",
+    "{person} became the CEO of {firm} in {year}.",
+    "{person} is the chairman of {firm} in {town}.",
+    "{person} died in {year}.",
 ]
 
 
 def story(rng):
-    fill = {"person": PEOPLE, "firm": FIRMS, "town": ["Oslo", "Bergen", "Turin"]}
+    fill = {"person": PEOPLE, "firm": FIRMS, "town": ["Oslo", "Bergen", "Turin"], "year": [2005, 2012, 2019]}
     return " ".join(rng.choice(FORMS).format(**{k: rng.choice(v) for k, v in fill.items()}) for _ in range(2))
 
 
 def records(texts):
-    return [Document.of_record("test", id, text) for id, text in texts.items()]
+    return [
+        Document.of_record("test", id, text, date=str(2000 + len(text) % 25), metadata={"length": len(text)})
+        for id, text in texts.items()
+    ]
 
 
 class Gossip:
@@ -115,10 +121,11 @@ class Files:
     def table(self):
         key = self.rng.choice(["url", "url", "id"])
         rows = [
-            (f"https://example.org/{n}", f"{self.rng.choice(PEOPLE)} lives in Oslo.") for n in self.rng.sample("123", 2)
+            (f"https://example.org/{n}", f"{self.rng.choice(PEOPLE)} lives in Oslo.", self.rng.choice(["", "x", "y"]))
+            for n in self.rng.sample("123", 2)
         ]
         with ((self.rng.random() < 0.3 and self.some("*.csv")) or self.new(".csv")).open("w", newline="") as file:
-            csv.writer(file).writerows([(key, "text"), *rows])
+            csv.writer(file).writerows([(key, "text", "desk"), *rows])
 
     def link(self):
         target = self.top / "outside" / self.rng.choice("xy")

@@ -38,9 +38,9 @@ class Comparison:
         self.edited: dict[str, str] = {}
         """The stored version of each document that is due and not new."""
         self.reassigned: list[str] = []
-        """The documents that need no parse from this run, but whose holders have changed."""
-        self.fallbacks: list[Reference] = []
-        """Those of them that fall back on a text that an earlier run read."""
+        """The documents that need no parse from this run, but whose holders or metadata have changed."""
+        self.revised: list[Reference] = []
+        """Those of them that fall back on a text that an earlier run read, or have new metadata."""
         self.partly_unread: list[str] = []
         """The unchanged documents with text in another language, which every run names."""
         self.moved: dict[Reference, Reference] = {}
@@ -88,10 +88,11 @@ class Comparison:
             self.edited[kb_id] = stored.version
             return
         spool.settle(kb_id)
-        if wanted != stored.holders or stored.lacks_routes:
+        metadata = holders.described(wanted, stored, spool.metadata(kb_id))
+        if wanted != stored.holders or stored.lacks_routes or metadata != stored.metadata:
             self.reassigned.append(kb_id)
         if version != stored.version:
-            self.fallbacks.append(Reference(kb_id, stored.rivals[version].id, max(wanted).source))
+            self.revised.append(Reference(kb_id, stored.rivals[version].id, max(wanted).source))
             return
         if stored.is_partly_unread:
             self.partly_unread.append(kb_id)
@@ -99,6 +100,8 @@ class Comparison:
         if after - before and (vanished := list(filter(self._scan.has_vanished, before - after))):
             id = next(iter(spool.versions(kb_id).values())).id
             self.moved[Reference(kb_id, id, max(vanished))] = Reference(kb_id, id, max(after - before))
+        elif metadata.get(max(after)) != stored.metadata.get(max(before)):
+            self.revised.append(Reference(kb_id, next(iter(spool.versions(kb_id).values())).id, max(after)))
         else:
             self._report.unchanged += 1
 

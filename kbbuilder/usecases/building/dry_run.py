@@ -33,7 +33,7 @@ def plan_ingest(connection: Connection, models: Models, inputs: Inputs, places: 
             if each.kb_id not in arrived
         ]
         steps += [Step("move", new.id, new.source, old.source) for old, new in found.moved.items()]
-        steps += _steps("update", found.fallbacks)
+        steps += _steps("update", found.revised)
         if database is None:
             return _plan(steps, report, 0)
         loss = SourceIndex(database).foresee(found.gone)

@@ -63,7 +63,7 @@ def ingest(
                 _count_move(old, new, report)
         loss = SourceIndex(database).withdraw(each for each in found.gone if scan.is_as_read(holder_of(each)))
         report.removed = len(loss.removed)
-        report.updated += len(found.fallbacks) + len(loss.replaced)
+        report.updated += len(found.revised) + len(loss.replaced)
         tidy(database)
         name_survivors_of_sync(database, loss)
 
@@ -132,7 +132,7 @@ def _store(
     if moved:
         moved_work.follow(tx, moved)
         wanted |= {old.kb_id: {} for old in moved if old.kb_id not in scan.spool}
-    return ingestion.assign(tx, stored, wanted, scan.spool.versions, parsed), overtaken
+    return ingestion.assign(tx, stored, wanted, scan.spool.versions, parsed, scan.spool.metadata), overtaken
 
 
 def _reassign(tx: Transaction, scan: Scan, ids: list[str]) -> None:
@@ -142,7 +142,7 @@ def _reassign(tx: Transaction, scan: Scan, ids: list[str]) -> None:
         own = scan.holders_of(kb_id, given, holding)
         if holders.chosen(own) == holding.version or max(own).source not in given:  # Else another job has corrected it.
             wanted[kb_id] = own
-    ingestion.assign(tx, stored, wanted, scan.spool.versions)
+    ingestion.assign(tx, stored, wanted, scan.spool.versions, given=scan.spool.metadata)
 
 
 def _count_move(old: Reference, new: Reference, report: IngestReport) -> None:

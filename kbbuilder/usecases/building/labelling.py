@@ -7,6 +7,7 @@ import msgspec
 
 from kbbuilder.errors import KbError, VoteError
 from kbbuilder.extractors.openie import phrases_of
+from kbbuilder.facts.qualifiers import qualified
 from kbbuilder.facts.verdicts import overrule
 from kbbuilder.records import Neighbourhood, Refusal
 from kbbuilder.records.stamps import LABELS, Stamp, vote_step
@@ -83,6 +84,7 @@ def _conclude(
             ballots[arc.kb_id] = cast
         found = models.label(arc, cast)
         rulings = verdicts.get(text_key(arc.sentence.text)) if verdicts else None
-        labels += overrule(arc, found, rulings, relations) if rulings else found
+        found = overrule(arc, found, rulings, relations) if rulings else found
+        labels += [qualified(each, arc, relations[each.relation], stored.dates) for each in found]
         labels += models.labeller.infer(arc, (each.vote for each in cast)) if cast else ()
     return Labelled(stamp, ballots, labels, phrases=phrases_of(stored.arcs))

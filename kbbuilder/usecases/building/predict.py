@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
+from kbbuilder.facts.qualifiers import qualified
 from kbbuilder.records import Arc, Document, Entity, Label, Mention, Neighbourhood, Refusal, arcs_of
 from kbbuilder.records.arcs import neighbourhood_of
 from kbbuilder.records.results import Argument, Prediction
@@ -40,12 +41,15 @@ def _predict(models: Models, documents: Sequence[Document]) -> list[Prediction |
             for ballot in models.vote(name, group, around) if group else ():
                 ballots[ballot.vote.arc].append(ballot)
     found: list[Prediction | Refusal] = [result for result in results if isinstance(result, Refusal)]
+    relations = models.config.relations
     for each, own in zip(parsed.values(), arcs, strict=True):
         entities = {entity.kb_id: entity for entity in each.parse.entities}
+        dates = {entity.kb_id: entity.value for entity in each.parse.entities if entity.value}
         by_id = {arc.kb_id: arc for arc in own}
         for arc in own:
             cast = ballots.get(arc.kb_id, ())
-            labels = models.label(arc, cast) + models.labeller.infer(arc, (ballot.vote for ballot in cast))
+            labels = [qualified(one, arc, relations[one.relation], dates) for one in models.label(arc, cast)]
+            labels += models.labeller.infer(arc, (ballot.vote for ballot in cast))
             found += [_prediction(each.document, by_id, label, entities) for label in labels]
     return found
 
@@ -65,7 +69,19 @@ def _prediction(
         named = {mention.entity: mention for step in path for mention in (step.head, step.tail)}
         mentions, sentence = (named[label.via.head], named[label.via.tail]), " … ".join(step.excerpt for step in path)
     head, tail = map(argument, mentions)
-    confidence = round(label.confidence, 4)
+    confidence, said = round(label.confidence, 4), label.qualifiers
     return Prediction(
-        document.id, label.relation, confidence, head, tail, sentence, label.former, label.title, label.inferred
+        document.id,
+        label.relation,
+        confidence,
+        head,
+        tail,
+        sentence,
+        label.former,
+        label.title,
+        label.inferred,
+        said.valid_from,
+        said.valid_to,
+        said.amount,
+        said.share,
     )

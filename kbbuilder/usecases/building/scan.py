@@ -14,7 +14,7 @@ from kbbuilder.graph.holders import Holder, Holders, Holding
 from kbbuilder.records import MAX_DOCUMENT_CHARS, Document, Refusal
 from kbbuilder.records.ids import ID_LENGTH
 from kbbuilder.runtime.progress import plural
-from kbbuilder.sources import Listing, source_of, storable
+from kbbuilder.sources import Listing, metadata_from, source_of, storable
 from kbbuilder.sources.routes import Routes, has_vanished, leads_to
 from kbbuilder.usecases.building.source_index import Places, holder_of
 from kbbuilder.usecases.building.spool import Spool
@@ -163,6 +163,9 @@ def _checked(document: Document) -> Document | Refusal:
     """A program's own documents have been through no reader."""
     texts = {name: getattr(document, name) for name in ("id", "source", "text", "title", "date", "url")}
     document = replace(document, **{name: storable(text) for name, text in texts.items() if text})
+    if not isinstance(document.metadata, Mapping):
+        return Refusal.of(document, "its metadata is not a mapping of names to values")
+    document = replace(document, metadata=metadata_from(document.metadata))
     if not re.fullmatch(f"[0-9a-f]{{{ID_LENGTH}}}", document.kb_id):
         return Refusal.of(document, "its kb_id was not made by kbbuilder.records.digest")
     if len(document.text) > MAX_DOCUMENT_CHARS:

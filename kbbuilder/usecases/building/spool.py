@@ -11,6 +11,7 @@ from msgspec.msgpack import decode, encode
 from kbbuilder.errors import KbError
 from kbbuilder.graph.documents import Reference
 from kbbuilder.records import Document, digest
+from kbbuilder.records.documents import Metadata
 
 _DUE = "due AND NOT EXISTS (SELECT 1 FROM spool later WHERE later.kb_id = s.kb_id AND later.source > s.source)"
 
@@ -54,7 +55,8 @@ class Spool:
     def __init__(self) -> None:
         self._db = sqlite3.connect("")
         self._db.execute(
-            "CREATE TABLE spool (kb_id, source, version, id, chars, due DEFAULT 1, document, UNIQUE (kb_id, source))"
+            "CREATE TABLE spool (kb_id, source, version, id, chars, due DEFAULT 1, metadata, document, "
+            "UNIQUE (kb_id, source))"
         )
         self._is_keyed = False
 
@@ -68,10 +70,10 @@ class Spool:
             "SELECT document FROM spool WHERE kb_id = ? AND source = ? AND version <> ?", key
         ).fetchone()
         self._db.execute(
-            "INSERT INTO spool (kb_id, source, version, id, chars, document) VALUES (?, ?, ?, ?, ?, ?) "
+            "INSERT INTO spool (kb_id, source, version, id, chars, metadata, document) VALUES (?, ?, ?, ?, ?, ?, ?) "
             "ON CONFLICT (kb_id, source) DO UPDATE SET version = excluded.version, id = excluded.id, "
-            "chars = excluded.chars, document = excluded.document",
-            (*key, document.id, len(document.text), encode(document)),
+            "chars = excluded.chars, metadata = excluded.metadata, document = excluded.document",
+            (*key, document.id, len(document.text), encode(document.metadata), encode(document)),
         )
         return before is not None and decode(before[0], type=Document).text != document.text
 
@@ -94,6 +96,11 @@ class Spool:
     def versions(self, kb_id: str) -> dict[str, Document]:
         rows = self._db.execute("SELECT version, document FROM spool WHERE kb_id = ? ORDER BY source", (kb_id,))
         return {version: decode(packed, type=Document) for version, packed in rows}
+
+    def metadata(self, kb_id: str) -> dict[str, Metadata]:
+        """By the source that gave it."""
+        rows = self._db.execute("SELECT source, metadata FROM spool WHERE kb_id = ?", (kb_id,))
+        return {source: decode(packed) for source, packed in rows}
 
     def settle(self, kb_id: str) -> None:
         """Mark a document as needing no parse."""

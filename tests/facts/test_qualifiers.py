@@ -1,0 +1,84 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kbbuilder.config import Relation
+from kbbuilder.english.sums import amount_in, share_in
+from kbbuilder.facts.qualifiers import qualified
+from kbbuilder.records import Label, arcs_of
+from kbbuilder.records.qualifiers import Amount
+
+
+def pointed(marked):
+    """The tokens, and the range of those between brackets."""
+    before, inside, after = (part.split() for part in marked.replace("]", "[").split("["))
+    return before + inside + after, len(before), len(before + inside)
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("for [$ 240 million] in 2015", (240_000_000, "USD")),
+        ("for [$ 240] million", (240_000_000, "USD")),
+        ("in a [$ 1.1 billion] deal", (1_100_000_000, "USD")),
+        ("for [A$ 5 m]", (5_000_000, "AUD")),
+        ("for US$ [2,500,000] .", (2_500_000, "USD")),
+        ("for [£ 3.2bn] ( $ 5 billion )", (3_200_000_000, "GBP")),
+        ("for [EUR 12 million]", (12_000_000, "EUR")),
+        ("for [$ 4 million Canadian dollars]", (4_000_000, "CAD")),
+        ("for [two hundred and fifty million euros]", (250_000_000, "EUR")),
+        ("for [one euro]", (1, "EUR")),
+        ("for [$ 9.50]", (9.5, "USD")),
+        ("for [3 billion pesos]", (3_000_000_000, None)),
+        ("for [$ 26] a share", None),
+        ("for [$ 2 - 3 billion]", None),
+        ("for between $ 2 billion and [$ 3 billion]", None),
+        ("for [an undisclosed sum]", None),
+        ("for [2015]", None),
+        ("bought [5 million] shares", None),
+    ],
+)
+def test_sums(marked, expected):
+    assert amount_in(*pointed(marked)) == (expected and Amount(*expected))
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("a [29 %] stake", 0.29),
+        ("a [50.1] per cent stake", 0.501),
+        ("[fifty - one percent]", 0.51),
+        ("from 10 % to [25 %]", 0.25),
+        ("[a quarter] of", 0.25),
+        ("[half]", 0.5),
+        ("[more than half]", None),
+        ("[20 - 30 %]", None),
+        ("[140 %]", None),
+        ("a [majority] stake", None),
+    ],
+)
+def test_shares(marked, expected):
+    assert share_in(*pointed(marked)) == expected
+
+
+@given(st.lists(st.sampled_from("$ US$ A a 9 1,000 0 ٣ . - one hundred and m K ſ million % half euros rs".split())))
+def test_any_words_give_a_value_or_none(words):
+    amount, share = amount_in(words, 0, len(words)), share_in(words, 0, len(words))
+    assert (amount is None or amount.value >= 0) and (share is None or 0 < share <= 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "date", "expected"),
+    [
+        ("Halden Marine bought Voltara Batteries in March 2015.", None, "2015-03"),
+        ("Halden Marine bought Voltara Batteries on Monday.", "2019-01-04", "2018-12-31"),
+        ("Halden Marine bought Voltara Batteries on Monday.", None, None),
+        ("Halden Marine bought Voltara Batteries.", "2019-01-04", None),
+    ],
+)
+def test_a_date_is_as_precise_as_the_text_for_a_users_relation_too(parse, text, date, expected):
+    parsed = parse(text, date=date)
+    arc = next(arcs_of("document", parsed))
+    dates = {entity.kb_id: entity.value for entity in parsed.entities if entity.value}
+    said = qualified(Label(arc.kb_id, "took_over", False, 0.9), arc, Relation(), dates).qualifiers
+    assert (said.valid_from, said.valid_to) == (expected, None)
