@@ -61,7 +61,35 @@ def test_shares(marked, expected):
     assert share_in(*pointed(marked)) == expected
 
 
-@given(st.lists(st.sampled_from("$ US$ A a 9 1,000 0 ٣ . - one hundred and m K ſ million % half euros rs".split())))
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                "$",
+                "US$",
+                "A",
+                "a",
+                "9",
+                "1,000",
+                "0",
+                "٣",
+                ".",
+                "-",
+                "one",
+                "hundred",
+                "and",
+                "m",
+                "K",
+                "ſ",
+                "million",
+                "%",
+                "half",
+                "euros",
+                "rs",
+            ]
+        )
+    )
+)
 def test_any_words_give_a_value_or_none(words):
     amount, share = amount_in(words, 0, len(words)), share_in(words, 0, len(words))
     assert (amount is None or amount.value >= 0) and (share is None or 0 < share <= 1)
