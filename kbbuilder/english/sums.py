@@ -62,7 +62,7 @@ _SHARE = re.compile(
     rf"|(?P<vague>than )?(?:(?P<count>an?|{_any(CARDINALS[:9])}) (?:- )?)?(?P<part>{_any(_PARTS)})s?\b)",
     re.IGNORECASE | re.ASCII,
 )
-_OPENS_RANGE = re.compile(r" ?(?:[-–]|to) ?\W? ?\d")
+_OPENS_RANGE = re.compile(r" ?(?:[-–]|to) ?(?:[A-Z]{0,3} ?[$€£¥] ?)?\d")
 _CLOSES_RANGE = re.compile(r"\d(?: ?%)? ?[-–] ?$|\d to $|between (?:(?:\S+ ){1,3}and )?$")
 _FOR_EACH = re.compile(r" (?:in cash )?(?:- )?(?:a|per|for each|/) (?:- )?(?:\w+ )?share\b| (?:each|apiece)\b")
 _MAX_VALUE = 10**15

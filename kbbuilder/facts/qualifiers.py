@@ -1,5 +1,6 @@
 """Gives a label the dates, the sum and the share that the starter pointed to in its sentence."""
 
+import re
 from collections.abc import Mapping
 
 from msgspec.structs import replace
@@ -10,6 +11,9 @@ from kbbuilder.english.sums import amount_in, share_in
 from kbbuilder.records import DATE, Arc, Label
 from kbbuilder.records.qualifiers import Qualifiers, before
 from kbbuilder.records.statements import qualifier_spans
+
+_SHORT_RANGE = re.compile(r"([12][0-9]{3}) [-–] ([0-9]{2})")
+"""As in 1975–76."""
 
 
 def qualified(label: Label, arc: Arc, relation: Relation, dates: Mapping[str, str]) -> Label:
@@ -35,12 +39,13 @@ def qualified(label: Label, arc: Arc, relation: Relation, dates: Mapping[str, st
 
 
 def _date(arc: Arc, first: int, stop: int, dates: Mapping[str, str]) -> str | None:
-    """That of the date mention there, which knows what "Monday" means. An argument does not qualify its relation."""
+    """That of the first date mention there, which knows what "Monday" means. An argument is not its own qualifier."""
     sentence = arc.sentence
-    there = [each for each in sentence.mentions if each.first < stop and first < each.stop]
-    if arc.head in there or arc.tail in there:
-        return None
-    if found := [each for each in there if each.type == DATE]:
-        return dates.get(found[0].entity or "") if len(found) == 1 else None
+    there = (each for each in sentence.mentions if each.type == DATE and each.first < stop and first < each.stop)
+    if mention := next(there, None):
+        return None if mention in (arc.head, arc.tail) else dates.get(mention.entity or "")
+    if short := _SHORT_RANGE.fullmatch(" ".join(sentence.words[max(0, first - 2) : first + 1])):
+        year = int(short[1][:2] + short[2])
+        return str(year + 100 * (year < int(short[1])))
     value = absolute_date(" ".join(sentence.words[first:stop]))
     return value if value and value >= "1000" else None

@@ -1,12 +1,14 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from kbbuilder.config import Relation
 from kbbuilder.english.sums import amount_in, share_in
 from kbbuilder.facts.qualifiers import qualified
 from kbbuilder.records import Label, arcs_of
 from kbbuilder.records.qualifiers import Amount
+from kbbuilder.records.scores import RelationScore, Statuses
 
 
 def pointed(marked):
@@ -33,6 +35,7 @@ def pointed(marked):
         ("for [$ 26] a share", None),
         ("for [$ 2 - 3 billion]", None),
         ("for between $ 2 billion and [$ 3 billion]", None),
+        ("for [US$ 7] to US$ 7.5 billion", None),
         ("for [an undisclosed sum]", None),
         ("for [2015]", None),
         ("bought [5 million] shares", None),
@@ -110,3 +113,24 @@ def test_a_date_is_as_precise_as_the_text_for_a_users_relation_too(parse, text, 
     dates = {entity.kb_id: entity.value for entity in parsed.entities if entity.value}
     said = qualified(Label(arc.kb_id, "took_over", False, 0.9), arc, Relation(), dates).qualifiers
     assert (said.valid_from, said.valid_to) == (expected, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "end", "expected"),
+    [
+        ("Jane Roe worked for Boeing (1998 – 03).", "1998", "03", ("1998", "2003")),
+        ("Jane Roe worked for Boeing from 2005 to 2001.", "2005", "2001", (None, None)),
+        ("Jane Roe joined Boeing in 2005.", "2005", "2005", ("2005", None)),
+        ("Jane Roe joined Boeing with 250 others.", "250", "others", (None, None)),
+    ],
+)
+def test_what_is_pointed_to_must_be_a_period(parse, text, start, end, expected):
+    parsed = parse(text)
+    arc = next(arcs_of("document", parsed))
+    at = arc.sentence.words.index
+    spans = ("from", at(start), at(start) + 1), ("to", at(end), at(end) + 1)
+    score = RelationScore(arc.head.root, arc.tail.root, "works_for", 1, Statuses(1, 0, 0, 0, 0, 0), spans)
+    arc = replace(arc, sentence=replace(arc.sentence, scores=(score,)))
+    dates = {entity.kb_id: entity.value for entity in parsed.entities if entity.value}
+    said = qualified(Label(arc.kb_id, "works_for", False, 0.9), arc, Relation(), dates).qualifiers
+    assert (said.valid_from, said.valid_to) == expected
