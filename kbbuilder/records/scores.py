@@ -44,8 +44,10 @@ class RelationScore(msgspec.Struct, frozen=True, array_like=True):
 
 
 class PairStatus(msgspec.Struct, frozen=True, array_like=True):
-    """How a sentence puts whatever joins two mentions, which are in reading order. `asserted` is not stored."""
+    """How a sentence puts whatever joins two mentions, which are in reading order. A plain assertion is not stored."""
 
     first: int
     second: int
     status: Status
+    qualifiers: tuple[tuple[str, int, int], ...] = ()
+    """As in a `RelationScore`, for a pair that has none."""

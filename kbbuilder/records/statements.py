@@ -7,7 +7,7 @@ from itertools import product
 
 from kbbuilder.records.arcs import Arc
 from kbbuilder.records.parses import Mention, Sentence
-from kbbuilder.records.scores import RelationScore, Status
+from kbbuilder.records.scores import PairStatus, RelationScore, Status
 
 _MAX_COREFERENTS = 6
 
@@ -36,14 +36,20 @@ def qualifier_spans(arc: Arc, relation: str) -> dict[str, tuple[int, int]]:
     scores = scores_in(arc.sentence)
     found = [score for way in (False, True) for score in scores.between(*arc.arguments(way)).values()]
     best = max(found, key=lambda score: (score.relation == relation, score.chance * score.certainty), default=None)
-    return {name: (first, stop) for name, first, stop in (best.qualifiers if best else ())}
+    read = best or _of_pair(arc)
+    return {name: (first, stop) for name, first, stop in (read.qualifiers if read else ())}
 
 
 def status_of(arc: Arc) -> Status:
+    read = _of_pair(arc)
+    return read.status if read else "asserted"
+
+
+def _of_pair(arc: Arc) -> PairStatus | None:
     """Of whatever joins the two entities, as read between their closest mentions."""
     sentence = arc.sentence
     if not sentence.statuses:
-        return "asserted"
+        return None
     ones, others = (
         [each for each in sentence.mentions if _identity(each) == _identity(end) and not _is_relative(sentence, each)]
         or [end]
@@ -51,7 +57,7 @@ def status_of(arc: Arc) -> Status:
     )
     roots = [(one.root, other.root) for one in ones[:_MAX_COREFERENTS] for other in others[:_MAX_COREFERENTS]]
     first, second = sorted(min(roots, key=lambda pair: sum(map(len, sentence.path(*pair)))))
-    return next((each.status for each in sentence.statuses if (each.first, each.second) == (first, second)), "asserted")
+    return next((each for each in sentence.statuses if (each.first, each.second) == (first, second)), None)
 
 
 def _identity(mention: Mention) -> Hashable:

@@ -20,6 +20,8 @@ MAX_CELLS = 400_000
 MAX_QUALIFIER_WORDS = 12
 _TAILS_ONLY = ("date", "role", "kind")
 
+Spans = tuple[tuple[str, int, int], ...]
+
 
 class Findings(NamedTuple):
     """Of one sentence."""
@@ -75,6 +77,8 @@ def _findings(passage: Passage, sentence: int, candidates: Sequence[Candidate], 
     can_be_head = np.array([each.form not in _TAILS_ONLY for each in candidates])
     scores: list[RelationScore] = []
     statuses: dict[tuple[int, int], Floats] = {}
+    qualifiers: dict[tuple[int, int], Spans] = {}
+    has_figures = "CD" in words.tags or any(each.form == "date" for each in candidates)
     step = max(1, MAX_CELLS // len(states))
     for pairs in (asked[start : start + step] for start in range(0, len(asked), step)):
         regions, shapes = pair_inputs(words, candidates, pairs)
@@ -84,16 +88,23 @@ def _findings(passage: Passage, sentence: int, candidates: Sequence[Candidate], 
         for (one, other), own in zip(np.sort(roots[pairs]).tolist(), status, strict=True):
             statuses[one, other] = (statuses.get((one, other), own) + own) / 2
         chances = expit(logits) * can_be_head[pairs[:, :1]]
-        if (kept := chances.max(axis=1) >= MIN_CHANCE).any():
+        scored = chances.max(axis=1) >= MIN_CHANCE
+        # A user's relation may join two names that no built-in one does.
+        unscored = has_figures & ~scored & can_be_head[pairs].all(axis=1) & (pairs[:, 0] < pairs[:, 1])
+        if (kept := scored | unscored).any():
             details = network.run(
                 "details", states=states, hidden=hidden[kept], status=status[kept], regions=regions[kept]
             )
-            scores += _scores(roots[pairs[kept]], chances[kept], *details)
+            scores += _scores(roots[pairs[scored]], chances[scored], *(each[scored[kept]] for each in details))
+            for (one, other), ends in zip(
+                np.sort(roots[pairs[unscored]]).tolist(), details[1][unscored[kept]], strict=True
+            ):
+                qualifiers[one, other] = tuple(each for each in _spans(ends) if each[0] != "title")
     if not statuses:
         return Findings([], [])
     shares = zip(statuses, softmax(np.array(list(statuses.values())), axis=1).tolist(), strict=True)
-    verdicts = ((pair, Statuses(*own).likeliest) for pair, own in shares)
-    return Findings(scores, [PairStatus(*pair, status) for pair, status in verdicts if status != STATUSES[0]])
+    read = (PairStatus(*pair, Statuses(*own).likeliest, qualifiers.get(pair, ())) for pair, own in shares)
+    return Findings(scores, [each for each in read if each.status != STATUSES[0] or each.qualifiers])
 
 
 def _asked(candidates: Sequence[Candidate]) -> Iterator[tuple[int, int]]:
@@ -113,12 +124,14 @@ def _asked(candidates: Sequence[Candidate]) -> Iterator[tuple[int, int]]:
 
 def _scores(roots: Ints, chances: Floats, statuses: Floats, qualifiers: Floats) -> Iterator[RelationScore]:
     for (head, tail), own, own_statuses, ends in zip(roots.tolist(), chances, statuses, qualifiers, strict=True):
-        spans = tuple(
-            (name, *span) for at, name in enumerate(QUALIFIERS) if (span := _span(*ends[2 * at : 2 * at + 2]))
-        )
+        spans = _spans(ends)
         for column in np.flatnonzero(own >= MIN_CHANCE):
             status = Statuses(*(round(each, 3) for each in softmax(own_statuses[column]).tolist()))
             yield RelationScore(head, tail, RELATIONS[column], round(float(own[column]), 4), status, spans)
+
+
+def _spans(ends: Floats) -> Spans:
+    return tuple((name, *span) for at, name in enumerate(QUALIFIERS) if (span := _span(*ends[2 * at : 2 * at + 2])))
 
 
 def _span(firsts: Floats, lasts: Floats) -> tuple[int, int] | None:

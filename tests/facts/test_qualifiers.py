@@ -104,6 +104,7 @@ def test_any_words_give_a_value_or_none(words):
         ("Halden Marine bought Voltara Batteries in March 2015.", None, "2015-03"),
         ("Halden Marine bought Voltara Batteries on Monday.", "2019-01-04", "2018-12-31"),
         ("Halden Marine bought Voltara Batteries on Monday.", None, None),
+        ("Halden Marine has sponsored Voltara Batteries since 2015.", None, "2015"),
         ("Halden Marine bought Voltara Batteries.", "2019-01-04", None),
     ],
 )
