@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from kbbuilder.records.exported_lines import Written
     from kbbuilder.records.exports import ExportReport
     from kbbuilder.records.multigraph import GraphArc, Subgraph
+    from kbbuilder.records.qualifiers import Amount, Period
     from kbbuilder.records.results import (
         BuildReport,
         EntitySummary,
@@ -60,6 +61,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Adoption",
+    "Amount",
     "Arc",
     "BuildReport",
     "Cluster",
@@ -89,6 +91,7 @@ __all__ = [
     "Multigraph",
     "Neighbourhood",
     "OutputError",
+    "Period",
     "PhrasedArc",
     "Plan",
     "Precision",

@@ -113,7 +113,7 @@ class Models:
     @cached_property
     def meanings(self) -> str:
         """A hash of what facts take from the declarations of the relations."""
-        keys = {"head", "tail", "symmetric", "single_value"}
+        keys = {"head", "tail", "symmetric", "single_value", "single_head", "keep_title", "permanent", "ends_with"}
         return digest({name: relation.model_dump(include=keys) for name, relation in self.config.relations.items()})
 
     def stamp(self, extractors: Collection[str] | None = None) -> Stamp:

@@ -23,7 +23,7 @@ def restore(network: Starter, folder: Path) -> None:
 
 
 def _weights(graph: onnx.GraphProto) -> Iterator[tuple[str, NDArray[np.float32]]]:
-    """By torch's names. The exporter renames an integer matrix, so that is named by the module that multiplies by it."""
+    """By torch's names. The exporter renames an integer matrix, so that is named after the module that uses it."""
     arrays = {each.name: numpy_helper.to_array(each) for each in graph.initializer}
     yield from ((name.removesuffix(".1"), array) for name, array in arrays.items())
     for node in graph.node:
