@@ -25,25 +25,29 @@ def _inverted(table: str) -> dict[str, str]:
 
 
 LEGAL_FORMS = _words("legal_forms")
+PUBLIC_FORMS = _words("public_forms")
 TRADES = _words("trades")
 PARTICLES = _words("particles")
 CONNECTIVES = _words("connectives")
 PAPERWORK = _words("paperwork")
-SPEECH = _words("speech")
+COLUMN_WORDS = _words("column_words")
+PARTIES = _words("parties")
+DEPARTMENTS = _words("departments")
 RELATIVES = _words("relatives")
+SELF_DESCRIPTIONS = _words("self_descriptions")
+
+GENDERS = _inverted("pronouns")
+I, WE, IT, THEY = (_words(name) for name in ("first_person", "first_plural", "neuter", "third_plural"))  # noqa: E741
 
 EITHER = "either"
 HONORIFICS = _inverted("honorifics")
-PEOPLE = _inverted("people")
 FIRST_NAMES = _inverted("first_names")
-"""These three give "male", "female" or `EITHER`."""
+"""These two give "male", "female" or `EITHER`."""
 
 HEADS = _inverted("heads")
 NICKNAMES = frozenset((short, name) for name, shorts in _WORDS["nicknames"].items() for short in shorts.split())
 
-_KINDS = [(kind, line.split()) for kind, lines in _WORDS["kinds"].items() for line in lines]
-KINDS = {noun: kind for kind, nouns in _KINDS for noun in nouns}
-SYNONYMS = {noun: frozenset(other for _, nouns in _KINDS if noun in nouns for other in nouns) for noun in KINDS}
+KINDS = _inverted("kinds")
 
 
 def realm(kind: str) -> str:

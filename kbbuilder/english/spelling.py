@@ -14,6 +14,7 @@ _APOSTROPHE = re.compile(r"(?<=\w)['’ʼʿʾ](?=\w)")
 _WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0dff\u0e31-\u0e4e\u3099\u309a])+(?:[+#]+(?!\w))?")
 _NICKNAME = re.compile(r"""(?<=\w)\.? ?(?:["“(]| ['‘]) ?([^"“”()'‘’]{1,30}?) ?["”)'’] ?(?=\w)""")
 _VARIANTS = {"organisation": "organization", "centre": "center", "saint": "st", "mount": "mt", "bros": "brothers"}
+_SHORT_FORMS = {"incorporated": "inc", "corporation": "corp", "limited": "ltd"}
 _NEEDS_ITS_FORM = CONNECTIVES | {"east", "west", "national", "general", "international"}
 
 
@@ -44,6 +45,18 @@ def without_legal_form(words: tuple[str, ...]) -> tuple[str, ...]:
     while stop > 1 and (words[stop - 1] in LEGAL_FORMS or (words[stop - 1] == "and" and stop < len(words))):
         stop -= 1
     return words if stop == 1 and words[0] in _NEEDS_ITS_FORM else words[:stop]
+
+
+@lru_cache(maxsize=16384)
+def legal_form(name: str) -> str:
+    """What tells a company from others that have its `core_of`.
+
+    >>> [legal_form(name) for name in ("Acme Incorporated", "Acme (UK) Co., Ltd.", "Acme & Co.")]
+    ['inc', 'uk ltd', '']
+    """
+    words, core = words_of(name), core_of(name)
+    rest = [word for word in words if word not in (*core, "and", "co", "company")] if words[-1] != core[-1] else []
+    return " ".join(_SHORT_FORMS.get(word, word) for word in rest)
 
 
 def split_nickname(name: str) -> tuple[str, str | None]:

@@ -51,15 +51,23 @@ _ABBREVIATED = {
     for region in regions
     for form, known in _entries(region, "region", country)
 }
-_PEOPLES = dict(" ".join(entry.split()).split("=") for entry in _TABLE["peoples"].split(";"))
+_PEOPLES, _PARTIES = (
+    dict(" ".join(entry.split()).split("=") for entry in _TABLE[table].split(";")) for table in ("peoples", "parties")
+)
 
 
-def country_of(adjective: str) -> str | None:
+def behind(word: str, kind: str = "NORP") -> Known | None:
+    """The country or party that an adjective or a people's name stands for. An organisation's can only be a party.
+
+    >>> [behind(word).name for word in ("Dutch", "ITALIANS", "Republicans")]
+    ['Netherlands', 'Italy', 'Republican Party']
     """
-    >>> country_of("Dutch"), country_of("ITALIANS")
-    ('Netherlands', 'Italy')
-    """
-    return _PEOPLES.get(adjective.title()) or _PEOPLES.get(adjective.title().removesuffix("s"))
+    for form in (word.title(), word.title().removesuffix("s")):
+        if form in _PARTIES:
+            return Known(_PARTIES[form], "body")
+        if form in _PEOPLES and kind != ORG:
+            return Known(_PEOPLES[form], "country")
+    return None
 
 
 def look_up(name: str) -> Known | None:

@@ -55,18 +55,21 @@ def placed(sentence: Sentence, verdicts: tuple[Verdict, ...]) -> list[tuple[Verd
     places = [(each, in_letters(sentence.text, (each.start - origin, each.end - origin))) for each in sentence.mentions]
     found = []
     for verdict in verdicts:
-        head, tail = (_marked(in_letters(verdict.sentence, span), places) for span in (verdict.head, verdict.tail))
-        if head and tail:
-            found.append((verdict, head, tail))
+        heads, tails = (_marked(in_letters(verdict.sentence, span), places) for span in (verdict.head, verdict.tail))
+        found += [(verdict, head, tail) for head in heads for tail in tails]
     return found
 
 
-def _marked(span: Span, places: Iterable[tuple[Mention, Span]]) -> Mention | None:
-    """The mention that a span marks: people draw boundaries their own way, so the one that it overlaps most."""
+def _marked(span: Span, places: Iterable[tuple[Mention, Span]]) -> list[Mention]:
+    """The mention that a span marks: people draw boundaries their own way, so the one that it overlaps most.
+
+    A "they" for several is a mention of each.
+    """
     start, end = span
     shares = {
         mention: (min(end, last) - max(start, first)) / (max(end, last) - min(start, first))
         for mention, (first, last) in places
         if max(start, first) < min(end, last)
     }
-    return max(shares, key=shares.__getitem__, default=None)
+    best = max(shares, key=shares.__getitem__, default=None)
+    return [each for each in shares if best and (each is best or (each.member and each.start == best.start))]

@@ -139,7 +139,8 @@ def _can_relate(head: Mention, tail: Mention) -> bool:
 
 
 def arc_between(document: str, sentence: Sentence, head: Mention, tail: Mention) -> Arc:
-    place = digest(f"{document}:{head.start}:{head.end}:{tail.start}:{tail.end}", length=16)
+    members = f":{head.member}:{tail.member}" if head.member or tail.member else ""
+    place = digest(f"{document}:{head.start}:{head.end}:{tail.start}:{tail.end}{members}", length=16)
     return Arc(document + place, document, sentence, head, tail)
 
 

@@ -49,6 +49,8 @@ class Mention(msgspec.Struct, frozen=True, array_like=True):
     kind: MentionKind = "name"
     entity: str | None = None
     """The entity's `kb_id`, or None for a mention that could not be resolved."""
+    member: int = 0
+    """A word such as "they" is a mention of each that it stands for. This numbers them."""
 
 
 class Sentence(msgspec.Struct, frozen=True, array_like=True):
@@ -69,7 +71,7 @@ class Sentence(msgspec.Struct, frozen=True, array_like=True):
     heads: tuple[int, ...]
     """The index of each token's head. A root is its own head, and a sentence can have several."""
     mentions: tuple[Mention, ...] = ()
-    """In reading order. Only a concept or a role may overlap another mention."""
+    """In reading order. Only a concept, a role or a `member` of several may overlap another mention."""
     lead_ins: tuple["Sentence", ...] = ()
     """The words that introduce the lists that it is in, such as "These claims are false:". They have no `text`
     and no mentions."""
@@ -125,3 +127,11 @@ class Parse(msgspec.Struct, frozen=True, array_like=True):
     entities: tuple[Entity, ...]
     """Exactly those that the document's resolved mentions name, in sentences that are kept or not."""
     unread: tuple[Unread, ...] = ()
+    unpaired: tuple[Mention, ...] = ()
+    """The mentions outside `sentences`: each that is alone in its sentence, and the names in headings."""
+
+    @property
+    def mentions(self) -> list[Mention]:
+        """All of them, in reading order."""
+        paired = (mention for sentence in self.sentences for mention in sentence.mentions)
+        return sorted([*paired, *self.unpaired], key=lambda mention: mention.start)

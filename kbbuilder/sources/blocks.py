@@ -1,8 +1,8 @@
 """The paragraphs of an HTML tree, without footnote marks, each knowing whether it is a list item or a quotation."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from kbbuilder.sources.characters import one_line
@@ -10,8 +10,10 @@ from kbbuilder.sources.list_items import MARKER, list_item
 from kbbuilder.sources.markup import BLOCKS, HEADINGS
 from kbbuilder.sources.page_numbers import ends_sentence
 from kbbuilder.sources.superscripts import written_out
+from kbbuilder.sources.table_rows import Cell, with_headers
 
 _MAX_QUOTE_MARKS = 12
+_MAX_SPAN = 100
 _NOTE_NAME = re.compile(
     r"(?:^|[ _-])(?:(?:sd)?(?:foot|end|side|margin)-?notes?\d*|(?:fn|ftn|edn)[:-]?\d+)(?:$| )", re.I
 )
@@ -36,6 +38,7 @@ class Block:
     linked: int = 0
     """How many of its first characters are links to other pages."""
     after_page_break: bool = False
+    cell: Cell | None = None
 
     @property
     def is_heading(self) -> bool:
@@ -50,6 +53,11 @@ class Block:
         quote = "> " * min(self.quote_level, _MAX_QUOTE_MARKS)
         text = list_item(self.text, self.list_level - 1) if self.list_level else self.text
         return quote + text.replace("\n", f"\n{quote}")
+
+
+def text_of(blocks: Sequence[Block]) -> str:
+    shown = with_headers([(block.text, block.cell) for block in blocks])
+    return "\n\n".join(replace(blocks[at], text=text).marked() for at, text in shown)
 
 
 def is_label(text: str) -> bool:
@@ -81,6 +89,26 @@ def blocks_of(body: Any) -> list[Block]:
     return list(_Walk(body).blocks())
 
 
+def _cells(table: Any) -> Iterator[tuple[Any, Cell]]:
+    """Each `td` and `th`, with its place in the grid."""
+    taken: dict[int, int] = {}
+    """For each column, the first row that no cell from above reaches into."""
+    for number, row in enumerate(table.xpath("tr | */tr")):
+        column = 0
+        for element in row.iterchildren("td", "th"):
+            while taken.get(column, 0) > number:
+                column += 1
+            rows, columns = (_span(element.get(name, "")) for name in ("rowspan", "colspan"))
+            yield element, Cell(table, number, column, element.tag == "th" or row.getparent().tag == "thead", rows)
+            if rows > 1:
+                taken |= dict.fromkeys(range(column, min(column + columns, _MAX_SPAN)), number + rows)
+            column += columns
+
+
+def _span(value: str) -> int:
+    return min(max(int(value[:4]), 1), _MAX_SPAN) if value.isdecimal() else 1
+
+
 @dataclass(frozen=True, slots=True)
 class _Context:
     element: Any
@@ -88,8 +116,9 @@ class _Context:
     quote_level: int = 0
     is_note: bool = False
     is_preformatted: bool = False
+    cell: Cell | None = None
 
-    def inside(self, element: Any) -> "_Context":
+    def inside(self, element: Any, cell: Cell | None) -> "_Context":
         note = self.is_note or is_note(element)
         return _Context(
             element,
@@ -97,6 +126,7 @@ class _Context:
             self.quote_level + (element.tag == "blockquote"),
             note,
             self.is_preformatted or element.tag == "pre",
+            cell or self.cell,
         )
 
 
@@ -104,6 +134,7 @@ class _Walk:
     def __init__(self, body: Any) -> None:
         self._body = body
         self._contexts = [_Context(body)]
+        self._cells = {element: cell for table in body.iter("table") for element, cell in _cells(table)}
         self._pieces: list[str] = []
         """Of the block in hand, with NUL for a line break."""
         self._place, self._longest = (body, "text"), 0
@@ -131,7 +162,7 @@ class _Walk:
                 walk.skip_subtree()
             else:
                 if tag in BLOCKS:
-                    self._contexts.append(self._contexts[-1].inside(element))
+                    self._contexts.append(self._contexts[-1].inside(element, self._cells.get(element)))
                     self._after_page_break |= tag == "hr"
                 elif tag == "br":
                     self._pieces.append("\0")
@@ -152,10 +183,8 @@ class _Walk:
             linked = len(one_line("".join(self._pieces[: self._linked])))
             written = "".join(self._pieces)
             for text in [one_line(written)] if context.element.tag in HEADINGS else _paragraphs(written):
-                levels = context.list_level, context.quote_level
-                yield Block(
-                    text, context.element, self._place, *levels, context.is_note, linked, self._after_page_break
-                )
+                setting = context.list_level, context.quote_level, context.is_note
+                yield Block(text, context.element, self._place, *setting, linked, self._after_page_break, context.cell)
                 linked, self._after_page_break = max(linked - len(text) - 1, 0), False
         self._pieces, self._longest, self._linked = [], 0, None
 

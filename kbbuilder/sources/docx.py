@@ -11,6 +11,7 @@ from kbbuilder.sources.docx_styles import Styles
 from kbbuilder.sources.files import MAX_MARKUP_BYTES, broken, check_office_file
 from kbbuilder.sources.list_items import list_item
 from kbbuilder.sources.page_numbers import PAGE_NUMBER, ends_sentence, is_unfinished, old_page_breaks
+from kbbuilder.sources.table_rows import with_headers
 
 _TITLE_WITHIN = 10
 _MARKUP_PER_TEXT = 4  # Word spends far more markup on a paragraph than a web page does.
@@ -36,7 +37,10 @@ def docx_article(data: bytes) -> Article:
     unread = tuple(f"no text was read from {what}" for what in reader.unread)
     if unread and not paragraphs:
         raise InputError(unread[0])
-    text = "\n\n".join(text if level is None else list_item(text, level) for text, _, level, _ in paragraphs)
+    shown = with_headers([(paragraph.text, paragraph.cell) for paragraph in paragraphs])
+    text = "\n\n".join(
+        text if (level := paragraphs[at].level) is None else list_item(text, level) for at, text in shown
+    )
     styled = [paragraph.text for paragraph in paragraphs[:_TITLE_WITHIN] if paragraph.style == "title"]
     styled += [paragraph.text for paragraph in paragraphs[:1] if paragraph.style == "heading 1"]
     # The title among a file's properties is often that of the template or file that it was copied from.
@@ -52,11 +56,11 @@ def _events(package: Package, related: dict[str, Relationship], kind: str) -> It
 
 def _without_page_breaks(paragraphs: Sequence[Paragraph]) -> Iterator[Paragraph]:
     """A document made from a printed one has its page numbers and headers as paragraphs, even inside sentences."""
-    old = old_page_breaks(["" if paragraph.in_cell else paragraph.text for paragraph in paragraphs])
+    old = old_page_breaks(["" if paragraph.cell else paragraph.text for paragraph in paragraphs])
     parts: list[Paragraph] = []
     is_cut = False
     for index, paragraph in enumerate(paragraphs):
-        is_open = bool(parts) and not parts[-1].in_cell and not paragraph.in_cell and is_unfinished(parts[-1].text)
+        is_open = bool(parts) and not parts[-1].cell and not paragraph.cell and is_unfinished(parts[-1].text)
         is_open = is_open and not parts[-1].style.startswith(("heading", "title"))
         if index in old or (
             is_open and PAGE_NUMBER.fullmatch(paragraph.text) and _is_prose(paragraphs[index + 1 : index + 2])

@@ -15,9 +15,11 @@ from kbbuilder.sources.identity import TOO_LONG
 from kbbuilder.sources.list_items import MARKER, ListLevels
 from kbbuilder.sources.page_numbers import ends_sentence, is_unfinished
 from kbbuilder.sources.superscripts import written_out
+from kbbuilder.sources.table_rows import Cell
 
 _CHARACTERS = {"w:tab": " ", "w:ptab": " ", "w:br": "\n", "w:cr": "\n", "a:br": "\n", "w:noBreakHyphen": "-"}
 _UNSEEN = {"w:del", "w:moveFrom", "w:rPrChange", "w:pPrChange", "w:trPrChange", "w:tcPrChange", "w:rt", "Fallback"}
+_TABLE_PARTS = {"w:tbl", "w:tr", "w:tblHeader", "w:gridBefore", "w:gridSpan"}
 _NOTES = {"w:footnoteReference": "w:footnote", "w:endnoteReference": "w:endnote"}
 _PAGE_SIZED = 0.4 * 7_560_000 * 10_692_000
 """Two fifths of an A4 page, in the square of the format's unit."""
@@ -30,7 +32,7 @@ class Paragraph(NamedTuple):
     style: str
     level: int | None
     """In a list, from 0."""
-    in_cell: bool
+    cell: Cell | None
 
 
 @dataclass
@@ -66,7 +68,10 @@ class ParagraphReader:
         self._open: list[_OpenParagraph] = []
         self._fields: list[bool] = []
         """For each open field, whether its instruction is still going on."""
-        self._cells = 0
+        self._cells: list[Cell] = []
+        """For each open table, the cell in hand."""
+        self._width = 1
+        """How many columns that cell spans."""
         self._typed = ListLevels()
         self._is_large = False
         self.notes: set[tuple[str, str]] = set()
@@ -104,13 +109,16 @@ class ParagraphReader:
                 yield paragraph
             if not depth:
                 due = len(boxed)
-            if name == "w:tc":
-                self._cells += 1 if text is None else -1
+            if name == "w:tc" and text is not None and self._cells:
+                self._cells[-1] = self._cells[-1]._replace(column=self._cells[-1].column + self._width)
+                self._width = 1
         yield from boxed
 
     def _take(self, element: Element, text: str | None) -> None:
         name, attributes = element.name, element.attributes
-        if text is not None:
+        if name in _TABLE_PARTS:
+            self._follow_table(element, is_end=text is not None)
+        elif text is not None:
             if name in ("w:t", "a:t", "t"):
                 self._write(text.replace("\n", " "))
         elif name in ("w:altChunk", "w:subDoc"):
@@ -135,6 +143,21 @@ class ParagraphReader:
             self._format(element, self._open[-1])
         else:
             self._note_object(element)
+
+    def _follow_table(self, element: Element, *, is_end: bool) -> None:
+        name, value = element.name, element.attributes.get("val")
+        if name == "w:tbl":
+            self._cells[len(self._cells) - is_end :] = [] if is_end else [Cell(object(), 0, 0)]
+        elif is_end or not self._cells:
+            return
+        elif name == "w:tr":
+            self._cells[-1] = Cell(self._cells[-1].table, self._cells[-1].row + 1, 0)
+        elif name == "w:tblHeader":
+            self._cells[-1] = self._cells[-1]._replace(is_header=value not in ("0", "false"))
+        elif name == "w:gridBefore":
+            self._cells[-1] = self._cells[-1]._replace(column=_whole_number(value))
+        else:
+            self._width = max(_whole_number(value), 1)
 
     def _format(self, element: Element, paragraph: _OpenParagraph) -> None:
         if element.name in ("w:del", "w:moveFrom"):
@@ -199,12 +222,13 @@ class ParagraphReader:
             # Each of Word's styles "List Bullet 2" and so on is a list of its own, at level 0.
             by_style = _whole_number(style[-1:]) - 1 if style.startswith("list") else 0
             level = max(_whole_number(properties.get("w:ilvl")), by_style)
+        cell = self._cells[-1] if self._cells else None
         for text in _parts(written):
             if level is None and not is_heading and MARKER.match(text):
-                yield Paragraph(text, style, self._typed.level(text, paragraph.indent / _EM), self._cells > 0)
+                yield Paragraph(text, style, self._typed.level(text, paragraph.indent / _EM), cell)
             else:
                 self._typed = ListLevels()
-                yield Paragraph(text, style, level, self._cells > 0)
+                yield Paragraph(text, style, level, cell)
 
 
 def _parts(written: str) -> Iterator[str]:

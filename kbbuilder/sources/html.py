@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from kbbuilder.sources.articles import Article, opening_title, url_in
-from kbbuilder.sources.blocks import Block, blocks_of, is_note
+from kbbuilder.sources.blocks import Block, blocks_of, is_note, text_of
 from kbbuilder.sources.characters import one_line
 from kbbuilder.sources.dates import date_of_writing, iso_date
 from kbbuilder.sources.files import broken
@@ -50,7 +50,7 @@ def html_article(source: str, day_first: bool | None) -> Article:
         title = _title(list(headings), next(iter(declared["ogtitle"]), markup.title))
         headline = headings.get(title)
         blocks = _main_blocks(body, without_teasers(blocks, headline), headline)
-    text = "\n\n".join(block.marked() for block in blocks)
+    text = text_of(blocks)
     published, modified = (_first_date(declared, names, day_first) for names in (_PUBLISHED, _MODIFIED))
     url = next(filter(None, map(url_in, declared["canonical"] + declared["ogurl"])), None)
     return Article(text, title or opening_title(text), date_of_writing(published, modified), url, unread=markup.unread)

@@ -18,6 +18,7 @@ from kbbuilder.sources.page_numbers import PAGE_NUMBER, is_unfinished, old_page_
 from kbbuilder.sources.pdf_lines import Line
 from kbbuilder.sources.reading_order import in_reading_order
 from kbbuilder.sources.running_lines import without_running_lines
+from kbbuilder.sources.table_rows import with_headers
 
 _PARAGRAPH_GAP = 1.25
 _WRAP, _LINE_BREAK, _NEW_PARAGRAPH = " ", "\n", "\n\n"
@@ -53,7 +54,8 @@ def laid_out(lines: Sequence[Line], declared_title: str) -> Article:
     if not lines:
         return Article("")
     body_size = _body_size(lines)
-    paragraphs = _Flow(lines, _leading(lines), body_size).paragraphs()
+    leading, shown = _leading(lines), with_headers([(line.text, line.cell) for line in lines])
+    paragraphs = _Flow([lines[at]._replace(text=text) for at, text in shown], leading, body_size).paragraphs()
     pieces: list[str] = []
     starts: list[int] = []
     length = 0

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from kbbuilder.errors import InputError
 from kbbuilder.sources.articles import Article, opening_title, url_in
-from kbbuilder.sources.blocks import blocks_of, is_prose
+from kbbuilder.sources.blocks import blocks_of, is_prose, text_of
 from kbbuilder.sources.characters import one_line, storable
 from kbbuilder.sources.columns import DATE_NAMES
 from kbbuilder.sources.dates import date_of_writing, is_day_first, iso_date
@@ -53,7 +53,7 @@ def markdown_article(source: str, day_first: bool | None) -> Article:
     html, unread = _as_html(storable(source))
     markup = parse_markup(html)
     blocks = across_pages(blocks_of(markup.body))
-    text = "\n\n".join(block.marked() for block in blocks)
+    text = text_of(blocks)
     heading = blocks[0].text if blocks and blocks[0].element.tag == "h1" else None
     dates = [next((fields[name] for name in names if name in fields), "") for names in (DATE_NAMES, _MODIFIED)]
     if day_first is None:

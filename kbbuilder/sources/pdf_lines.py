@@ -17,6 +17,7 @@ from kbbuilder.sources.page_numbers import ends_sentence
 from kbbuilder.sources.pdf_glyphs import Glyph, TextLayer
 from kbbuilder.sources.pdf_graphics import Graphics, Upright
 from kbbuilder.sources.superscripts import written_out
+from kbbuilder.sources.table_rows import Cell
 
 WIDE_GAP = 0.7
 """As a multiple of the size of the text, like every length here that is not in points."""
@@ -45,6 +46,8 @@ class Line(NamedTuple):
     """Whether it starts with a footnote mark."""
     closes_up: bool = False
     """Whether something was taken out above it, so that the gap there is no gap between paragraphs."""
+    cell: Cell | None = None
+    """Its place, if it is in a table whose rows and columns are clear."""
 
     @property
     def width(self) -> float:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from kbbuilder.sources.list_items import BULLET
 from kbbuilder.sources.page_numbers import ends_sentence, is_unfinished
 from kbbuilder.sources.pdf_lines import WIDE_GAP, Line
+from kbbuilder.sources.table_rows import Cell
 
 Row = list[Line]
 
@@ -230,8 +231,9 @@ def _table(rows: Sequence[Row]) -> Iterator[Line]:
         row_number += lines[0].depth > bottom + 0.5 * lines[0].size
         bottom = max(bottom, end)
         placed.append((row_number, number, lines))
-    for _, _, lines in sorted(placed, key=lambda cell: cell[:2]):
-        yield from lines
+    table = object()
+    for row_number, number, lines in sorted(placed, key=lambda cell: cell[:2]):
+        yield from (line._replace(cell=Cell(table, row_number, number)) if line.is_cell else line for line in lines)
 
 
 def _borders(rows: Sequence[Row]) -> list[float]:

@@ -23,10 +23,14 @@ class Proposal(NamedTuple):
     first: int
     stop: int
     form: str
-    type: str
-    """What it would be if it is a name."""
+    types: dict[str, float]
+    """The chance of each type that it could have, if it is a name."""
     certainty: float
     """The chance that it starts and ends just there."""
+
+    @property
+    def type(self) -> str:
+        return max(self.types, key=self.types.__getitem__)
 
 
 @cache
@@ -46,7 +50,7 @@ class Passage:
         words = slice(self.starts[sentence], self.starts[sentence + 1])
         tags, types = self._tags[words], self._types[words]
         return [
-            Proposal(first, stop, TAGGED_FORMS[form], NAME_TYPES[types[first:stop].sum(axis=0).argmax()], certainty)
+            Proposal(first, stop, TAGGED_FORMS[form], _by_type(types[first:stop].mean(axis=0)), certainty)
             for first, stop, form, certainty in _spans(_with_edges_kept(tags, self.sentences[sentence]))
         ]
 
@@ -55,6 +59,10 @@ class Passage:
         places = np.arange(len(self.states)) - self.starts[sentence]
         weights = np.array([((places >= first) & (places < stop)) / (stop - first) for first, stop in spans])
         return network.run("fine_types", states=self.states, weights=weights.astype(np.float32))[0]
+
+
+def _by_type(chances: Floats) -> dict[str, float]:
+    return dict(zip(NAME_TYPES, chances.tolist(), strict=True))
 
 
 def _with_edges_kept(tags: Floats, sentence: Words) -> Floats:

@@ -5,6 +5,7 @@ batches of bounded size. So memory depends on the size of the result alone, and 
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -23,6 +24,8 @@ from kbbuilder.records.tokens import Tokens
 from kbbuilder.records.user_knowledge import GazetteerEntry
 from kbbuilder.text.drafts import Draft
 from kbbuilder.text.gazetteer import Gazetteer
+from kbbuilder.text.headings import names_in_headings
+from kbbuilder.text.items import after_lead_in, is_fragment
 from kbbuilder.text.language import readable
 from kbbuilder.text.linking import link
 from kbbuilder.text.lists import leads_in
@@ -78,10 +81,27 @@ class Analyser:
         for number, piece, tokens in self._parsed(drafts):
             draft = drafts[number]
             lead_ins = tuple(sentence for each in piece.lead_ins for sentence in self._lead_in(draft, each))
-            draft.add(replace(self._sentence(draft.document, piece, tokens), lead_ins=lead_ins), piece, tokens)
+            item = 0
+            if piece.continues and self._completes(draft, piece.continues, piece, tokens):
+                size, piece = len(piece.text), after_lead_in(piece.continues, piece)
+                [[tokens]] = self._pipeline.parse([piece])
+                item = bisect_left(tokens.starts, len(piece.text) - size)
+            draft.add(replace(self._sentence(draft.document, piece, tokens), lead_ins=lead_ins), piece, tokens, item)
         for draft in drafts:
             draft.finish()
         return drafts
+
+    def _completes(self, draft: Draft, lead_in: Piece, item: Piece, tokens: Tokens) -> bool:
+        """Whether an item is to be read with its lead-in, which must mention something and be no such item itself."""
+        if tokens.ends[-1] - tokens.starts[0] < len(item.text) or not is_fragment(tokens):
+            return False
+        start, _ = lead_in.source(0, 1)
+        if start not in draft.leading:
+            [[parsed]] = self._pipeline.parse([lead_in._replace(doubts=())])
+            draft.leading[start] = draft.mentions_something(lead_in, parsed)
+        if draft.leading[start]:
+            draft.leading[item.source(0, 1)[0]] = False
+        return draft.leading[start]
 
     def _parsed(self, drafts: list[Draft]) -> Iterator[tuple[int, Piece, Tokens]]:
         for batch in self._batches(drafts):
@@ -100,7 +120,9 @@ class Analyser:
         return Gazetteer(self._entries)
 
     def _linked(self, draft: Draft) -> Parse:
-        parse = replace(link(draft.document, draft.sentences, self._settings, draft.leads), unread=tuple(draft.unread))
+        parse = link(draft.document, draft.sentences, self._settings, draft.leads)
+        headings = () if draft.unread else names_in_headings(draft.document.text, draft.sentences, parse)
+        parse = replace(parse, unread=tuple(draft.unread), unpaired=(*parse.unpaired, *headings))
         return with_relatives(parse) if self._settings.coreference and not draft.document.tags else parse
 
     def _batches(self, drafts: list[Draft]) -> Iterator[list[_Job]]:

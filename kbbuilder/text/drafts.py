@@ -1,22 +1,24 @@
 """A document while it is being read. The starter reads its sentences a few at a time, as spaCy parses them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from kbbuilder.english.lexicon import NUMBERS
-from kbbuilder.records import DATE, Document, Entity, Mention, Sentence
+from kbbuilder.records import DATE, VALUES, Document, Entity, Mention, Sentence
 from kbbuilder.records.parses import Unread
 from kbbuilder.records.tokens import Span, Tokens
 from kbbuilder.starter.inputs import WINDOW_PIECES, Candidate, Words
 from kbbuilder.starter.passage import Passage, Proposal, splitter
 from kbbuilder.starter.relating import Relater
 from kbbuilder.text.given import Given
+from kbbuilder.text.items import Reading, as_one_sentence
 from kbbuilder.text.linking import Leads
 from kbbuilder.text.mentions import find_mentions
 from kbbuilder.text.pieces import Piece
-from kbbuilder.text.view import Range
+from kbbuilder.text.view import Range, Ranges
 
 _FORMS = {"pronoun": "reference", "description": "reference", "class": "kind"}
 """The starter's words for the kinds of mention, where they differ."""
@@ -36,24 +38,49 @@ class Draft:
         self.leads = Leads()
         self.unread: list[Unread] = []
         self.lead_ins: dict[Range, list[Sentence]] = {}
+        self.leading: dict[int, bool] = {}
+        """By where a lead-in starts: whether the items of its list are read with it."""
+        self._lists: dict[int, list[Reading]] = defaultdict(list)
         self._is_english, self._find_concepts = is_english, find_concepts
         self._relater = Relater()
         self._waiting: list[_Waiting] = []
         self._size = 0
 
-    def add(self, sentence: Sentence, piece: Piece, tokens: Tokens) -> None:
-        """`sentence` has no mentions yet."""
+    def add(self, sentence: Sentence, piece: Piece, tokens: Tokens, item: int = 0) -> None:
+        """`sentence` has no mentions yet. If it is a lead-in and one of its items, `item` is that one's first token."""
         size = splitter().size(words_of(tokens))
-        if self._size + size > WINDOW_PIECES:
+        if item or self._size + size > WINDOW_PIECES:
             self._read_waiting()
         self._size += size
         self._waiting.append(_Waiting(sentence, piece, tokens, dict(self._given(piece, tokens))))
+        if item:
+            self._read_waiting()
+            self._lists[sentence.start].append(Reading(self.sentences[-1], item))
+
+    def mentions_something(self, piece: Piece, tokens: Tokens) -> bool:
+        """Whether these words have a mention that a fact could be about."""
+        given = [span for span, _ in self._given(piece, tokens)]
+        proposals = Passage([words_of(tokens, given)]).proposals(0) if self._is_english else None
+        spans = find_mentions(tokens, given, proposals, find_names=True, find_concepts=self._find_concepts)
+        return any(span.type not in VALUES for span in spans)
 
     def finish(self) -> None:
         self._read_waiting()
         mentions = [mention for sentence in self.sentences for mention in sentence.mentions]
         for reference, chances in self._relater.links.items():
             self.leads.antecedents[mentions[reference]] = {mentions[at]: chance for at, chance in chances.items()}
+        if self._lists:
+            self._join_lists()
+
+    def _join_lists(self) -> None:
+        """Each list takes the place of its readings, and of its lead-in."""
+        firsts = [readings[0] for readings in self._lists.values()]
+        lead_ins = Ranges(sorted((sentence.start, sentence.starts[item - 1] + 1) for sentence, item in firsts))
+        others = [each for each in self.sentences if each.start not in self._lists]
+        others = [each for each in others if not lead_ins.touching(each.start, each.end)]
+        lists = [as_one_sentence(readings, self.document.text) for readings in self._lists.values()]
+        self.sentences = sorted(others + lists, key=lambda sentence: sentence.start)
+        self.leads.move_to(mention for sentence in self.sentences for mention in sentence.mentions)
 
     def _given(self, piece: Piece, tokens: Tokens) -> Iterator[tuple[Span, Given]]:
         for mention in piece.given:
@@ -77,7 +104,7 @@ class Draft:
     def _with_mentions(self, waiting: _Waiting, proposals: Sequence[Proposal] | None) -> Sentence:
         sentence, piece, tokens, given = waiting
         origins = {span[:2]: mention for span, mention in given.items()}
-        certainties = {each[:2]: each.certainty for each in proposals or () if each.form != "reference"}
+        proposed = {each[:2]: each for each in proposals or () if each.form != "reference"}
         spans = find_mentions(
             tokens, list(given), proposals, find_names=not self.document.fully_tagged, find_concepts=self._find_concepts
         )
@@ -89,8 +116,10 @@ class Draft:
             if origin := origins.get((first, stop)):
                 entity: Entity | None = origin.entity_as(text, type)
                 self.leads.given |= {start: entity} if entity else {}
-            elif (first, stop) in certainties:
-                self.leads.certainties[mention] = certainties[first, stop]
+            elif proposal := proposed.get((first, stop)):
+                self.leads.certainties[mention] = proposal.certainty
+                if proposal.form == "name" and proposal.type == type:
+                    self.leads.types[mention] = proposal.types
         return replace(sentence, mentions=tuple(mentions))
 
 

@@ -45,6 +45,7 @@ _STATEMENT = re.compile(
     r"(?:The [a-z]+ |(?:[A-Z][\w.&-]* ){1,4})(?:[a-z]{2,}(?:s|ed)|is|had|bought|sold|led|ran|left|met|won|wrote) "
 )
 _REST_OF_NAME = re.compile(r"[A-Z]\w+(?:, (?:who|which)| (?:in|for|on|at|after|before|since|last)) ")
+_WORD_OR_YEAR = re.compile(r"[^\W\d]{2}|(?<![\d,.$])(?:1[5-9]|20)\d\d\b")
 _COPULAS = ("is", "was")
 
 
@@ -72,6 +73,10 @@ def passages(document: Document, given: Ranges, is_common_word: Callable[[str], 
             elif _FURNITURE.match(line.text):
                 wanted = not content and line.text.startswith("#")
             elif len(content) == 1:
+                wanted = True
+            elif lines.headers(line.text):
+                wanted = sum(map(_may_name, line.text.split("; "))) > 1 or _ends_sentence(line.text)
+            elif line.start in before:
                 wanted = True
             elif _is_label(line.text, title if line is content[0] else []):
                 wanted = False
@@ -184,6 +189,11 @@ def _is_label(text: str, title: list[str]) -> bool:
     if text.endswith(".") or len(text) > 2 * MAX_WRAP_WIDTH:
         return False
     return text.casefold().split() == title or _BYLINE.fullmatch(text) is not None
+
+
+def _may_name(field: str) -> bool:
+    """Whether a field of a table's row holds more than a figure."""
+    return _WORD_OR_YEAR.search(field.rpartition(": ")[2]) is not None
 
 
 def _ends_sentence(text: str) -> bool:

@@ -18,6 +18,7 @@ MARKER = re.compile(
 """What opens an item at the start of a paragraph. Within one it could be a number or an abbreviation."""
 
 _LINE = re.compile(rf"(?<![^{BREAKS}])\ufeff?+({QUOTE_MARKS} ?)?+((?:[^\S{BREAKS}]|\ufeff)*+)(\S(?:[^{BREAKS}]*\S)?)")
+_HEADER = re.compile(r"(?:^|; )((?:[^:;()]|\([^:;()]{0,40}\)){1,60}): ")
 _BREAK = re.compile(rf"\r\n|[{BREAKS}]")
 
 
@@ -30,6 +31,16 @@ class Line(NamedTuple):
     quoting: int
     """How many ">" marks stand before it."""
     indent: int
+
+
+def headers(text: str) -> list[tuple[int, int]]:
+    """Where the headers are, if the text is a row of a table as `sources` writes one.
+
+    >>> headers("Name: Tarn; Seat: Leith"), headers("Ida Brandt: Yes; we did.")
+    ([(0, 4), (12, 16)], [])
+    """
+    found = [each.span(1) for each in _HEADER.finditer(text)] if "; " in text else []
+    return found if len(found) > 1 else []
 
 
 def blocks(document: Document) -> Iterator[list[Line]]:

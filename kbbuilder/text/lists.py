@@ -15,7 +15,7 @@ MAX_NESTING = 16
 """An item keeps the lead-ins of this many of the lists around it, from the outermost."""
 
 POINTS_AHEAD = re.compile(r"\b(?:following|follows?|below|these)\b", re.IGNORECASE)
-_FINITE = ("VBD", "VBZ", "VBP", "MD")
+FINITE = ("VBD", "VBZ", "VBP", "MD")
 
 
 class _List(NamedTuple):
@@ -56,7 +56,7 @@ def leads_in(sentence: Tokens) -> bool:
         return True
     if POINTS_AHEAD.search(sentence.text, sentence.starts[0], sentence.ends[-1]):
         return True
-    return last not in (".", "!") and ("if" in sentence.keys or not any(tag in _FINITE for tag in sentence.tags[1:]))
+    return last not in (".", "!") and ("if" in sentence.keys or not any(tag in FINITE for tag in sentence.tags[1:]))
 
 
 def _style(text: str) -> str:

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from kbbuilder.english.concepts import with_concepts
 from kbbuilder.english.date_grammar import bare_dates, dates
 from kbbuilder.english.lexicon import MAX_NAME_CHARS, NUMBERS
-from kbbuilder.english.name_lexicon import GUESSES
+from kbbuilder.english.name_lexicon import GUESSES, PARTIES
 from kbbuilder.english.roles import roles
 from kbbuilder.records import CONCEPT, DATE, KIND, ROLE, UNKNOWN, MentionKind
 from kbbuilder.records.tokens import Span, Tokens
 from kbbuilder.starter.passage import Proposal
+from kbbuilder.text.lines import headers
 
 _PRONOUNS = dict.fromkeys(("he", "him", "his", "she", "her", "i", "me", "my"), "PERSON") | dict.fromkeys(
     ("it", "its", "they", "them", "their", "we", "us", "our"), UNKNOWN
@@ -18,6 +19,7 @@ _PRONOUNS = dict.fromkeys(("he", "him", "his", "she", "her", "i", "me", "my"), "
 _KINDS: dict[str, MentionKind] = {DATE: "date", ROLE: "role", CONCEPT: "concept", KIND: "class"}
 _FINER_THAN_MISC = ("LAW", "LANGUAGE")
 """Types that spaCy has and the starter lacks."""
+_ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj", "poss")
 _ADDRESS = re.compile(r"https?:|www\.|\w@\w")
 
 
@@ -37,6 +39,7 @@ def find_mentions(
         own = (chunk for chunk in tokens.chunks if chunk.type not in GUESSES)
         learned = (chunk for chunk in (*tokens.learned, *own) if chunk.type not in NUMBERS)
         spans += _claim(free, (_typed(tokens, Span(*chunk), names) for chunk in learned))
+    spans += _claim(free, _parties(tokens, names)) if find_names and proposals is not None else []
     unclaimed = free.copy()
     found = _claim(free, names) if find_names else []
     others = _claim(free, dates(tokens)) + _claim(free, bare_dates(tokens)) + _claim(free, pronouns(tokens))
@@ -51,7 +54,8 @@ def find_mentions(
         nouns = _claim(beside_roles, _nouns(tokens, proposals or ()))
         classes = {span[:2] for span in nouns if span.type == KIND}  # An arc is known by its two spans.
         others = [span for span in others if span[:2] not in classes] + nouns
-    return sorted(spans + found + others)
+    in_headers = {at for header in headers(tokens.text) for at in range(*tokens.covering(*header))}
+    return sorted(span for span in spans + found + others if span.kind == "name" or span.first not in in_headers)
 
 
 def _claim(free: list[bool], spans: Iterable[Span]) -> list[Span]:
@@ -68,16 +72,28 @@ def _names(tokens: Tokens, proposals: Sequence[Proposal] | None) -> Iterator[Spa
         yield from (Span(*chunk) for chunk in tokens.chunks if chunk.type not in NUMBERS)
         return
     finer = {chunk[:2]: chunk.type for chunk in tokens.chunks if chunk.type in _FINER_THAN_MISC}
-    for first, stop, form, type, _ in proposals:
-        if form == "adjective":
-            yield Span(first, stop, "NORP")
-        elif form == "name":
-            yield Span(first, stop, finer.get((first, stop), type) if type == UNKNOWN else type)
+    for each in proposals:
+        if each.form == "adjective":
+            yield Span(*each[:2], "NORP")
+        elif each.form == "name":
+            yield Span(*each[:2], finer.get(each[:2], UNKNOWN) if each.type == UNKNOWN else each.type)
 
 
 def _is_plausible(tokens: Tokens, name: Span) -> bool:
     text = tokens.phrase(name.first, name.stop)
     return len(text) <= MAX_NAME_CHARS and any(map(str.isalnum, text)) and not _ADDRESS.search(text)
+
+
+def _parties(tokens: Tokens, names: Sequence[Span]) -> Iterator[Span]:
+    """Contracts and filings refer to a party by a noun with a capital: "the Buyer", "the Company"."""
+    for at, key in enumerate(tokens.keys):
+        if key in PARTIES and tokens.is_capital(at) and not tokens.is_capital(at + 1) and tokens.key(at + 1) != "of":
+            first = at - (tokens.key(at - 1) == "the")
+            stands_alone = first < at or (tokens.deps[at] in _ARGUMENTS and not tokens.is_capital(at - 1))
+            if stands_alone and not any(
+                name.first < first < name.stop or name.first <= at < name.stop - 1 for name in names
+            ):
+                yield Span(first, at + 1, UNKNOWN, "description")
 
 
 def _nouns(tokens: Tokens, proposals: Sequence[Proposal]) -> Iterator[Span]:

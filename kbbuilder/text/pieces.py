@@ -29,6 +29,8 @@ class Piece(NamedTuple):
     """Where it starts in the view."""
     lead_ins: tuple["Piece", ...] = ()
     """What may lead into it: the sentences just before each list that it is in, and its own words before a colon."""
+    continues: "Piece | None" = None
+    """If it opens an item of a list: the words just before that list, unless they are a whole statement."""
 
     def source(self, start: int, end: int) -> Range:
         return self.view.source(self.offset + start, self.offset + end)
@@ -50,7 +52,9 @@ def pieces(
 
     @lru_cache(maxsize=2 * MAX_NESTING)
     def closing(paragraph: Range) -> list[Piece]:
-        last = list(_cut(reader.view(*paragraph), [], Ranges()))[-LEADING_SENTENCES:]
+        view = reader.view(*paragraph)
+        hits = list(gazetteer.find(view.text))
+        last = list(_cut(view, hits, Ranges([hit[:2] for hit in hits])))[-LEADING_SENTENCES:]
         return [piece for piece in last if len(piece.text) <= MAX_LEAD_IN_CHARS]
 
     for start, end, before in passages(document, whole_ranges, is_common_word):
@@ -65,11 +69,17 @@ def pieces(
         kept_ranges = Ranges(kept)
         kept += [(hit.start, hit.end) for hit in hits if not kept_ranges.touching(hit.start, hit.end)]
         lead_ins = tuple(piece for paragraph in before for piece in closing(paragraph))
+        continues = next(filter(_is_open, closing(before[-1])[-1:]), None) if before and not tags else None
         for piece in _cut(view, given, Ranges(sorted(kept))):
             opening, colon, _ = piece.text[:MAX_LEAD_IN_CHARS].partition(": ")
             if colon and POINTS_AHEAD.search(opening):
                 lead_ins = (*lead_ins[:MAX_NESTING], Piece(f"{opening}:", (), (), view, piece.offset))
-            yield piece._replace(lead_ins=lead_ins) if lead_ins else piece
+            yield piece._replace(lead_ins=lead_ins, continues=continues) if lead_ins else piece
+            continues = None
+
+
+def _is_open(lead_in: Piece) -> bool:
+    return lead_in.text.endswith("...") or lead_in.text[-1] not in ".!?" or bool(POINTS_AHEAD.search(lead_in.text))
 
 
 def _cut(view: View, given: list[Given], kept: Ranges) -> Iterator[Piece]:

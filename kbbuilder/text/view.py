@@ -4,6 +4,7 @@ import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 
 Range = tuple[int, int]
 Edit = tuple[int, int, str]
@@ -37,6 +38,19 @@ class View:
     def locate(self, start: int, end: int) -> Range:
         """What is left in the view of a range of the document."""
         return bisect_right(self.ends, start), bisect_left(self.starts, end)
+
+    def part(self, start: int, size: int) -> "View":
+        part, kept = copy(self), slice(start, start + size)
+        part.text, part.starts, part.ends = self.text[kept], self.starts[kept], self.ends[kept]
+        return part
+
+    def joined(self, joint: str, later: "View") -> "View":
+        """The joint comes from this view's last character."""
+        whole = copy(self)
+        whole.text = self.text + joint + later.text
+        whole.starts = [*self.starts, *[self.starts[-1]] * len(joint), *later.starts]
+        whole.ends = [*self.ends, *[self.ends[-1]] * len(joint), *later.ends]
+        return whole
 
     def replace(self, pattern: re.Pattern[str], new: str | Callable[[re.Match[str]], str]) -> None:
         self.edit((*found.span(), new if isinstance(new, str) else new(found)) for found in pattern.finditer(self.text))

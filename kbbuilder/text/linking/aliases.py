@@ -98,7 +98,7 @@ def _declares(first: Spot, second: Spot, first_is_alias: bool) -> bool:
     if inner > outer and ":" in gap[-2:] and 0 < len(words) <= 2:
         return _LANGUAGE.fullmatch(words[-1]) is not None
     if phrase == "born":
-        return _is_person(first) and len(second.core) > 1 and (_is_person(second) or not second.clue)
+        return _is_person(first) and len(second.core) > 1 and (_is_person(second) or second.chance("person") > 0.1)
     if len(words) > 8 or not _CUE.fullmatch(phrase):
         return False
     is_active = first.dep == "nsubj" and gap[0] not in ("(", ",", "is", "was", '"', "”")
@@ -149,8 +149,8 @@ def _join(first: Spot, second: Spot) -> bool:
     if main is other:
         return True
     if (
-        main.firm
-        and other.firm
+        main.is_surely_typed
+        and other.is_surely_typed
         and realm(main.type) != realm(other.type)
         and "person" in map(realm, (main.type, other.type))
     ):

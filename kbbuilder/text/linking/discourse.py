@@ -1,52 +1,60 @@
 """The working state of one document: its sentences, the spots that mention something, and what they refer to."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from kbbuilder.english.name_lexicon import GROUPS, realm
 from kbbuilder.english.spelling import core_of
 from kbbuilder.records import UNKNOWN, Entity, Mention, Sentence
 
 SUBJECTS = ("nsubj", "nsubjpass")
 MAX_CLIMB = 12
 """How far a rule follows the tree or the text, so that an endless sentence costs no more than its length."""
+SURELY_TYPED = 0.9
+_SAYS_LITTLE = 0.01
+"""The weight of an adjective's type, and of one that nothing has read."""
 
 
 @dataclass(eq=False, slots=True)
 class Referent:
-    """Something that the document talks about. It becomes an entity unless it is `vague`."""
+    """Something that the document talks about. It becomes an entity unless it is `vague` or has `members`."""
 
     name: str
     """The form that its key comes from."""
     type: str = UNKNOWN
     spots: list["Spot"] = field(default_factory=list)
     """Where it is named, in no particular order."""
-    firm: bool = False
-    """Whether the type was read from a mention, and is not a default."""
     gender: str | None = None
-    nouns: set[str] = field(default_factory=set)
-    """What the document calls it: company, singer."""
     qualifier: str | None = None
     """What tells it from its namesakes: Texas, guitarist."""
+    legal_form: str = ""
+    """What tells it from a company of the same name in this document: "gmbh"."""
     given: Entity | None = None
     titled: bool = False
     """The document's title names it."""
     vague: bool = False
+    members: tuple["Referent", ...] = ()
+    """Those whom a "they" stands for."""
+    start: int = -1
+    """Where it is first named."""
 
     @property
-    def start(self) -> int:
-        return min((spot.mention.start for spot in self.spots), default=-1)
+    def is_surely_typed(self) -> bool:
+        return self.given is not None or self.chance(realm(self.type)) >= SURELY_TYPED
+
+    def chance(self, sort: str) -> float:
+        """That it is of this realm, on average over its names."""
+        return sum(spot.chance(sort) for spot in self.spots) / max(1, len(self.spots))
 
     def take(self, spot: "Spot") -> None:
         spot.referent = self
+        self.start = min(self.start, spot.mention.start) if self.spots else spot.mention.start
         self.spots.append(spot)
-        self.nouns.update(spot.nouns)
         self.gender = self.gender or spot.gender
 
     def absorb(self, other: "Referent") -> None:
-        if other.firm and not self.firm:
-            self.type, self.firm = other.type, True
-        elif self.type == UNKNOWN:
+        if self.type == UNKNOWN:
             self.type = other.type
         self.gender = self.gender or other.gender
         self.given = self.given or other.given
@@ -55,6 +63,18 @@ class Referent:
             self.take(spot)
         other.spots = []
 
+    def retype(self) -> None:
+        """Pool the chances of its names: first for a person, a place or a thing, and then for which kind of that."""
+        if self.given or not self.spots:
+            return
+        types: dict[str, float] = defaultdict(float)
+        realms: dict[str, float] = defaultdict(float)
+        for spot in self.spots:
+            for kind, chance in spot.types.items():
+                types[kind] += chance * len(spot.core)
+                realms[realm(kind)] += chance * len(spot.core)
+        self.type = max(types, key=lambda kind: (realms[realm(kind)], types[kind]))
+
 
 @dataclass(eq=False, slots=True)
 class Spot:
@@ -62,10 +82,13 @@ class Spot:
 
     mention: Mention
     line: "Line"
-    clue: str | None = None
-    """Its type, unless that is unknown or it is an adjective."""
+    types: Mapping[str, float]
+    """The chance of each type."""
+    certainty: float = 1.0
+    """For a reference, that it stands for its referent."""
+    is_label: bool = False
+    """It only says who is speaking of someone else, so no fact of its sentence is about it."""
     gender: str | None = None
-    nouns: list[str] = field(default_factory=list)
     place: str | None = None
     """Its own name, if it is part of an address: Paris in "Paris, Texas", Massachusetts in "Lowell, Mass."."""
     qualifier: str | None = None
@@ -80,6 +103,23 @@ class Spot:
         return core_of(self.form)
 
     @property
+    def word(self) -> str:
+        """Its last, in lower case."""
+        return self.line.word(self.mention.stop - 1)
+
+    @property
+    def is_capitalised(self) -> bool:
+        return not self.line.sentence.words[self.mention.stop - 1].islower()
+
+    @property
+    def realm(self) -> str:
+        return realm(max(self.types, key=self.types.__getitem__))
+
+    def chance(self, sort: str) -> float:
+        """That it is of this realm."""
+        return sum(chance for kind, chance in self.types.items() if realm(kind) == sort)
+
+    @property
     def before(self) -> str:
         """The word before it, in lower case."""
         return self.line.word(self.mention.first - 1)
@@ -92,33 +132,23 @@ class Spot:
 class Line:
     """A sentence, indexed for the rules."""
 
-    def __init__(self, number: int, sentence: Sentence) -> None:
+    def __init__(self, number: int, sentence: Sentence, types: Mapping[Mention, Mapping[str, float]]) -> None:
         self.number = number
         self.sentence = sentence
-        self.spots = [Spot(mention, self) for mention in sentence.mentions]
+        self.spots = [Spot(mention, self, types.get(mention) or _own_type(mention)) for mention in sentence.mentions]
         self.lower = [word.lower() for word in sentence.words]
         self.children: dict[int, list[int]] = {}
         for child, head in enumerate(sentence.heads):
             if head != child:
                 self.children.setdefault(head, []).append(child)
         self.depths = list(_bracket_depths(sentence.words))
-        self.roles = {spot.mention.root: spot for spot in self.spots if spot.mention.kind == "role"}
+        self.names = [spot for spot in self.spots if spot.mention.kind == "name"]
         self.covering = {
             token: spot
             for spot in self.spots
-            if spot.mention.kind not in ("role", "concept", "class")
+            if spot.mention.kind not in ("role", "concept", "class", "description")
             for token in range(spot.mention.first, spot.mention.stop)
         }
-
-    def drop_descriptions(self) -> None:
-        """The starter scored those that it found. They become mentions only if `anaphora` resolves them."""
-        self.spots = [spot for spot in self.spots if spot.mention.kind != "description"]
-        kept = set(self.spots)
-        self.covering = {token: spot for token, spot in self.covering.items() if spot in kept}
-
-    @property
-    def names(self) -> list[Spot]:
-        return [spot for spot in self.spots if spot.mention.kind == "name"]
 
     def word(self, token: int) -> str:
         return self.lower[token] if 0 <= token < len(self.lower) else ""
@@ -132,25 +162,9 @@ class Line:
                 return
             yield (token := head)
 
-    def anchor(self, token: int) -> int:
-        """The token whose place in the clause this one shares, as its conjunct or its apposition."""
-        for head in self.ancestors(token):
-            if self.sentence.deps[token] not in ("conj", "appos"):
-                break
-            token = head
-        return token
 
-    def subject_of(self, verb: int) -> int | None:
-        """The subject of a verb, or of the verb that it is joined to or depends on."""
-        for token in (verb, *self.ancestors(verb)):
-            if subjects := self.dependents(token, *SUBJECTS):
-                return subjects[-1]
-        return None
-
-
-def commonest(values: list[str]) -> str | None:
-    """The most frequent value; of equals, the first."""
-    return Counter(values).most_common(1)[0][0] if values else None
+def _own_type(mention: Mention) -> dict[str, float]:
+    return {mention.type: _SAYS_LITTLE if mention.type in (UNKNOWN, *GROUPS) else 1.0}
 
 
 def _bracket_depths(words: tuple[str, ...]) -> Iterator[int]:

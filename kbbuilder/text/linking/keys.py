@@ -14,6 +14,8 @@ from kbbuilder.records import CONCEPT, DATE, KIND, ROLE, UNKNOWN
 from kbbuilder.records.ids import NAME_ID_LENGTH, entity_id
 
 _QUALIFIED = re.compile(r"(.*\S) ?\(([^()]+)\)")
+_AMERICAN = re.compile(r"^(?:us|united states) (?!of )(?=(\w.* party$)|\w)")
+"""News of the world puts the country before a body's name. It is part of a public body's, and no part of a party's."""
 _DETERMINERS = ("a", "an")
 
 
@@ -21,10 +23,12 @@ def name_key(name: str, kind: str = UNKNOWN) -> str:
     """
     >>> name_key("the U.S."), name_key("Acme Corp."), name_key("Americans", "NORP")
     ('united states', 'acme', 'american')
+    >>> name_key("United States Senate"), name_key("U.S. Reform Party")
+    ('us senate', 'reform party')
     """
     if kind != PERSON and (entry := well_known.look_up(name)):
         name = entry.name
-    key = " ".join(core_of(name))
+    key = _AMERICAN.sub(lambda found: "" if found[1] else "us ", " ".join(core_of(name)))
     return key[:-1] if kind in GROUPS and key.endswith("s") and not key.endswith("ss") else key
 
 
@@ -105,8 +109,8 @@ def name_keys(name: str, types: Sequence[str] = ()) -> set[str]:
         first, _, rest = name.partition(" ")
         if rest and first.rstrip(".").lower() in HONORIFICS:
             forms.add(rest)
-        if country := well_known.country_of(name):
-            forms.add(country)
+        if known := well_known.behind(name):
+            forms.add(known.name)
         if name.islower():
             forms.add(name.upper())
         keys |= {name_key(form, kind) for form in forms for kind in wanted or (UNKNOWN, PERSON, "NORP")}

@@ -6,22 +6,24 @@ from msgspec.structs import replace
 
 from kbbuilder.config import TextSettings
 from kbbuilder.english import well_known
-from kbbuilder.english.name_lexicon import GPE, PERSON, PLACES
+from kbbuilder.english.name_lexicon import GENDERS, ORG, PERSON, PLACES
 from kbbuilder.english.personal_names import is_ambiguous
 from kbbuilder.english.spelling import split_nickname, tidy, words_of
 from kbbuilder.records import Document, Entity, Mention, Parse, Sentence, entity_id
-from kbbuilder.records.scores import RelationScore
 from kbbuilder.text.linking.aliases import join_acronyms, join_aliases, join_plurals
-from kbbuilder.text.linking.anaphora import resolve_anaphora
-from kbbuilder.text.linking.certainty import Certainty, Leads
 from kbbuilder.text.linking.clues import read_clues
+from kbbuilder.text.linking.common_nouns import mark_common_nouns
 from kbbuilder.text.linking.dating import date_entities
+from kbbuilder.text.linking.definitions import Definitions, is_common
 from kbbuilder.text.linking.discourse import Line, Referent, Spot
 from kbbuilder.text.linking.grouping import group_names
 from kbbuilder.text.linking.keys import family, name_key, scoped
+from kbbuilder.text.linking.leads import Leads
+from kbbuilder.text.linking.references import resolve_references
 from kbbuilder.text.linking.short_forms import join_short_forms
 from kbbuilder.text.linking.terms import concept_entities, term_entities
 from kbbuilder.text.linking.topic import find_topic
+from kbbuilder.text.linking.voices import Voices
 
 MAX_ALIASES = 20
 
@@ -31,62 +33,49 @@ def link(
 ) -> Parse:
     """Give each mention its entity and final type. Sentences with fewer than two mentions are left out."""
     leads = leads or Leads()
-    lines = [Line(number, sentence) for number, sentence in enumerate(sentences)]
-    topic = _resolve_names(document, lines, settings, leads.given)
-    certainty = Certainty(lines, leads)
-    for line in lines:
-        line.drop_descriptions()
-    if settings.coreference:
-        resolve_anaphora(lines, topic, certainty)
-    entities = dict(_named_entities(document, lines))
-    entities.update(date_entities(lines, document))
-    entities.update(term_entities(lines))
-    entities.update(concept_entities(lines))
-    places = {name_key(entity.name): entity for entity in entities.values() if entity.type == GPE}
-    distinct: dict[str, Entity] = {}
-    kept = []
-    for line in lines:
-        mentions, certainties = [], {}
-        for spot in sorted(line.spots, key=lambda spot: spot.mention.start):
-            mention = spot.mention
-            if _is_superseded(spot):
-                continue
-            if country := _country_of(spot, document, places):
-                mention = replace(mention, entity=distinct.setdefault(country.kb_id, country).kb_id)
-            elif entity := _given_entity(mention, leads.given) or entities.get(spot):
-                entity = distinct.setdefault(entity.kb_id, entity)
-                mention = replace(mention, entity=entity.kb_id, type=entity.type)
-            elif spot.referent and mention.kind == "name":
-                mention = replace(mention, type=spot.referent.type)
-            mentions.append(mention)
-            is_inferred = mention.entity and mention.start not in leads.given
-            certainties[mention.root] = certainty.of(spot) if is_inferred else 1.0
-        if len(mentions) > 1:
-            kept.append(replace(line.sentence, mentions=tuple(mentions), scores=_weighed(line.sentence, certainties)))
-    return Parse(tuple(kept), tuple(distinct.values()))
-
-
-def _weighed(sentence: Sentence, certainties: Mapping[int, float]) -> tuple[RelationScore, ...]:
-    return tuple(
-        replace(score, certainty=round(certainties[score.head] * certainties[score.tail], 3))
-        for score in sentence.scores
-        if score.head in certainties and score.tail in certainties
-    )
-
-
-def _resolve_names(
-    document: Document, lines: Sequence[Line], settings: TextSettings, given: Mapping[int, Entity]
-) -> Referent | None:
-    """Returns what the document is about, if that is clear."""
-    names = [spot for line in lines for spot in line.names]
-    tagged = {tag.start for tag in document.tags if tag.label.partition("-")[2]}
-    for spot in reversed(names):
+    lines = [Line(number, sentence, leads.types) for number, sentence in enumerate(sentences)]
+    for spot in reversed([spot for line in lines for spot in line.names]):
         read_clues(spot)
-        if spot.mention.start in tagged:
-            spot.clue = spot.mention.type
-    referents = group_names(names, given)
-    if not settings.coreference:
-        return None
+    if settings.coreference:
+        _resolve(document, lines, leads)
+    else:
+        group_names([spot for line in lines for spot in line.names], leads.given)
+    named = _named_entities(document, lines)
+    others = dict([*date_entities(lines, document), *term_entities(lines), *concept_entities(lines)])
+    surest = {each.text: chance for each, chance in sorted(leads.certainties.items(), key=lambda item: item[1])}
+    distinct: dict[str, Entity] = {}
+    kept: list[Sentence] = []
+    unpaired: list[Mention] = []
+    for line in lines:
+        mentions: list[Mention] = []
+        certainties = {}
+        for spot in _mentioning(line):
+            own = _given_entity(spot.mention, leads.given) or others.get(spot)
+            referents = (spot.referent.members or [spot.referent]) if spot.referent else []
+            found = [own] if own else [named[each] for each in referents if each in named]
+            entities = [distinct.setdefault(entity.kb_id, entity) for entity in found]
+            mentions += _resolved(spot, entities)
+            is_inferred = entities and spot.mention.start not in leads.given
+            if not spot.is_label:
+                certainties[spot.mention.root] = _certainty(spot, leads, surest) if is_inferred else 1.0
+        if len(mentions) > 1:
+            kept.append(_weighed(replace(line.sentence, mentions=tuple(mentions)), certainties))
+        else:
+            unpaired += mentions
+    return Parse(tuple(kept), tuple(distinct.values()), unpaired=tuple(unpaired))
+
+
+def _resolve(document: Document, lines: Sequence[Line], leads: Leads) -> None:
+    definitions = Definitions(lines)
+    spots = [spot for line in lines for spot in line.spots if spot.mention.start not in leads.given]
+    terms = {spot: name for spot in spots if (name := definitions.name_for(spot))}
+    terms = {term: name for term, name in terms.items() if name not in terms}
+    taken = {key for term, name in terms.items() if (key := name_key(term.form)) != name_key(name.form)}
+    names = [spot for line in lines for spot in line.names]
+    referents = group_names([spot for spot in names if spot not in terms], leads.given, taken)
+    for term, name in terms.items():
+        if name.referent and term.mention.kind == "name" and not is_common(words_of(term.form)):
+            name.referent.take(term)
     join_aliases(lines)
     # The first word of a name that is wrapped after it looks like a title to whatever read the file.
     opening = document.text[: names[0].mention.end].split() if names else []
@@ -99,17 +88,55 @@ def _resolve_names(
     join_acronyms(referents)
     join_short_forms(referents, topic)
     join_plurals(referents)
-    return topic
+    for referent in referents:
+        referent.retype()
+    if not document.tags:
+        mark_common_nouns(referents)
+    for term, name in terms.items():
+        term.referent = term.referent or name.referent
+    author = definitions.author
+    voices = Voices(document, lines, leads, author.referent if author else None)
+    resolve_references(lines, leads, voices, topic)
+    for line in lines:
+        if line.names and voices.is_label(line.names[0]):
+            line.names[0].is_label = any(spot.word in GENDERS for spot in line.spots)
 
 
-def _country_of(spot: Spot, document: Document, places: Mapping[str, Entity]) -> Entity | None:
-    """An adjective such as "Italian" stands for its country, and so does a reference to it. Tags say for themselves."""
-    referent = spot.referent
-    if not referent or referent.type != "NORP" or referent.given or document.tags:
-        return None
-    if not (name := well_known.country_of(referent.name)):
-        return None
-    return places.get(key := name_key(name)) or Entity(entity_id(key, family(key, GPE)), name, GPE)
+def _mentioning(line: Line) -> list[Spot]:
+    """A description is a mention only if it stands for someone. Then the role in "the singer was born" is none."""
+    described = [spot for spot in line.spots if spot.mention.kind == "description" and spot.referent]
+    described = [spot for spot in described if spot.referent and not spot.referent.vague]
+    covered = {token for spot in described for token in range(spot.mention.first, spot.mention.stop)}
+    others = (spot for spot in line.spots if spot.mention.kind != "description" and spot.mention.root not in covered)
+    return sorted([*described, *others], key=lambda spot: spot.mention.start)
+
+
+def _resolved(spot: Spot, entities: Sequence[Entity]) -> Iterator[Mention]:
+    """An adjective such as "Italian" keeps its own type, although it stands for a country."""
+    mention, referent = spot.mention, spot.referent
+    own = referent.type if referent and mention.kind == "name" else mention.type
+    if not entities:
+        yield replace(mention, type=own)
+    for number, entity in enumerate(entities, len(entities) > 1):
+        yield replace(mention, entity=entity.kb_id, type=own if own == "NORP" else entity.type, member=number)
+
+
+def _certainty(spot: Spot, leads: Leads, surest: Mapping[str, float]) -> float:
+    """A name is as sure as the surest mention so spelt, and no mention is surer than the name of its entity."""
+    mention = spot.mention
+    if not spot.referent:
+        return leads.certainties.get(mention, 1.0)
+    own = surest[mention.text] if mention.kind == "name" and mention in leads.certainties else spot.certainty
+    return min(own, surest.get(spot.referent.name, 1.0))
+
+
+def _weighed(sentence: Sentence, certainties: Mapping[int, float]) -> Sentence:
+    scores = (
+        replace(score, certainty=round(certainties[score.head] * certainties[score.tail], 3))
+        for score in sentence.scores
+        if score.head in certainties and score.tail in certainties
+    )
+    return replace(sentence, scores=tuple(scores))
 
 
 def _given_entity(mention: Mention, given: Mapping[int, Entity]) -> Entity | None:
@@ -120,18 +147,19 @@ def _given_entity(mention: Mention, given: Mapping[int, Entity]) -> Entity | Non
     return entity if mention.kind in ("pronoun", "date") else None
 
 
-def _is_superseded(spot: Spot) -> bool:
-    """In "the singer was born", a role that turned out to describe someone is that person."""
-    other = spot.line.covering.get(spot.mention.root)
-    return spot.mention.kind == "role" and other is not None and other.mention.kind == "description"
-
-
-def _named_entities(document: Document, lines: Sequence[Line]) -> Iterator[tuple[Spot, Entity]]:
-    spots = [spot for line in lines for spot in line.spots]
-    referents = dict.fromkeys(spot.referent for spot in spots if spot.referent and not spot.referent.vague)
+def _named_entities(document: Document, lines: Sequence[Line]) -> dict[Referent, Entity]:
+    meant = (spot.referent for line in lines for spot in line.spots if spot.referent)
+    referents = dict.fromkeys(referent for referent in meant if not referent.vague and not referent.members)
     people = {name_key(referent.name, PERSON) for referent in referents if referent.type == PERSON}
     entities = {referent: _entity(referent, document, people) for referent in referents}
-    return ((spot, entities[spot.referent]) for spot in spots if spot.referent in entities)
+    by_id = {entity.kb_id: entity for entity in entities.values()}
+    for referent in referents:
+        # Tags say for themselves what an adjective is.
+        is_adjective = referent.type in ("NORP", ORG) and not referent.given and not document.tags
+        if is_adjective and (known := well_known.behind(referent.name, referent.type)):
+            kb_id = entity_id(key := name_key(known.name), family(key, known.type))
+            entities[referent] = by_id.get(kb_id) or Entity(kb_id, known.name, known.type)
+    return entities
 
 
 def _entity(referent: Referent, document: Document, people: set[str]) -> Entity:
@@ -154,5 +182,7 @@ def _entity(referent: Referent, document: Document, people: set[str]) -> Entity:
     if referent.qualifier:
         sort = " ".join(("namesake", *words_of(referent.qualifier)))
         name = f"{name}, {referent.qualifier}" if kind in PLACES else f"{name} ({referent.qualifier})"
+    elif referent.legal_form:
+        sort = f"namesake {referent.legal_form}"
     name = tidy(name)
     return Entity(entity_id(key, sort), name, kind, tuple(sorted(forms - {name})[:MAX_ALIASES]))

@@ -19,8 +19,9 @@ from kbbuilder.english.name_lexicon import (
     realm,
 )
 from kbbuilder.english.personal_names import personal_name, shortens
-from kbbuilder.english.spelling import core_of, head_of
+from kbbuilder.english.spelling import core_of, head_of, legal_form
 from kbbuilder.records import UNKNOWN
+from kbbuilder.text.linking.clues import is_relative
 from kbbuilder.text.linking.discourse import SUBJECTS, Referent, Spot
 
 MAX_HOSTS = 32
@@ -29,6 +30,8 @@ MAX_FORMS = 8
 MAX_WORDS = 10
 FORGOTTEN = 12
 """After this many sentences, a namesake no longer competes with one who was named since."""
+MISTYPED = 0.1
+"""A short name joins a fuller one if it has this chance of being of that one's realm. A well-known place needs half."""
 _NOUNS = frozenset({*HEADS, *KINDS, "house", "church"})
 
 
@@ -40,7 +43,7 @@ class _Host:
         self.forms = list(dict.fromkeys([referent.name, *(spot.mention.text for spot in referent.spots)]))[:MAX_FORMS]
         self.start = referent.start
         self.lines = sorted({spot.line.number for spot in referent.spots})
-        self.is_relative = bool(RELATIVES & referent.nouns) or any(map(_follows_relative, referent.spots))
+        self.is_relative = any(map(is_relative, referent.spots))
 
     def distance(self, line: int) -> float:
         """How many sentences back it was last named in full."""
@@ -51,11 +54,7 @@ class _Host:
 def join_short_forms(referents: Sequence[Referent], topic: Referent | None) -> None:
     """Longest names first, so that each finds its fuller forms already settled."""
     hosts: dict[str, list[_Host]] = defaultdict(list)
-    present = [referent for referent in referents if referent.spots or referent.titled]
-    senses: dict[tuple[str, ...], set[str]] = defaultdict(set)
-    for referent in present:
-        if referent.firm:
-            senses[core_of(referent.name)].add(realm(referent.type))
+    present = [referent for referent in referents if (referent.spots or referent.titled) and not referent.legal_form]
     for referent in sorted(present, key=lambda one: (one is not topic, -len(core_of(one.name)), one.start)):
         core = core_of(referent.name)
         if len(core) > MAX_WORDS:
@@ -66,7 +65,7 @@ def join_short_forms(referents: Sequence[Referent], topic: Referent | None) -> N
             if len(pool) > MAX_HOSTS:
                 referent.vague = referent.type == PERSON and len(core) == 1
             elif fitting:
-                _share_out(referent, fitting, senses[core], topic)
+                _share_out(referent, fitting, topic)
         if (referent.spots or referent.titled) and not referent.vague and referent.type not in GROUPS:
             host = _Host(referent)
             words = {word for form in host.forms for word in (*core_of(form), *personal_name(form).nickname)}
@@ -83,12 +82,14 @@ def _may_stand_for(short: Referent, host: _Host, topic: Referent | None) -> bool
         return False
     if full.type == PERSON:
         name = personal_name(short.name)
-        if len(name.words) > 1 and (_is_other_person(short, host) or (short.firm and short.type != PERSON)):
+        if len(name.words) > 1 and (_is_other_person(short, host) or (short.is_surely_typed and short.type != PERSON)):
             return False
         if host.is_relative and short.start < host.start:
             # In "Pryce married Helen Pryce", the surname was someone else's first.
             return False
         return any(shortens(name, personal_name(form)) for form in host.forms)
+    if legal_form(short.name) and legal_form(full.name):
+        return False
     if (short.type in GROUPS and full is not topic) or well_known.look_up(short.name) or short.start < host.start:
         return False
     return any(_clips(short, core_of(form), full, full is topic) for form in host.forms)
@@ -97,13 +98,8 @@ def _may_stand_for(short: Referent, host: _Host, topic: Referent | None) -> bool
 def _is_other_person(short: Referent, host: _Host) -> bool:
     """Fathers and sons share names, but one person is not named twice in a sentence, nor introduced as a relative."""
     together = any(host.distance(spot.line.number) == 0 for spot in short.spots[:MAX_HOSTS])
-    is_relative = bool(RELATIVES & short.nouns) or any(map(_follows_relative, short.spots[:MAX_HOSTS]))
-    return together or (is_relative != host.is_relative and (is_relative or short.start < host.start))
-
-
-def _follows_relative(spot: Spot) -> bool:
-    before = spot.line.lower[max(0, spot.mention.first - 2) : spot.mention.first]
-    return bool(RELATIVES.intersection(before)) or "married" in before
+    is_kin = any(map(is_relative, short.spots[:MAX_HOSTS]))
+    return together or (is_kin != host.is_relative and (is_kin or short.start < host.start))
 
 
 def _clips(short: Referent, words: tuple[str, ...], full: Referent, is_topic: bool) -> bool:
@@ -130,28 +126,43 @@ def _clips(short: Referent, words: tuple[str, ...], full: Referent, is_topic: bo
     return False
 
 
-def _share_out(short: Referent, hosts: list[_Host], senses: set[str], topic: Referent | None) -> None:
+def _share_out(short: Referent, hosts: list[_Host], topic: Referent | None) -> None:
     """Give each mention of the short name to its host. Those that could be either of two get no entity."""
-    realms = {realm(host.referent.type) for host in hosts}
-    entry = well_known.look_up(short.name)
+    usual = {sort: short.chance(sort) for sort in (realm(host.referent.type) for host in hosts)}
+    least = 0.5 if well_known.look_up(short.name) else MISTYPED
     kept: list[Spot] = []
     torn: list[Spot] = []
-    for spot in short.spots:
-        guess = realm(spot.mention.type)
-        wanted = realm(spot.clue) if spot.clue else guess if guess in realms | senses else None
-        if entry and not spot.clue and guess == "place" and spot.dep not in (*SUBJECTS, "poss"):
-            wanted = "place"
-        elif not spot.clue and spot.dep in SUBJECTS and any(host.referent is topic for host in hosts):
-            wanted = realm(topic.type) if topic and guess not in senses else wanted
-        fitting = [host for host in hosts if wanted in (None, realm(host.referent.type))]
-        if fitting and (host := _choose(spot, fitting, topic)):
+    is_introduced = False
+    for spot in sorted(short.spots, key=lambda spot: spot.mention.start):
+        sort = max(usual, key=spot.chance)
+        is_untyped = sum(spot.types.values()) < MISTYPED
+        fits = (
+            is_untyped
+            or max(spot.chance(sort), 0 if least > MISTYPED or spot.chance(spot.realm) == 1 else usual[sort]) >= least
+        )
+        fitting = [host for host in hosts if fits and (is_untyped or realm(host.referent.type) == sort)]
+        is_introduced = is_introduced or _is_newcomer(spot, hosts)
+        if is_introduced or not fitting:
+            kept.append(spot)
+        elif host := _choose(spot, fitting, topic):
             host.referent.take(spot)
         else:
-            (torn if fitting else kept).append(spot)
+            torn.append(spot)
     short.spots = kept
+    short.retype()
     vague = Referent(short.name, hosts[0].referent.type, vague=True)
     for spot in torn:
         vague.take(spot)
+
+
+def _is_newcomer(spot: Spot, hosts: list[_Host]) -> bool:
+    """In "Kern's son, Tom" and "a waiter called Tom", a first name is not that of a Tom who was named before."""
+    if len(spot.core) > 1 or not (is_relative(spot) or spot.before in ("called", "named")):
+        return False
+    surnames = {other.core[-1] for other in spot.line.names[:MAX_HOSTS] if other is not spot}
+    names = [personal_name(host.referent.name).words for host in hosts]
+    is_family = any(host.is_relative or name[-1] in surnames for host, name in zip(hosts, names, strict=True))
+    return not is_family and all(name[0] == spot.core[0] for name in names)
 
 
 def _choose(spot: Spot, hosts: list[_Host], topic: Referent | None) -> _Host | None:

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from kbbuilder.english import well_known
+from kbbuilder.english.lexicon import ROLES
 from kbbuilder.english.name_lexicon import (
     CONNECTIVES,
     FIRST_NAMES,
     GPE,
     GROUPS,
+    HEADS,
     HONORIFICS,
+    KINDS,
     ORG,
     PAPERWORK,
     PARTICLES,
@@ -18,9 +21,9 @@ from kbbuilder.english.name_lexicon import (
     PLACES,
 )
 from kbbuilder.english.personal_names import personal_name, shortens
-from kbbuilder.english.spelling import core_of, tidy, words_of
+from kbbuilder.english.spelling import core_of, head_of, legal_form, tidy, words_of
 from kbbuilder.records import UNKNOWN
-from kbbuilder.text.linking.clues import defines, type_by_spelling, type_of_noun
+from kbbuilder.text.linking.clues import defines
 from kbbuilder.text.linking.discourse import SUBJECTS, Line, Referent, Spot
 from kbbuilder.text.linking.grouping import gender_of
 from kbbuilder.text.linking.keys import split_qualifier
@@ -52,7 +55,7 @@ def find_topic(title: str | None, lines: Sequence[Line]) -> Referent | None:
         if topic and topic.type != PERSON:
             around = well_known.container(region)
             topic.qualifier, topic.titled = well_known.qualifier(town, around) if around else region, True
-            topic.type = topic.type if topic.firm or topic.type in PLACES else GPE
+            topic.type = topic.type if topic.is_surely_typed or topic.type in PLACES else GPE
             return topic
     spot = exact or next((spot for spot in opening[:2] if _is_lead(spot, defined) and _resembles(name, spot)), None)
     topic = spot.referent if spot else _unnamed(name, qualifier, lines, names)
@@ -105,8 +108,9 @@ def _unnamed(name: str, qualifier: str | None, lines: Sequence[Line], names: Seq
     words = core_of(name)
     opener = lines[0].word(0)
     lowered = {word for line in lines[: OPENING * 4] for word in line.sentence.words if word.islower()}
-    kind = type_of_noun(words_of(qualifier)[-1]) if qualifier else None
-    if not kind and len(words) <= 4 and type_by_spelling(name, UNKNOWN) == ORG:
+    noun = words_of(qualifier)[-1] if qualifier else ""
+    kind = PERSON if noun in ROLES else KINDS.get(noun)
+    if not kind and len(words) <= 4 and (legal_form(name) or (len(words) > 1 and HEADS.get(head_of(words)) == ORG)):
         kind = ORG
     if not kind and 2 <= len(words) <= 4 and not lowered.intersection(set(words) - PARTICLES - CONNECTIVES):
         own = personal_name(name).words
@@ -114,7 +118,7 @@ def _unnamed(name: str, qualifier: str | None, lines: Sequence[Line], names: Seq
         # A headline in capitals, "Ann Lee Joins Acme", holds names that the text has apart.
         is_headline = any(words[:stop] in spelt for stop in range(2, len(words)))
         is_headline = is_headline or (words[:1] in spelt and words[0] not in FIRST_NAMES)
-        by_surname = any(spot.core == own[-1:] and (spot.clue or spot.mention.type) == PERSON for spot in names)
+        by_surname = any(spot.core == own[-1:] and spot.mention.type == PERSON for spot in names)
         by_pronoun = opener in ("he", "she", "his", "her", "born") and len(words) <= 3
         if not is_headline and (by_surname or by_pronoun):
             kind = PERSON
@@ -122,7 +126,7 @@ def _unnamed(name: str, qualifier: str | None, lines: Sequence[Line], names: Seq
         kind = None if any(word.endswith(("s", "ed")) for word in words[1:-1]) else _unnamed_thing(lines[0])
     if not kind:
         return None
-    return Referent(name, kind, firm=kind != UNKNOWN, gender=gender_of(name) if kind == PERSON else None)
+    return Referent(name, kind, gender=gender_of(name) if kind == PERSON else None)
 
 
 def _unnamed_thing(line: Line) -> str | None:
@@ -142,7 +146,3 @@ def _qualify(topic: Referent, qualifier: str) -> None:
         return
     around = well_known.container(qualifier) if topic.type in PLACES else None
     topic.qualifier = well_known.qualifier(topic.name, around) if around else qualifier
-    if kind := type_of_noun(noun):
-        topic.nouns.add(noun)
-        if not topic.firm:
-            topic.type, topic.firm = kind, True
