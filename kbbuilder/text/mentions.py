@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from kbbuilder.english.concepts import with_concepts
 from kbbuilder.english.date_grammar import bare_dates, dates
 from kbbuilder.english.lexicon import MAX_NAME_CHARS, NUMBERS
-from kbbuilder.english.name_lexicon import GUESSES, PARTIES
+from kbbuilder.english.name_lexicon import GUESSES, LEGAL_FORMS, ORG, PARTIES
 from kbbuilder.english.roles import roles
 from kbbuilder.records import CONCEPT, DATE, KIND, ROLE, UNKNOWN, MentionKind
 from kbbuilder.records.tokens import Span, Tokens
@@ -33,6 +33,7 @@ def find_mentions(
 ) -> list[Span]:
     """All the mentions, in reading order. `proposals` are the starter's, or None for text that it cannot read."""
     names = [span for span in _names(tokens, proposals) if _is_plausible(tokens, span)]
+    names = [*_branches(tokens, names), *names]
     free = [True] * len(tokens)
     spans = _claim(free, (_typed(tokens, span, names) for span in given))
     if find_names:
@@ -77,6 +78,15 @@ def _names(tokens: Tokens, proposals: Sequence[Proposal] | None) -> Iterator[Spa
             yield Span(*each[:2], "NORP")
         elif each.form == "name":
             yield Span(*each[:2], finer.get(each[:2], UNKNOWN) if each.type == UNKNOWN else each.type)
+
+
+def _branches(tokens: Tokens, names: Sequence[Span]) -> Iterator[Span]:
+    """A subsidiary's name runs on over its region to its legal form: Tarn (Europe) Ltd."""
+    for name in names:
+        if name.type == ORG and tokens.key(name.stop) == "(" and ")" in tokens.keys[name.stop : name.stop + 4]:
+            after = tokens.keys.index(")", name.stop) + 1
+            if tokens.is_capital(name.stop + 1) and tokens.key(after).replace(".", "") in LEGAL_FORMS:
+                yield name._replace(stop=max([after + 1, *(each.stop for each in names if each.first == after)]))
 
 
 def _is_plausible(tokens: Tokens, name: Span) -> bool:

@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from kbbuilder.english import well_known
-from kbbuilder.english.name_lexicon import GROUPS, PERSON, PLACES, realm
-from kbbuilder.english.spelling import abbreviates, core_of, initials_of, is_acronym, words_of
+from kbbuilder.english.name_lexicon import GPE, GROUPS, ORG, PERSON, PLACES, realm
+from kbbuilder.english.spelling import abbreviates, core_of, initials_of, is_acronym, legal_form, words_of
 from kbbuilder.text.linking.clues import defines
 from kbbuilder.text.linking.discourse import MAX_CLIMB, Line, Referent, Spot
+from kbbuilder.text.linking.keys import name_key
 
 _HOW = r"(?:also|or|and|now|then|later|often|sometimes|simply|just|more|most|better|best|otherwise|is|was|\w+ly)"
 _CUES = (
@@ -26,6 +27,7 @@ _LANGUAGE = re.compile(
     r"|german|french|dutch|czech|welsh|greek|latin|thai|urdu|tamil|hebrew|pinyin"
 )
 _PREFERRED = frozenset({"better", "best", "professionally", "now", "renamed"})
+_PEOPLE_ENDING = re.compile(r"(?<=\w{3})(?:[aeiou]*an|ese|i)$")
 _MAX_GAP = 60
 
 
@@ -70,6 +72,23 @@ def join_plurals(referents: Sequence[Referent]) -> None:
             main.absorb(other)
 
 
+def join_adjectives(referents: Sequence[Referent]) -> None:
+    """An adjective stands for the one place or party of its document that it comes from: Iowan, Liberals."""
+    hosts: dict[tuple[str, str], list[Referent]] = defaultdict(list)
+    for referent in (each for each in referents if each.spots):
+        words = core_of(referent.name)
+        if referent.type in (GPE, "LOC"):
+            hosts["place", " ".join(words).rstrip("aeiouy")].append(referent)
+        elif referent.type == ORG and "party" in words[1:]:
+            hosts["party", " ".join(words[: words.index("party", 1)])].append(referent)
+    for referent in (each for each in referents if each.spots and each.type in ("NORP", ORG) and not each.given):
+        word = name_key(referent.name, "NORP")
+        found = hosts["party", word]
+        if not found and referent.type != ORG and (ending := _PEOPLE_ENDING.search(word)):
+            found = hosts["place", word[: ending.start()]]
+        referent.stands_for = found[0] if len(found) == 1 else None
+
+
 def _declares(first: Spot, second: Spot, first_is_alias: bool) -> bool:
     line = first.line
     tokens = range(first.mention.stop, second.mention.first)
@@ -94,7 +113,8 @@ def _declares(first: Spot, second: Spot, first_is_alias: bool) -> bool:
         heads = line.sentence.heads
         return second.dep == "conj" and heads[second.mention.root] == first.mention.root and _ends_in_or(second)
     if phrase == "or":
-        return first_is_alias or _stands_for(second, first) or _is_headword(first)
+        is_clipped = gap[0] == "," and second.core == first.core[: len(second.core)] and not legal_form(second.form)
+        return first_is_alias or is_clipped or _stands_for(second, first) or _is_headword(first)
     if inner > outer and ":" in gap[-2:] and 0 < len(words) <= 2:
         return _LANGUAGE.fullmatch(words[-1]) is not None
     if phrase == "born":

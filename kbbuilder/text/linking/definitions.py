@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from kbbuilder.english.lexicon import ROLES
 from kbbuilder.english.name_lexicon import GROUPS, KINDS, PARTIES, PLACES, SELF_DESCRIPTIONS, WE
@@ -19,6 +20,7 @@ MAX_REACH = 60
 _MEANS = re.compile(r"\b(?:refers?(?: \w+ly)? to|means?|(?:is|are)(?: references?)? to)(?: the)?$")
 _ASIDE = re.compile(r", (?:an?|as|whose|having|with|of|incorporated|organi[sz]ed|registered)\b")
 _LISTINGS = ("nasdaq", "euronext", "ticker", "symbol")
+_BRANCH = re.compile(r"[^()]+ \([^()]+\)(?= \w)")
 _TICKER = re.compile(r"[A-Z][A-Z\d]{0,5}(?:\.[A-Z]{1,2})?")
 _HEREINAFTER = re.compile(r"\( here(?:in)?after(?: referred to as| called| ,)?(?: the)? ((?:\w+ ){1,3})\)")
 
@@ -28,12 +30,22 @@ class Definitions:
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self._names: dict[Term, list[Spot]] = defaultdict(list)
+        self._branches: dict[Term, Spot] = {}
+        """Tarn (Europe) Ltd., by the words up to its closing bracket."""
         for line in lines:
+            for name in line.names:
+                if found := _BRANCH.match(name.mention.text):
+                    self._branches.setdefault(words_of(found[0]), name)
             if line.names and not {'"', "(", "["}.isdisjoint(line.lower):
                 for term, name in (*_quoted_terms(line), *_bracketed_terms(line)):
                     self._names[term].append(name)
 
     def name_for(self, spot: Spot) -> Spot | None:
+        line, stop = spot.line, spot.mention.stop
+        if self._branches and spot.mention.kind == "name" and line.word(stop) == "(":
+            bracket = takewhile(lambda word: word != ")", line.sentence.words[stop : stop + MAX_TERM_WORDS])
+            if branch := self._branches.get(words_of(" ".join([spot.mention.text, *bracket]))):
+                return branch
         is_term = spot.mention.kind in ("name", "description") and spot.is_capitalised and self._names
         names = self._names.get(words_of(spot.mention.text)) if is_term else None
         if not names:

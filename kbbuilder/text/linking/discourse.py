@@ -13,7 +13,8 @@ MAX_CLIMB = 12
 """How far a rule follows the tree or the text, so that an endless sentence costs no more than its length."""
 SURELY_TYPED = 0.9
 _SAYS_LITTLE = 0.01
-"""The weight of an adjective's type, and of one that nothing has read."""
+"""The weight of a type that nothing has read."""
+_ADJECTIVE = 0.5
 
 
 @dataclass(eq=False, slots=True)
@@ -36,6 +37,8 @@ class Referent:
     vague: bool = False
     members: tuple["Referent", ...] = ()
     """Those whom a "they" stands for."""
+    stands_for: "Referent | None" = None
+    """The place or party that an adjective comes from."""
     start: int = -1
     """Where it is first named."""
 
@@ -164,7 +167,7 @@ class Line:
 
 
 def _own_type(mention: Mention) -> dict[str, float]:
-    return {mention.type: _SAYS_LITTLE if mention.type in (UNKNOWN, *GROUPS) else 1.0}
+    return {mention.type: _SAYS_LITTLE if mention.type == UNKNOWN else _ADJECTIVE if mention.type in GROUPS else 1.0}
 
 
 def _bracket_depths(words: tuple[str, ...]) -> Iterator[int]:

@@ -10,7 +10,7 @@ from kbbuilder.english.name_lexicon import GENDERS, ORG, PERSON, PLACES
 from kbbuilder.english.personal_names import is_ambiguous
 from kbbuilder.english.spelling import split_nickname, tidy, words_of
 from kbbuilder.records import Document, Entity, Mention, Parse, Sentence, entity_id
-from kbbuilder.text.linking.aliases import join_acronyms, join_aliases, join_plurals
+from kbbuilder.text.linking.aliases import join_acronyms, join_adjectives, join_aliases, join_plurals
 from kbbuilder.text.linking.clues import read_clues
 from kbbuilder.text.linking.common_nouns import mark_common_nouns
 from kbbuilder.text.linking.dating import date_entities
@@ -74,7 +74,8 @@ def _resolve(document: Document, lines: Sequence[Line], leads: Leads) -> None:
     names = [spot for line in lines for spot in line.names]
     referents = group_names([spot for spot in names if spot not in terms], leads.given, taken)
     for term, name in terms.items():
-        if name.referent and term.mention.kind == "name" and not is_common(words_of(term.form)):
+        is_whole = term.line.word(term.mention.stop) != "("
+        if name.referent and term.mention.kind == "name" and is_whole and not is_common(words_of(term.form)):
             name.referent.take(term)
     join_aliases(lines)
     # The first word of a name that is wrapped after it looks like a title to whatever read the file.
@@ -91,7 +92,8 @@ def _resolve(document: Document, lines: Sequence[Line], leads: Leads) -> None:
     for referent in referents:
         referent.retype()
     if not document.tags:
-        mark_common_nouns(referents)
+        join_adjectives(referents)
+        mark_common_nouns(referents, lines)
     for term, name in terms.items():
         term.referent = term.referent or name.referent
     author = definitions.author
@@ -156,7 +158,9 @@ def _named_entities(document: Document, lines: Sequence[Line]) -> dict[Referent,
     for referent in referents:
         # Tags say for themselves what an adjective is.
         is_adjective = referent.type in ("NORP", ORG) and not referent.given and not document.tags
-        if is_adjective and (known := well_known.behind(referent.name, referent.type)):
+        if referent.stands_for in entities:
+            entities[referent] = entities[referent.stands_for]
+        elif is_adjective and (known := well_known.behind(referent.name, referent.type)):
             kb_id = entity_id(key := name_key(known.name), family(key, known.type))
             entities[referent] = by_id.get(kb_id) or Entity(kb_id, known.name, known.type)
     return entities

@@ -7,13 +7,13 @@ see: who is speaking, and what the title names.
 from collections import defaultdict
 from collections.abc import Sequence
 
-from kbbuilder.english.name_lexicon import GENDERS, IT, KINDS, ORG, PERSON, THEY, WE, I
+from kbbuilder.english.name_lexicon import GENDERS, IT, KINDS, ORG, PARTIES, PERSON, THEY, WE, I
 from kbbuilder.records import UNKNOWN
 from kbbuilder.text.linking.discourse import SUBJECTS, Line, Referent, Spot
 from kbbuilder.text.linking.leads import Leads
 from kbbuilder.text.linking.voices import Voices
 
-MIN_CHANCE = 0.5
+MIN_CHANCE = 0.6
 """A reference gets no entity unless one is at least this likely."""
 UNSEEN_CHANCE = 0.9
 """For a referent that the starter does not see, such as a speaker or what only the title names."""
@@ -30,7 +30,7 @@ def resolve_references(lines: Sequence[Line], leads: Leads, voices: Voices, topi
     beliefs: dict[Spot, Chances] = {}
     groups: dict[tuple[Referent, ...], Referent] = {}
     for spot in spots.values():
-        if spot.mention.kind not in ("pronoun", "description") or spot.referent:
+        if spot.mention.kind not in ("pronoun", "description") or spot.referent or not _can_refer(spot):
             continue
         if voice := voices.meant_by(spot):
             spot.referent, spot.certainty = voice, UNSEEN_CHANCE
@@ -54,6 +54,13 @@ def resolve_references(lines: Sequence[Line], leads: Leads, voices: Voices, topi
             spot.referent, spot.certainty = best, min(chances[best], 1)
             if best.type in (PERSON, UNKNOWN) and spot.word in GENDERS and not best.given:
                 best.type, best.gender = PERSON, GENDERS[spot.word]
+
+
+def _can_refer(spot: Spot) -> bool:
+    """The starter now and then marks "you", or a noun without its "the"."""
+    mention = spot.mention
+    is_noun = mention.kind == "description" and not spot.word.endswith("self")
+    return not is_noun or mention.stop - mention.first > 1 or (spot.word in PARTIES and spot.is_capitalised)
 
 
 def _agrees(spot: Spot, referent: Referent) -> bool:

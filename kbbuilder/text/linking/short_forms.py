@@ -90,9 +90,22 @@ def _may_stand_for(short: Referent, host: _Host, topic: Referent | None) -> bool
         return any(shortens(name, personal_name(form)) for form in host.forms)
     if legal_form(short.name) and legal_form(full.name):
         return False
-    if (short.type in GROUPS and full is not topic) or well_known.look_up(short.name) or short.start < host.start:
+    if (short.type in GROUPS and full is not topic) or well_known.look_up(short.name):
+        return False
+    if len(core) > 1 and _without_country(core_of(full.name)) == core:
+        return True
+    if short.start < host.start:
         return False
     return any(_clips(short, core_of(form), full, full is topic) for form in host.forms)
+
+
+def _without_country(words: tuple[str, ...]) -> tuple[str, ...]:
+    """The Secret Service is the US Secret Service of its document."""
+    for size in (2, 1):
+        known = well_known.look_up(start := " ".join(words[:size]).upper()) or well_known.behind(start)
+        if known and known.rank == "country":
+            return words[size:]
+    return words
 
 
 def _is_other_person(short: Referent, host: _Host) -> bool:
@@ -117,7 +130,10 @@ def _clips(short: Referent, words: tuple[str, ...], full: Referent, is_topic: bo
     if core == words[: len(core)] and core[-1] not in CONNECTIVES:
         if full.type in PLACES:
             return leads or after == ("islands",) or (has_article and after in (("river",), ("mountains",), ("hotel",)))
-        is_clipped = TRADES.issuperset(after) or (len(core) > 2 and after[0] == "of" and head_of(core) in _NOUNS)
+        if after[0] == "of":
+            is_clipped = len(core) > 1 and head_of(core) in _NOUNS
+        else:
+            is_clipped = after[-1] in TRADES or (CONNECTIVES.isdisjoint(after) and bool(core[1:] or legal_form(full.name)))
         return leads or (is_clipped and full.type in (ORG, UNKNOWN) and short.type not in PLACES)
     if core == words[-len(core) :] and CONNECTIVES.isdisjoint(before):
         if full.type in PLACES or short.type in PLACES:
@@ -129,18 +145,17 @@ def _clips(short: Referent, words: tuple[str, ...], full: Referent, is_topic: bo
 def _share_out(short: Referent, hosts: list[_Host], topic: Referent | None) -> None:
     """Give each mention of the short name to its host. Those that could be either of two get no entity."""
     usual = {sort: short.chance(sort) for sort in (realm(host.referent.type) for host in hosts)}
-    least = 0.5 if well_known.look_up(short.name) else MISTYPED
+    is_known = well_known.look_up(short.name) is not None
     kept: list[Spot] = []
     torn: list[Spot] = []
     is_introduced = False
     for spot in sorted(short.spots, key=lambda spot: spot.mention.start):
         sort = max(usual, key=spot.chance)
-        is_untyped = sum(spot.types.values()) < MISTYPED
-        fits = (
-            is_untyped
-            or max(spot.chance(sort), 0 if least > MISTYPED or spot.chance(spot.realm) == 1 else usual[sort]) >= least
-        )
-        fitting = [host for host in hosts if fits and (is_untyped or realm(host.referent.type) == sort)]
+        is_typed_by_user = spot.chance(spot.realm) == 1
+        chance = spot.chance(sort) if is_known or is_typed_by_user else max(spot.chance(sort), usual[sort])
+        fitting = [host for host in hosts if realm(host.referent.type) == sort and chance >= (0.5 if is_known else MISTYPED)]
+        if sum(spot.types.values()) < MISTYPED:
+            fitting = hosts
         is_introduced = is_introduced or _is_newcomer(spot, hosts)
         if is_introduced or not fitting:
             kept.append(spot)

@@ -29,6 +29,7 @@ from kbbuilder.text.linking.grouping import gender_of
 from kbbuilder.text.linking.keys import split_qualifier
 
 MAX_TITLE_WORDS = 12
+MAX_QUALIFIER_WORDS = 4
 OPENING = 3
 """The sentences in which a document introduces its subject."""
 
@@ -38,6 +39,8 @@ def find_topic(title: str | None, lines: Sequence[Line]) -> Referent | None:
     opening = [spot for line in lines[:OPENING] for spot in line.names]
     defined = next((spot for spot in opening[:2] if spot.line.number < 2 and defines(spot)), None)
     name, qualifier = split_qualifier(tidy((title or "").replace("_", " ")))
+    if qualifier and len(qualifier.split()) > MAX_QUALIFIER_WORDS:
+        name = ""
     if not name or len(words_of(name)) > MAX_TITLE_WORDS:
         return defined.referent if defined else None
     honorific, _, rest = name.partition(" ")
@@ -50,7 +53,7 @@ def find_topic(title: str | None, lines: Sequence[Line]) -> Referent | None:
         exact = None if exact.line is defined.line else exact
         if exact and exact.referent and defined.referent and not exact.referent.given:
             defined.referent.absorb(exact.referent)
-    if region and not exact and (place := next((spot for spot in opening if spot.core == core_of(town)), None)):
+    if _is_name(region) and not exact and (place := next((spot for spot in opening if spot.core == core_of(town)), None)):
         topic = place.referent
         if topic and topic.type != PERSON:
             around = well_known.container(region)

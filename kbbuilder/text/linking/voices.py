@@ -4,18 +4,19 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 from kbbuilder.english.name_lexicon import FIRST_NAMES, GENDERS, ORG, PERSON, SELF_DESCRIPTIONS, WE, I
 from kbbuilder.english.spelling import core_of, words_of
 from kbbuilder.records import Document
 from kbbuilder.text.linking.discourse import Line, Referent, Spot
 from kbbuilder.text.linking.leads import Leads
-from kbbuilder.text.linking.quotations import Quotations
+from kbbuilder.text.view import Ranges
 
-MIN_WE = 5
-"""A document needs this many of "we" and "our" for a company to be taken as its author without a definition."""
-MIN_SHARE = 0.15
-"""The least share of those that the starter must read as that company."""
+MIN_WE = 3
+"""Without a definition, the starter must read this many of "we" and "our" as one company for it to be the author."""
+MIN_CHANCE = 0.25
+"""And that with this chance on average, where it has the company in view."""
 
 _TIME = r"[\[(]?\d\d?(?::\d\d){1,2}[\])]?"
 _NAME = r"[^\W\da-z][\w.'’-]{0,30}"
@@ -26,13 +27,15 @@ _LABEL = re.compile(
       | \ (?:--?|[–—])\ [A-Z][^\n.:]{{1,100}}$ )""",
     re.VERBOSE | re.MULTILINE,
 )
+_QUOTED = re.compile(r"""(?<![^\s(\[:—])(?:["“](?=\S)(?:[^"“”\n]|\n(?!\s*\n))*+|[‘'](?=[A-Z])(?:[^'’\n]|['’](?=\w))*+)""")
+"""One that is not closed ends with its paragraph."""
 _CONVERSATION = re.compile(r"\?|\b(?:I|[Yy]ou|[Ww]e)\b")
 
 
 class Voices:
     def __init__(self, document: Document, lines: Sequence[Line], leads: Leads, author: Referent | None) -> None:
         """`author` is the company that the document defines as "we" or "the Company", if it does."""
-        self._quotations = Quotations(document)
+        self._text = document.text
         labels = list(_LABEL.finditer(document.text)) if _CONVERSATION.search(document.text) else []
         names = {spot.mention.start: spot for line in lines for spot in line.names} if labels else {}
         people = {spot.core: spot.referent for spot in names.values() if spot.referent and spot.referent.type == PERSON}
@@ -43,9 +46,9 @@ class Voices:
 
     def meant_by(self, spot: Spot) -> Referent | None:
         if spot.word in I:
-            return None if self._quotations.hold(spot.mention.start) else self._speaker_at(spot)
+            return None if self._is_quoted(spot) else self._speaker_at(spot)
         if spot.word in WE:
-            return None if self._quotations.hold(spot.mention.start) else self._author
+            return None if self._is_quoted(spot) else self._author
         return self._author if spot.word in SELF_DESCRIPTIONS and spot.is_capitalised else None
 
     def bars(self, spot: Spot, antecedent: Spot, referent: Referent) -> bool:
@@ -55,24 +58,31 @@ class Voices:
     def is_label(self, spot: Spot) -> bool:
         return spot.mention.start in self._labels
 
+    @cached_property
+    def _quotations(self) -> Ranges:
+        return Ranges([found.span() for found in _QUOTED.finditer(self._text)])
+
+    def _is_quoted(self, spot: Spot) -> bool:
+        return bool(self._quotations.touching(spot.mention.start, spot.mention.end))
+
     def _speaker_at(self, spot: Spot) -> Referent | None:
         turn = bisect_right(self._turns, spot.mention.start)
         return self._speakers[turn - 1] if turn else None
 
     def _likeliest_author(self, lines: Sequence[Line], leads: Leads) -> Referent | None:
         spots = [spot for line in lines for spot in line.spots]
-        own = [spot for spot in spots if spot.word in WE and spot.mention.kind == "pronoun"]
-        own = [spot for spot in own if not self._quotations.hold(spot.mention.start)] if len(own) >= MIN_WE else []
-        if len(own) < MIN_WE:
-            return None
         named = {spot.mention: spot.referent for spot in spots if spot.referent and spot.referent.type == ORG}
-        votes: dict[Referent, float] = defaultdict(float)
-        for spot in own:
-            for mention, chance in leads.antecedents.get(spot.mention, {}).items():
-                if mention in named:
-                    votes[named[mention]] += chance
+        readings: dict[Referent, dict[Spot, float]] = defaultdict(lambda: defaultdict(float))
+        for spot in spots:
+            if spot.word in WE and not self._is_quoted(spot):
+                for mention, chance in leads.antecedents.get(spot.mention, {}).items():
+                    if mention in named:
+                        readings[named[mention]][spot] += chance
+        votes = {referent: sum(own.values()) for referent, own in readings.items()}
         best = max(votes, key=votes.__getitem__, default=None)
-        return best if best and votes[best] >= max(MIN_SHARE * len(own), sum(votes.values()) / 2) else None
+        if not best or len(readings[best]) < MIN_WE or 2 * votes[best] < sum(votes.values()):
+            return None
+        return best if votes[best] >= MIN_CHANCE * len(readings[best]) else None
 
 
 def _speaker(label: re.Match[str], names: dict[int, Spot], people: dict[tuple[str, ...], Referent]) -> Referent | None:
