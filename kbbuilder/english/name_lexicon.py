@@ -34,6 +34,7 @@ COLUMN_WORDS = _words("column_words")
 PARTIES = _words("parties")
 DEPARTMENTS = _words("departments")
 RELATIVES = _words("relatives")
+BELONGINGS = _words("belongings")
 SELF_DESCRIPTIONS = _words("self_descriptions")
 
 GENDERS = _inverted("pronouns")

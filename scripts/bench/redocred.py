@@ -18,28 +18,19 @@ from typing import Any
 from datasets.implications import SYMMETRIC
 from datasets.redocred import RELATIONS, Article, broad_relations, load
 from graph_gain import Triple, add_seeds_option, compare
-from scoring import scores
+from scoring import b_cubed, scores
 
 import kbbuilder
 from kbbuilder.config import Config, ServerSettings, TextSettings
-from kbbuilder.records import Parse, name_id
+from kbbuilder.records import Mention
 from kbbuilder.server import spacy_pipeline
-from kbbuilder.text import Analyser, name_keys
+from kbbuilder.text import Analyser
 
 Span = tuple[int, int]
 Names = Mapping[str, tuple[str, bool]]
 """By Wikidata property: our relation, and whether it swaps the head and the tail."""
 GNN_THRESHOLD = 0.25
 """Chosen on 60 of the training articles."""
-
-
-def b_cubed(mentions: Sequence[tuple[Hashable, Hashable]]) -> dict[str, float]:
-    """Bagga and Baldwin's measure, from each mention's gold and predicted group."""
-    both = Counter(mentions)
-    gold, predicted = Counter(group for group, _ in mentions), Counter(group for _, group in mentions)
-    precision = sum(count * count / predicted[group] for (_, group), count in both.items())
-    recall = sum(count * count / gold[group] for (group, _), count in both.items())
-    return scores(precision / len(mentions), recall / len(mentions))
 
 
 def entities(articles: Sequence[Article]) -> dict[str, object]:
@@ -50,25 +41,16 @@ def entities(articles: Sequence[Article]) -> dict[str, object]:
     for number, (article, parse) in enumerate(zip(articles, parses, strict=True)):
         for index, entity in enumerate(article.entities):
             for gold in entity:
-                group = entity_at(parse, gold.start, article.text[gold.start : gold.end])
+                group = entity_at(parse.mentions, gold.start, gold.end)
                 ours.append(((number, index), (number, group or (gold.start, gold.end))))
                 exact.append(((number, index), (number, gold.name)))
     return {**b_cubed(ours), "baseline": b_cubed(exact)["score"], "mentions": len(ours)}
 
 
-def entity_at(parse: Parse, start: int, text: str) -> str | None:
-    """The entity of a gold mention. One that is left unresolved counts as a group of its own.
-
-    A parse omits sentences with a single mention, so there the entity is the one that bears the name.
-    """
-    for sentence in parse.sentences:
-        for mention in sentence.mentions:
-            if mention.kind in ("name", "date") and mention.start < start + len(text) and start < mention.end:
-                return mention.entity
-    prefixes = tuple(map(name_id, name_keys(text)))
-    bearers = [entity for entity in parse.entities if text in (entity.name, *entity.aliases)]
-    bearers = bearers or [entity for entity in parse.entities if entity.kb_id.startswith(prefixes)]
-    return bearers[0].kb_id if len(bearers) == 1 else None
+def entity_at(mentions: Sequence[Mention], start: int, end: int) -> str | None:
+    """The entity of a gold mention. One that is left unresolved counts as a group of its own."""
+    named = (each for each in mentions if each.kind in ("name", "date"))
+    return next((each.entity for each in named if each.start < end and start < each.end), None)
 
 
 def predicted_facts(articles: Sequence[Article], coreference: bool) -> dict[str, dict[tuple, tuple[set, set]]]:

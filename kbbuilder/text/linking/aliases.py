@@ -114,6 +114,7 @@ def _declares(first: Spot, second: Spot, first_is_alias: bool) -> bool:
         return second.dep == "conj" and heads[second.mention.root] == first.mention.root and _ends_in_or(second)
     if phrase == "or":
         is_clipped = gap[0] == "," and second.core == first.core[: len(second.core)] and not legal_form(second.form)
+        is_clipped = is_clipped and second.referent is not None and core_of(second.referent.name) == second.core
         return first_is_alias or is_clipped or _stands_for(second, first) or _is_headword(first)
     if inner > outer and ":" in gap[-2:] and 0 < len(words) <= 2:
         return _LANGUAGE.fullmatch(words[-1]) is not None

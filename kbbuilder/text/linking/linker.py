@@ -124,12 +124,11 @@ def _resolved(spot: Spot, entities: Sequence[Entity]) -> Iterator[Mention]:
 
 
 def _certainty(spot: Spot, leads: Leads, surest: Mapping[str, float]) -> float:
-    """A name is as sure as the surest mention so spelt, and no mention is surer than the name of its entity."""
+    """A name is as surely cut as the surest mention that is so spelt."""
     mention = spot.mention
-    if not spot.referent:
-        return leads.certainties.get(mention, 1.0)
-    own = surest[mention.text] if mention.kind == "name" and mention in leads.certainties else spot.certainty
-    return min(own, surest.get(spot.referent.name, 1.0))
+    if mention.kind == "name" and mention in leads.certainties:
+        return surest[mention.text]
+    return spot.certainty if spot.referent else leads.certainties.get(mention, 1.0)
 
 
 def _weighed(sentence: Sentence, certainties: Mapping[int, float]) -> Sentence:

@@ -13,7 +13,7 @@ from kbbuilder.text.linking.discourse import SUBJECTS, Line, Referent, Spot
 from kbbuilder.text.linking.leads import Leads
 from kbbuilder.text.linking.voices import Voices
 
-MIN_CHANCE = 0.6
+MIN_CHANCES = {"pronoun": 0.55, "description": 0.65}
 """A reference gets no entity unless one is at least this likely."""
 UNSEEN_CHANCE = 0.9
 """For a referent that the starter does not see, such as a speaker or what only the title names."""
@@ -30,7 +30,7 @@ def resolve_references(lines: Sequence[Line], leads: Leads, voices: Voices, topi
     beliefs: dict[Spot, Chances] = {}
     groups: dict[tuple[Referent, ...], Referent] = {}
     for spot in spots.values():
-        if spot.mention.kind not in ("pronoun", "description") or spot.referent or not _can_refer(spot):
+        if spot.mention.kind not in MIN_CHANCES or spot.referent or not _can_refer(spot):
             continue
         if voice := voices.meant_by(spot):
             spot.referent, spot.certainty = voice, UNSEEN_CHANCE
@@ -41,16 +41,16 @@ def resolve_references(lines: Sequence[Line], leads: Leads, voices: Voices, topi
             earlier = spots[mention]
             referent = (spot.word in _PLURALS and _group(earlier, groups)) or earlier.referent
             for each, share in beliefs.get(earlier, {referent: 1.0} if referent else {}).items():
-                if voices.bars(spot, earlier, each):
+                if voices.bars(spot, earlier, each) or not _agrees(spot, each):
                     barred += chance * share
-                elif _agrees(spot, each):
+                else:
                     chances[each] += chance * share
         chances = {each: chance / max(1 - barred, chance, _NEGLIGIBLE) for each, chance in chances.items()}
         if topic and topic.titled and not 0 <= topic.start < spot.mention.start and _could_be_topic(spot, topic):
             chances[topic] = chances.get(topic, 0) + UNSEEN_CHANCE * (1 - sum(chances.values()))
         beliefs[spot] = {each: chance for each, chance in chances.items() if chance > _NEGLIGIBLE}
         best = max(chances, key=chances.__getitem__, default=None)
-        if best and chances[best] >= MIN_CHANCE:
+        if best and chances[best] >= MIN_CHANCES[spot.mention.kind]:
             spot.referent, spot.certainty = best, min(chances[best], 1)
             if best.type in (PERSON, UNKNOWN) and spot.word in GENDERS and not best.given:
                 best.type, best.gender = PERSON, GENDERS[spot.word]

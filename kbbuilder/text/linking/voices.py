@@ -6,17 +6,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from kbbuilder.english.name_lexicon import FIRST_NAMES, GENDERS, ORG, PERSON, SELF_DESCRIPTIONS, WE, I
+from kbbuilder.english.name_lexicon import BELONGINGS, FIRST_NAMES, GENDERS, ORG, PERSON, SELF_DESCRIPTIONS, WE, I
 from kbbuilder.english.spelling import core_of, words_of
 from kbbuilder.records import Document
 from kbbuilder.text.linking.discourse import Line, Referent, Spot
 from kbbuilder.text.linking.leads import Leads
 from kbbuilder.text.view import Ranges
 
+MIN_LEAD = 2
+"""Without a definition, the author is the company that the starter takes "we" for this many times as often as any other."""
 MIN_WE = 3
-"""Without a definition, the starter must read this many of "we" and "our" as one company for it to be the author."""
 MIN_CHANCE = 0.25
-"""And that with this chance on average, where it has the company in view."""
+"""It must do so `MIN_WE` times with this chance on average, or the text must call that many `BELONGINGS` "our"."""
 
 _TIME = r"[\[(]?\d\d?(?::\d\d){1,2}[\])]?"
 _NAME = r"[^\W\da-z][\w.'’-]{0,30}"
@@ -79,10 +80,13 @@ class Voices:
                     if mention in named:
                         readings[named[mention]][spot] += chance
         votes = {referent: sum(own.values()) for referent, own in readings.items()}
-        best = max(votes, key=votes.__getitem__, default=None)
-        if not best or len(readings[best]) < MIN_WE or 2 * votes[best] < sum(votes.values()):
+        best, second, *_ = [*sorted(votes, key=votes.__getitem__, reverse=True), None, None]
+        if not best or (second and votes[best] < MIN_LEAD * votes[second]):
             return None
-        return best if votes[best] >= MIN_CHANCE * len(readings[best]) else None
+        owned = (spot.line.word(spot.mention.stop) for spot in spots if spot.word == "our" and not self._is_quoted(spot))
+        is_report = len(BELONGINGS.intersection(owned)) >= MIN_WE
+        is_read = len(readings[best]) >= MIN_WE and votes[best] >= MIN_CHANCE * len(readings[best])
+        return best if is_report or is_read else None
 
 
 def _speaker(label: re.Match[str], names: dict[int, Spot], people: dict[tuple[str, ...], Referent]) -> Referent | None:
