@@ -29,7 +29,9 @@ def closest(mentions: Sequence[Mention], start: int, end: int) -> Mention | None
 def measure(articles: Sequence[dict[str, Any]]) -> dict[str, object]:
     settings = TextSettings()
     analyser = Analyser(settings, spacy_pipeline(settings.pipeline, ServerSettings()))
-    documents = [Document.of_record("dwie", each["id"], each["text"], title=opening_title(each["text"])) for each in articles]
+    documents = [
+        Document.of_record("dwie", each["id"], each["text"], title=opening_title(each["text"])) for each in articles
+    ]
     typed: list[bool] = []
     triples: set[tuple[str, str, Hashable]] = set()
     for article, parse in zip(articles, analyser.analyse(documents), strict=True):

@@ -10,7 +10,7 @@ gnn: the gold entities go in, and the training articles' facts as a table. All r
 import argparse
 import json
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any

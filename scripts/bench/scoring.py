@@ -16,5 +16,3 @@ def b_cubed(mentions: Sequence[tuple[Hashable, Hashable]]) -> dict[str, float]:
     precision = sum(count * count / predicted[group] for (_, group), count in both.items())
     recall = sum(count * count / gold[group] for (group, _), count in both.items())
     return scores(precision / len(mentions), recall / len(mentions))
-
-

@@ -34,8 +34,12 @@ def mark_common_nouns(referents: Sequence[Referent], lines: Sequence[Line]) -> N
 def _uses(phrases: Collection[tuple[str, ...]], lines: Sequence[Line]) -> Counter[tuple[str, ...]]:
     """How often the document has each of them as it is spelt."""
     firsts = {phrase[0] for phrase in phrases}
-    starts = ((line.sentence.words, at) for line in lines for at, word in enumerate(line.sentence.words) if word in firsts)
-    return Counter(run for words, at in starts for run in {words[at : at + size] for size in (1, 2, 3)} if run in phrases)
+    starts = (
+        (line.sentence.words, at) for line in lines for at, word in enumerate(line.sentence.words) if word in firsts
+    )
+    return Counter(
+        run for words, at in starts for run in {words[at : at + size] for size in (1, 2, 3)} if run in phrases
+    )
 
 
 def _common_acronyms(line: Line, acronyms: Collection[str]) -> Iterator[str]:

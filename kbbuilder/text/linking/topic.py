@@ -53,7 +53,11 @@ def find_topic(title: str | None, lines: Sequence[Line]) -> Referent | None:
         exact = None if exact.line is defined.line else exact
         if exact and exact.referent and defined.referent and not exact.referent.given:
             defined.referent.absorb(exact.referent)
-    if _is_name(region) and not exact and (place := next((spot for spot in opening if spot.core == core_of(town)), None)):
+    if (
+        _is_name(region)
+        and not exact
+        and (place := next((spot for spot in opening if spot.core == core_of(town)), None))
+    ):
         topic = place.referent
         if topic and topic.type != PERSON:
             around = well_known.container(region)

@@ -28,7 +28,9 @@ _LABEL = re.compile(
       | \ (?:--?|[–—])\ [A-Z][^\n.:]{{1,100}}$ )""",
     re.VERBOSE | re.MULTILINE,
 )
-_QUOTED = re.compile(r"""(?<![^\s(\[:—])(?:["“](?=\S)(?:[^"“”\n]|\n(?!\s*\n))*+|[‘'](?=[A-Z])(?:[^'’\n]|['’](?=\w))*+)""")
+_QUOTED = re.compile(
+    r"""(?<![^\s(\[:—])(?:["“](?=\S)(?:[^"“”\n]|\n(?!\s*\n))*+|[‘'](?=[A-Z])(?:[^'’\n]|['’](?=\w))*+)"""
+)
 """One that is not closed ends with its paragraph."""
 _CONVERSATION = re.compile(r"\?|\b(?:I|[Yy]ou|[Ww]e)\b")
 
@@ -83,7 +85,9 @@ class Voices:
         best, second, *_ = [*sorted(votes, key=votes.__getitem__, reverse=True), None, None]
         if not best or (second and votes[best] < MIN_LEAD * votes[second]):
             return None
-        owned = (spot.line.word(spot.mention.stop) for spot in spots if spot.word == "our" and not self._is_quoted(spot))
+        owned = (
+            spot.line.word(spot.mention.stop) for spot in spots if spot.word == "our" and not self._is_quoted(spot)
+        )
         is_report = len(BELONGINGS.intersection(owned)) >= MIN_WE
         is_read = len(readings[best]) >= MIN_WE and votes[best] >= MIN_CHANCE * len(readings[best])
         return best if is_report or is_read else None
