@@ -68,7 +68,8 @@ class Draft:
         self._read_waiting()
         mentions = [mention for sentence in self.sentences for mention in sentence.mentions]
         for reference, chances in self._relater.links.items():
-            self.leads.antecedents[mentions[reference]] = {mentions[at]: chance for at, chance in chances.items()}
+            # A lead-in is read again with each item, and only the first time does it follow what it refers to.
+            self.leads.antecedents.setdefault(mentions[reference], {mentions[at]: p for at, p in chances.items()})
         if self._lists:
             self._join_lists()
 

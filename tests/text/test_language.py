@@ -88,7 +88,7 @@ def test_what_is_unread_makes_no_mentions_and_is_placed(parse):
 
 def test_a_parse_stored_without_languages_lead_ins_and_scores_still_opens(parse):
     parsed = parse(ENGLISH[0])
-    sentences, entities, _ = msgspec.to_builtins(parsed)
+    sentences, entities, *_ = msgspec.to_builtins(parsed)
     old = msgspec.msgpack.encode([[sentence[:10] for sentence in sentences], entities])
     unscored = tuple(msgspec.structs.replace(each, scores=(), statuses=()) for each in parsed.sentences)
     assert msgspec.msgpack.decode(old, type=Parse) == msgspec.structs.replace(parsed, sentences=unscored)

@@ -19,7 +19,7 @@ from kbbuilder.text.linking.discourse import Line, Referent, Spot
 from kbbuilder.text.linking.grouping import group_names
 from kbbuilder.text.linking.keys import family, name_key, scoped
 from kbbuilder.text.linking.leads import Leads
-from kbbuilder.text.linking.references import resolve_references
+from kbbuilder.text.linking.references import References
 from kbbuilder.text.linking.short_forms import join_short_forms
 from kbbuilder.text.linking.terms import concept_entities, term_entities
 from kbbuilder.text.linking.topic import find_topic
@@ -98,7 +98,7 @@ def _resolve(document: Document, lines: Sequence[Line], leads: Leads) -> None:
         term.referent = term.referent or name.referent
     author = definitions.author
     voices = Voices(document, lines, leads, author.referent if author else None)
-    resolve_references(lines, leads, voices, topic)
+    References(lines, leads, voices, topic).resolve()
     for line in lines:
         if line.names and voices.is_label(line.names[0]):
             line.names[0].is_label = any(spot.word in GENDERS for spot in line.spots)

@@ -1,59 +1,108 @@
 """Resolves pronouns and descriptions, such as "the company", by the starter's chances for their antecedents.
 
 Antecedents of one referent pool their chances, also through chains of pronouns. Rules only add what the starter cannot
-see: who is speaking, and what the title names.
+choose: who is speaking, what only the title names, several people at once, and someone who has no name.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
 
-from kbbuilder.english.name_lexicon import GENDERS, IT, KINDS, ORG, PARTIES, PERSON, THEY, WE, I
+from kbbuilder.english.lexicon import ROLES
+from kbbuilder.english.name_lexicon import GENDERS, IT, KINDS, ORG, PARTIES, PERSON, RELATIVES, THEY, WE, I
 from kbbuilder.records import UNKNOWN
-from kbbuilder.text.linking.discourse import SUBJECTS, Line, Referent, Spot
+from kbbuilder.text.linking.discourse import MAX_CLIMB, SUBJECTS, Line, Referent, Spot
 from kbbuilder.text.linking.leads import Leads
 from kbbuilder.text.linking.voices import Voices
 
 MIN_CHANCES = {"pronoun": 0.55, "description": 0.65}
 """A reference gets no entity unless one is at least this likely."""
-UNSEEN_CHANCE = 0.9
-"""For a referent that the starter does not see, such as a speaker or what only the title names."""
+TOPIC_CHANCE = 0.9
+"""That a reference which fits nothing in the text stands for what the title names."""
 MAX_MEMBERS = 6
 _NEGLIGIBLE = 0.005
 _PLURALS = THEY | {"pair", "couple", "two", "duo"}
+_PEOPLE = ROLES | RELATIVES | {"man", "woman", "boy", "girl", "friend", "colleague", "neighbour", "neighbor", "witness"}
 
 Chances = dict[Referent, float]
 
 
-def resolve_references(lines: Sequence[Line], leads: Leads, voices: Voices, topic: Referent | None) -> None:
-    """The names must have their referents."""
-    spots = {spot.mention: spot for line in lines for spot in line.spots}
-    beliefs: dict[Spot, Chances] = {}
-    groups: dict[tuple[Referent, ...], Referent] = {}
-    for spot in spots.values():
-        if spot.mention.kind not in MIN_CHANCES or spot.referent or not _can_refer(spot):
-            continue
-        if voice := voices.meant_by(spot):
-            spot.referent, spot.certainty = voice, UNSEEN_CHANCE
-            continue
-        chances: Chances = defaultdict(float)
+class References:
+    def __init__(self, lines: Sequence[Line], leads: Leads, voices: Voices, topic: Referent | None) -> None:
+        """The names must have their referents."""
+        self._lines, self._antecedents, self._voices, self._topic = lines, leads.antecedents, voices, topic
+        self._spots = {spot.mention: spot for line in lines for spot in line.spots}
+        self._beliefs: dict[Spot, Chances] = {}
+        self._groups: dict[tuple[Referent, ...], Referent] = {}
+
+    def resolve(self) -> None:
+        for spot in self._spots.values():
+            if spot.mention.kind not in MIN_CHANCES or spot.referent or not _can_refer(spot):
+                continue
+            spot.referent = self._voices.meant_by(spot) or _other_spouse(spot)
+            if spot.referent:
+                continue
+            chances = self._chances(spot)
+            self._beliefs[spot] = {each: chance for each, chance in chances.items() if chance > _NEGLIGIBLE}
+            best = max(chances, key=chances.__getitem__, default=None)
+            if best and chances[best] >= MIN_CHANCES[spot.mention.kind]:
+                spot.referent, spot.certainty = best, min(chances[best], 1)
+                if spot.word in GENDERS and not best.given:
+                    best.type, best.gender = PERSON, GENDERS[spot.word]
+
+    def _chances(self, spot: Spot) -> Chances:
+        """What is given to a referent that it cannot mean is shared among the rest, and the chance of none."""
+        pooled: Chances = defaultdict(float)
         barred = 0.0
-        for mention, chance in leads.antecedents.get(spot.mention, {}).items():
-            earlier = spots[mention]
-            referent = (spot.word in _PLURALS and _group(earlier, groups)) or earlier.referent
-            for each, share in beliefs.get(earlier, {referent: 1.0} if referent else {}).items():
-                if voices.bars(spot, earlier, each) or not _agrees(spot, each):
-                    barred += chance * share
+        for mention, chance in self._antecedents.get(spot.mention, {}).items():
+            earlier = self._spots[mention]
+            for referent, share in self._meanings(spot, earlier).items():
+                if _agrees(spot, referent) and not self._voices.bars(spot, earlier, referent):
+                    pooled[referent] += chance * share
                 else:
-                    chances[each] += chance * share
-        chances = {each: chance / max(1 - barred, chance, _NEGLIGIBLE) for each, chance in chances.items()}
+                    barred += chance * share
+        weight = 0.5 if self._follows_a_stranger(spot) else 1
+        chances = {each: weight * chance / max(1 - barred, chance, _NEGLIGIBLE) for each, chance in pooled.items()}
+        topic = self._topic
         if topic and topic.titled and not 0 <= topic.start < spot.mention.start and _could_be_topic(spot, topic):
-            chances[topic] = chances.get(topic, 0) + UNSEEN_CHANCE * (1 - sum(chances.values()))
-        beliefs[spot] = {each: chance for each, chance in chances.items() if chance > _NEGLIGIBLE}
-        best = max(chances, key=chances.__getitem__, default=None)
-        if best and chances[best] >= MIN_CHANCES[spot.mention.kind]:
-            spot.referent, spot.certainty = best, min(chances[best], 1)
-            if best.type in (PERSON, UNKNOWN) and spot.word in GENDERS and not best.given:
-                best.type, best.gender = PERSON, GENDERS[spot.word]
+            chances[topic] = chances.get(topic, 0) + TOPIC_CHANCE * (weight - sum(chances.values()))
+        return chances
+
+    def _meanings(self, spot: Spot, antecedent: Spot) -> Chances:
+        """After "Ann and Bea", "they" is both, and "she" is either."""
+        if antecedent in self._beliefs or not antecedent.referent:
+            return self._beliefs.get(antecedent, {})
+        members = _coordinated(antecedent) if spot.word in _PLURALS or spot.word in GENDERS else ()
+        if members and spot.word in _PLURALS:
+            return {self._groups.setdefault(members, Referent("", members[0].type, members=members)): 1}
+        fitting = [each for each in members if _agrees(spot, each)] if antecedent.line is not spot.line else []
+        return dict.fromkeys(fitting, 1 / len(fitting)) if antecedent.referent in fitting else {antecedent.referent: 1}
+
+    def _follows_a_stranger(self, spot: Spot) -> bool:
+        """Whether a subject pronoun takes up a subject without a name, such as "a spokesman" or "her brother"."""
+        if spot.dep not in SUBJECTS or spot.word not in (*GENDERS, "it"):
+            return False
+        line, stop = spot.line, spot.mention.first
+        subjects = [at for at in range(max(0, stop - 4 * MAX_CLIMB), stop) if line.sentence.deps[at] in SUBJECTS]
+        subjects = [at for at in subjects if line.sentence.heads[at] != line.sentence.heads[stop]]
+        if not subjects and line.number:
+            line = self._lines[line.number - 1]
+            subjects = line.dependents([0, *line.ancestors(0)][-1], *SUBJECTS)
+        if not subjects or line.sentence.tags[noun := subjects[-1]] != "NN" or line.dependents(noun, "appos"):
+            return False
+        is_new = any(line.word(at) in ("a", "an") for at in line.dependents(noun, "det"))
+        if spot.word == "it":
+            return is_new and line is not spot.line
+        return line.word(noun) in _PEOPLE and (is_new or bool(line.dependents(noun, "poss")))
+
+
+def _other_spouse(spot: Spot) -> Referent | None:
+    """Tom, in "the son of Tom Kern and his wife"."""
+    line, token = spot.line, spot.mention.first
+    if spot.before != "and" or {"wife", "husband"}.isdisjoint(line.lower[token + 1 : token + 3]):
+        return None
+    names = (line.covering.get(at) for at in range(token - 2, token - MAX_CLIMB, -1) if at >= 0 and not line.depths[at])
+    people = (name.referent for name in names if name and name.referent and name.referent.type == PERSON)
+    return next((person for person in people if _agrees(spot, person)), None)
 
 
 def _can_refer(spot: Spot) -> bool:
@@ -81,10 +130,10 @@ def _could_be_topic(spot: Spot, topic: Referent) -> bool:
     return spot.word in IT and spot.mention.first == 0 and spot.dep in (*SUBJECTS, "poss") and topic.type != PERSON
 
 
-def _group(spot: Spot, groups: dict[tuple[Referent, ...], Referent]) -> Referent | None:
-    """All whom "and" joins to this name, if they are people or organisations."""
+def _coordinated(spot: Spot) -> tuple[Referent, ...]:
+    """All the people, or organisations, that "and" joins to this name and it to them. Nothing if it stands alone."""
     if spot.mention.kind != "name" or not spot.referent or spot.referent.type not in (PERSON, ORG):
-        return None
+        return ()
     line, run = spot.line, [spot]
     while len(run) <= MAX_MEMBERS and (before := _conjunct(line, run[0].mention.first - 1, -1)):
         run.insert(0, before)
@@ -92,9 +141,8 @@ def _group(spot: Spot, groups: dict[tuple[Referent, ...], Referent]) -> Referent
         run.append(after)
     alike = (each.referent for each in run if each.referent and each.referent.type == spot.referent.type)
     members = tuple(dict.fromkeys(alike))
-    if not 1 < len(members) <= MAX_MEMBERS or "and" not in line.lower[run[0].mention.stop : run[-1].mention.first]:
-        return None
-    return groups.setdefault(members, Referent("", spot.referent.type, members=members))
+    is_list = "and" in line.lower[run[0].mention.stop : run[-1].mention.first]
+    return members if is_list and 1 < len(members) <= MAX_MEMBERS else ()
 
 
 def _conjunct(line: Line, token: int, step: int) -> Spot | None:

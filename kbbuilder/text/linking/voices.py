@@ -14,7 +14,7 @@ from kbbuilder.text.linking.leads import Leads
 from kbbuilder.text.view import Ranges
 
 MIN_LEAD = 2
-"""Without a definition, the author is the company that the starter takes "we" for this many times as often as any other."""
+"""With no definition, the starter must take "we" for the author this many times as much as for any other company."""
 MIN_WE = 3
 MIN_CHANCE = 0.25
 """It must do so `MIN_WE` times with this chance on average, or the text must call that many `BELONGINGS` "our"."""
