@@ -30,7 +30,18 @@ _UNSEEN = {
     *("script", "style", "title", "template", "noscript", "noframes", "iframe", "svg", "select", "textarea"),
     *("del", "rt", "rp", "xml"),
 }
-_KEPT_ATTRIBUTES = ("class", "id", "role", "aria-hidden", "href", "itemprop", "datetime", "pubdate")
+_KEPT_ATTRIBUTES = (
+    "class",
+    "id",
+    "role",
+    "aria-hidden",
+    "href",
+    "itemprop",
+    "datetime",
+    "pubdate",
+    "rowspan",
+    "colspan",
+)
 # Tags that mean little give way first, so that lists and quotations keep their meaning under many open ones.
 _DEPTHS = {"span": 60, "b": 60, "strong": 60, "i": 60, "em": 60, "div": 100}
 _MAX_DEPTH = 220

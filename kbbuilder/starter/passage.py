@@ -14,6 +14,7 @@ from kbbuilder.starter.outputs import NAME_TYPES, TAGGED_FORMS, TAGS
 
 Floats = NDArray[np.float32]
 
+_NEGLIGIBLE = 0.01
 _NEVER_LAST = ("IN", "CC", "DT", "TO", "HYPH", ",", ":", "``", "-LRB-")
 
 
@@ -62,7 +63,7 @@ class Passage:
 
 
 def _by_type(chances: Floats) -> dict[str, float]:
-    return dict(zip(NAME_TYPES, chances.tolist(), strict=True))
+    return {name: chance for name, chance in zip(NAME_TYPES, chances.tolist(), strict=True) if chance > _NEGLIGIBLE}
 
 
 def _with_edges_kept(tags: Floats, sentence: Words) -> Floats:

@@ -38,9 +38,10 @@ def is_fragment(item: Tokens) -> bool:
 
 
 def after_lead_in(lead_in: Piece, item: Piece) -> Piece:
-    opening = _ENDING.sub("", lead_in.text) or lead_in.text
-    shift = len(opening) + len(": ")
-    view = lead_in.view.part(lead_in.offset, len(opening)).joined(": ", item.view.part(item.offset, len(item.text)))
+    has_colon = lead_in.text.endswith(":")
+    opening, joint = (lead_in.text, " ") if has_colon else (_ENDING.sub("", lead_in.text) or lead_in.text, ": ")
+    shift = len(opening + joint)
+    view = lead_in.view.part(lead_in.offset, len(opening)).joined(joint, item.view.part(item.offset, len(item.text)))
     given = [each for each in lead_in.given if each.end <= len(opening)]
     given += [each._replace(start=each.start + shift, end=each.end + shift) for each in item.given]
     return Piece(view.text, given, (), view, 0, item.lead_ins)

@@ -234,21 +234,21 @@ BOARD = [
     ["Owen Garrow", "", "Norland Freight"],
     ["Lena Corvan", "Founder of the firm", "Tessel Labs"],
 ]
-CELLS = [cell for row in BOARD for cell in row if cell]
+ROWS = ["; ".join(f"{header}: {cell}" for header, cell in zip(BOARD[0], row, strict=True) if cell) for row in BOARD[1:]]
 
 
 @pytest.mark.parametrize("by_row", [True, False])
-def test_the_cells_of_a_table_are_paragraphs(by_row):
+def test_the_rows_of_a_table_are_paragraphs(by_row):
     columns = [column(60 + 170 * n, cells) for n, cells in enumerate(zip(*BOARD, strict=True))]
     page = row_by_row(*columns) if by_row else [line for lines in columns for line in lines]
-    assert text_of(drawn(page)).split("\n\n") == CELLS
+    assert text_of(drawn(page)).split("\n\n") == ROWS
 
 
 @pytest.mark.parametrize("alignment", ["TOP", "MIDDLE", "BOTTOM"])
 def test_a_cell_of_several_lines_stays_whole(alignment):
     rows = [[Paragraph(cell, ParagraphStyle("")) for cell in row] for row in BOARD]
     table = Table(rows, [90, 70, 60], style=[("VALIGN", (0, 0), (-1, -1), alignment)])
-    assert text_of(typeset(STORY, table, STORY)).split("\n\n") == [STORY, *CELLS, STORY]
+    assert text_of(typeset(STORY, table, STORY)).split("\n\n") == [STORY, *ROWS, STORY]
 
 
 def test_borders_part_cells_that_nearly_touch():
@@ -256,7 +256,7 @@ def test_borders_part_cells_that_nearly_touch():
         ("GRID", (0, 0), (-1, -1), 0.5, "black"),
         *((f"{side}PADDING", (0, 0), (-1, -1), 2) for side in ("LEFT", "RIGHT")),
     ]
-    assert text_of(typeset(Table(BOARD, style=style))).split("\n\n") == CELLS
+    assert text_of(typeset(Table(BOARD, style=style))).split("\n\n") == ROWS
 
 
 def test_a_table_typed_with_spaces_has_cells():
@@ -265,7 +265,7 @@ def test_a_table_typed_with_spaces_has_cells():
         for index, row in enumerate(BOARD):
             canvas.drawString(60, 700 - 12 * index, "".join(cell.ljust(26) for cell in row))
 
-    assert text_of(drawn(page)).split("\n\n") == CELLS
+    assert text_of(drawn(page)).split("\n\n") == ROWS
 
 
 def test_a_description_follows_the_name_beside_it():

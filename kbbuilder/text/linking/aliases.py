@@ -62,16 +62,6 @@ def join_acronyms(referents: Sequence[Referent]) -> None:
                 hosts[0].absorb(referent)
 
 
-def join_plurals(referents: Sequence[Referent]) -> None:
-    """Where a document has both "Vikings" and "Viking", they are one, unless they are people or places."""
-    things = {core_of(one.name): one for one in referents if one.spots and realm(one.type) == "thing" and not one.given}
-    for (*rest, last), plural in things.items():
-        single = things.get((*rest, last[:-1])) if last.endswith("s") and len(last) > 3 else None
-        if single and single.spots and single.type == plural.type and not is_acronym(plural.name[-2:]):
-            main, other = sorted((single, plural), key=lambda one: one.start)
-            main.absorb(other)
-
-
 def join_adjectives(referents: Sequence[Referent]) -> None:
     """An adjective stands for the one place or party of its document that it comes from: Iowan, Liberals."""
     hosts: dict[tuple[str, str], list[Referent]] = defaultdict(list)

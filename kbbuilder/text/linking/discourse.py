@@ -67,16 +67,15 @@ class Referent:
         other.spots = []
 
     def retype(self) -> None:
-        """Pool the chances of its names: first for a person, a place or a thing, and then for which kind of that."""
+        """Pool the chances of its names, a longer one counting more: first for a person, a place or a thing."""
         if self.given or not self.spots:
             return
         types: dict[str, float] = defaultdict(float)
-        realms: dict[str, float] = defaultdict(float)
         for spot in self.spots:
+            weight = len(spot.core)
             for kind, chance in spot.types.items():
-                types[kind] += chance * len(spot.core)
-                realms[realm(kind)] += chance * len(spot.core)
-        self.type = max(types, key=lambda kind: (realms[realm(kind)], types[kind]))
+                types[kind] += chance * weight
+        self.type = max(types, key=lambda kind: (_chance(types, realm(kind)), types[kind]))
 
 
 @dataclass(eq=False, slots=True)
@@ -120,7 +119,7 @@ class Spot:
 
     def chance(self, sort: str) -> float:
         """That it is of this realm."""
-        return sum(chance for kind, chance in self.types.items() if realm(kind) == sort)
+        return _chance(self.types, sort)
 
     @property
     def before(self) -> str:
@@ -164,6 +163,10 @@ class Line:
             if (head := self.sentence.heads[token]) == token:
                 return
             yield (token := head)
+
+
+def _chance(types: Mapping[str, float], sort: str) -> float:
+    return sum(chance for kind, chance in types.items() if realm(kind) == sort)
 
 
 def _own_type(mention: Mention) -> dict[str, float]:

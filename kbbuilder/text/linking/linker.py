@@ -5,27 +5,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from kbbuilder.config import TextSettings
-from kbbuilder.english import well_known
-from kbbuilder.english.name_lexicon import GENDERS, ORG, PERSON, PLACES
-from kbbuilder.english.personal_names import is_ambiguous
-from kbbuilder.english.spelling import split_nickname, tidy, words_of
-from kbbuilder.records import Document, Entity, Mention, Parse, Sentence, entity_id
-from kbbuilder.text.linking.aliases import join_acronyms, join_adjectives, join_aliases, join_plurals
+from kbbuilder.english.spelling import words_of
+from kbbuilder.records import Document, Entity, Mention, Parse, Sentence
+from kbbuilder.text.linking.aliases import join_acronyms, join_adjectives, join_aliases
 from kbbuilder.text.linking.clues import read_clues
 from kbbuilder.text.linking.common_nouns import mark_common_nouns
 from kbbuilder.text.linking.dating import date_entities
 from kbbuilder.text.linking.definitions import Definitions, is_common
-from kbbuilder.text.linking.discourse import Line, Referent, Spot
+from kbbuilder.text.linking.discourse import Line, Spot
 from kbbuilder.text.linking.grouping import group_names
-from kbbuilder.text.linking.keys import family, name_key, scoped
+from kbbuilder.text.linking.keys import name_key
 from kbbuilder.text.linking.leads import Leads
+from kbbuilder.text.linking.naming import named_entities
 from kbbuilder.text.linking.references import References
 from kbbuilder.text.linking.short_forms import join_short_forms
 from kbbuilder.text.linking.terms import concept_entities, term_entities
 from kbbuilder.text.linking.topic import find_topic
 from kbbuilder.text.linking.voices import Voices
-
-MAX_ALIASES = 20
 
 
 def link(
@@ -40,7 +36,7 @@ def link(
         _resolve(document, lines, leads)
     else:
         group_names([spot for line in lines for spot in line.names], leads.given)
-    named = _named_entities(document, lines)
+    named = named_entities(document, lines)
     others = dict([*date_entities(lines, document), *term_entities(lines), *concept_entities(lines)])
     surest = {each.text: chance for each, chance in sorted(leads.certainties.items(), key=lambda item: item[1])}
     distinct: dict[str, Entity] = {}
@@ -88,7 +84,6 @@ def _resolve(document: Document, lines: Sequence[Line], leads: Leads) -> None:
         referents.append(topic)
     join_acronyms(referents)
     join_short_forms(referents, topic)
-    join_plurals(referents)
     for referent in referents:
         referent.retype()
     if not document.tags:
@@ -99,9 +94,6 @@ def _resolve(document: Document, lines: Sequence[Line], leads: Leads) -> None:
     author = definitions.author
     voices = Voices(document, lines, leads, author.referent if author else None)
     References(lines, leads, voices, topic).resolve()
-    for line in lines:
-        if line.names and voices.is_label(line.names[0]):
-            line.names[0].is_label = any(spot.word in GENDERS for spot in line.spots)
 
 
 def _mentioning(line: Line) -> list[Spot]:
@@ -146,46 +138,3 @@ def _given_entity(mention: Mention, given: Mapping[int, Entity]) -> Entity | Non
     if entity and mention.kind in ("concept", "role", "class"):
         return entity if entity.type == mention.type else None
     return entity if mention.kind in ("pronoun", "date") else None
-
-
-def _named_entities(document: Document, lines: Sequence[Line]) -> dict[Referent, Entity]:
-    meant = (spot.referent for line in lines for spot in line.spots if spot.referent)
-    referents = dict.fromkeys(referent for referent in meant if not referent.vague and not referent.members)
-    people = {name_key(referent.name, PERSON) for referent in referents if referent.type == PERSON}
-    entities = {referent: _entity(referent, document, people) for referent in referents}
-    by_id = {entity.kb_id: entity for entity in entities.values()}
-    for referent in referents:
-        # Tags say for themselves what an adjective is.
-        is_adjective = referent.type in ("NORP", ORG) and not referent.given and not document.tags
-        if referent.stands_for in entities:
-            entities[referent] = entities[referent.stands_for]
-        elif is_adjective and (known := well_known.behind(referent.name, referent.type)):
-            kb_id = entity_id(key := name_key(known.name), family(key, known.type))
-            entities[referent] = by_id.get(kb_id) or Entity(kb_id, known.name, known.type)
-    return entities
-
-
-def _entity(referent: Referent, document: Document, people: set[str]) -> Entity:
-    forms = {tidy(spot.mention.text) for spot in referent.spots}
-    if referent.given:
-        aliases = forms.union(referent.given.aliases) - {referent.given.name}
-        return replace(referent.given, aliases=tuple(sorted(aliases)[:MAX_ALIASES]))
-    kind, name = referent.type, referent.name
-    key = name_key(name, kind)
-    sort = family(key, kind)
-    if kind == PERSON:
-        name = split_nickname(name)[0]
-        if is_ambiguous(name, referent.gender) and not referent.titled:
-            sort = scoped(sort, document.kb_id)
-    else:
-        if entry := well_known.look_up(name):
-            name = entry.name
-        if sort == "name" and key in people:
-            sort = "thing"
-    if referent.qualifier:
-        sort = " ".join(("namesake", *words_of(referent.qualifier)))
-        name = f"{name}, {referent.qualifier}" if kind in PLACES else f"{name} ({referent.qualifier})"
-    elif referent.legal_form:
-        sort = f"namesake {referent.legal_form}"
-    name = tidy(name)
-    return Entity(entity_id(key, sort), name, kind, tuple(sorted(forms - {name})[:MAX_ALIASES]))

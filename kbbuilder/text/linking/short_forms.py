@@ -130,12 +130,7 @@ def _clips(short: Referent, words: tuple[str, ...], full: Referent, is_topic: bo
     if core == words[: len(core)] and core[-1] not in CONNECTIVES:
         if full.type in PLACES:
             return leads or after == ("islands",) or (has_article and after in (("river",), ("mountains",), ("hotel",)))
-        if after[0] == "of":
-            is_clipped = len(core) > 1 and head_of(core) in _NOUNS
-        else:
-            is_clipped = after[-1] in TRADES or (
-                CONNECTIVES.isdisjoint(after) and bool(core[1:] or legal_form(full.name))
-            )
+        is_clipped = TRADES.issuperset(after) or (len(core) > 1 and after[0] == "of" and head_of(core) in _NOUNS)
         return leads or (is_clipped and full.type in (ORG, UNKNOWN) and short.type not in PLACES)
     if core == words[-len(core) :] and CONNECTIVES.isdisjoint(before):
         if full.type in PLACES or short.type in PLACES:
@@ -153,7 +148,7 @@ def _share_out(short: Referent, hosts: list[_Host], topic: Referent | None) -> N
     is_introduced = False
     for spot in sorted(short.spots, key=lambda spot: spot.mention.start):
         sort = max(usual, key=spot.chance)
-        is_typed_by_user = spot.chance(spot.realm) == 1
+        is_typed_by_user = spot.chance(spot.realm) >= 1
         chance = spot.chance(sort) if is_known or is_typed_by_user else max(spot.chance(sort), usual[sort])
         fitting = [
             host for host in hosts if realm(host.referent.type) == sort and chance >= (0.5 if is_known else MISTYPED)

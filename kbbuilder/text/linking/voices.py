@@ -45,6 +45,9 @@ class Voices:
         self._turns = [label.start() for label in labels]
         self._speakers = [_speaker(label, names, people) for label in labels]
         self._labels = {label.start("name") for label, who in zip(labels, self._speakers, strict=True) if who}
+        for name in filter(None, map(names.get, self._labels)):
+            name.is_label = any(spot.word in GENDERS for spot in name.line.spots)
+        self._cast = set(self._speakers)
         self._author = author or self._likeliest_author(lines, leads)
 
     def meant_by(self, spot: Spot) -> Referent | None:
@@ -55,11 +58,12 @@ class Voices:
         return self._author if spot.word in SELF_DESCRIPTIONS and spot.is_capitalised else None
 
     def bars(self, spot: Spot, antecedent: Spot, referent: Referent) -> bool:
-        """A "he" or "she" is not the speaker, and does not take up another speaker's label."""
-        return spot.word in GENDERS and (antecedent.mention.start in self._labels or referent is self._speaker_at(spot))
-
-    def is_label(self, spot: Spot) -> bool:
-        return spot.mention.start in self._labels
+        """An "I" is no other speaker. A "he" or "she" is not the speaker, and takes up no label."""
+        if not self._labels or (spot.word not in GENDERS and spot.word not in I):
+            return False
+        if spot.word in I:
+            return referent in self._cast and not self._is_quoted(spot) and self._turns[0] <= spot.mention.start
+        return antecedent.mention.start in self._labels or referent is self._speaker_at(spot)
 
     @cached_property
     def _quotations(self) -> Ranges:

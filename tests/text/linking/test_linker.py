@@ -104,3 +104,25 @@ def test_the_entities_are_exactly_those_of_the_mentions(phrases, first, last, ti
     assert {(one.kb_id, one.type) for one in result.entities} == {(m.entity, m.type) for m in mentions if m.entity}
     assert all(name_keys(entity.name) for entity in result.entities)
     assert all(first < second for first, second, _, _ in likely_duplicates(result.entities))
+
+
+def test_a_name_takes_the_type_that_its_mentions_make_likeliest():
+    document, sentences = flat(*[("Zendaro", kind, "name") for kind in ("PERSON", "ORG", "PERSON")])
+    chances = [0.4, 0.99, 0.4]
+    types = {each: {"ORG": p, "PERSON": 1 - p} for each, p in zip(sentences[0].mentions, chances, strict=True)}
+    (entity,) = link(document, sentences, TextSettings(), Leads(types=types)).entities
+    assert (entity.name, entity.type) == ("Zendaro", "ORG")
+
+
+def test_antecedents_of_one_entity_pool_their_chances():
+    document, sentences = flat(
+        *[(name, "ORG", "name") for name in ("Tarn", "Norvik", "Tarn")], ("it", "MISC", "pronoun")
+    )
+    *earlier, pronoun = sentences[0].mentions
+
+    def meant(*chances):
+        leads = Leads(antecedents={pronoun: dict(zip(earlier, chances, strict=True))})
+        *names, found = link(document, sentences, TextSettings(), leads).mentions
+        return next((each.text for each in names if each.entity == found.entity), None)
+
+    assert (meant(0.3, 0.35, 0.3), meant(0.2, 0.35, 0.2)) == ("Tarn", None)

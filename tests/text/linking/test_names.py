@@ -151,3 +151,21 @@ def test_neighbouring_names_are_not_aliases(entity, text):
 
 def test_a_surname_is_not_the_wife_who_is_named_later(names):
     assert names("Pryce was born in Cardiff. In 1990 he married Helen Pryce.", "Pryce") == ["Pryce"]
+
+
+def test_a_party_is_one_entity_under_its_adjective_and_its_country(entity):
+    forms = ("The U.S. Libertarian Party met in Denver.", "Helen Marsh leads the Libertarian Party.")
+    ids = {
+        entity(text, name).kb_id
+        for text, name in zip(forms, ("U.S. Libertarian Party", "Libertarian Party"), strict=True)
+    }
+    assert ids == {entity("Helen Marsh is a Libertarian senator.", "Libertarian Party").kb_id}
+
+
+def test_an_adjective_stands_for_the_place_that_its_document_names(names):
+    assert names("Helen Marsh is an Alaskan painter. She lives in Alaska.", "Alaskan") == ["Alaska"]
+
+
+@pytest.mark.parametrize("title", ["Norway, India sign defence accord", "Norway (talks with India end badly)"])
+def test_a_headline_is_no_part_of_a_name(names, title):
+    assert names("Norway signed an accord with India.", "Norway", title=title) == ["Norway"]
