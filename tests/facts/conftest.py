@@ -1,10 +1,15 @@
 import pytest
 
 from kbbuilder.config import load_config
+from kbbuilder.english.well_known import behind
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.starter import StarterExtractor
 from kbbuilder.facts import Labeller
 from kbbuilder.records import Neighbourhood, arcs_of
+
+
+def is_adjective(mention):
+    return mention.type == "NORP" or behind(mention.text)
 
 
 @pytest.fixture(scope="session")
@@ -22,7 +27,7 @@ def default_facts(analyser, parse, tmp_path_factory):
             votes = {name: [vote for vote in own if vote.arc == arc.kb_id] for name, own in cast.items()}
             for label in labeller.label(arc, votes):
                 head, tail = (
-                    names[each.entity] if each.kind in ("pronoun", "description") or each.type == "NORP" else each.text
+                    names[each.entity] if each.kind in ("pronoun", "description") or is_adjective(each) else each.text
                     for each in arc.arguments(label.inverse)
                 )
                 notes = ["former"] * label.former + [f"title={label.title}"] * bool(label.title)

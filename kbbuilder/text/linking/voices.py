@@ -79,20 +79,18 @@ class Voices:
     def _likeliest_author(self, lines: Sequence[Line], leads: Leads) -> Referent | None:
         spots = [spot for line in lines for spot in line.spots]
         named = {spot.mention: spot.referent for spot in spots if spot.referent and spot.referent.type == ORG}
+        own = [spot for spot in spots if spot.word in WE and not self._is_quoted(spot)]
+        owning = [spot for spot in own if spot.line.word(spot.mention.stop) in BELONGINGS and spot.word == "our"]
+        is_report = len({spot.line.word(spot.mention.stop) for spot in owning}) >= MIN_WE
         readings: dict[Referent, dict[Spot, float]] = defaultdict(lambda: defaultdict(float))
-        for spot in spots:
-            if spot.word in WE and not self._is_quoted(spot):
-                for mention, chance in leads.antecedents.get(spot.mention, {}).items():
-                    if mention in named:
-                        readings[named[mention]][spot] += chance
-        votes = {referent: sum(own.values()) for referent, own in readings.items()}
+        for spot in owning if is_report else own:
+            for mention, chance in leads.antecedents.get(spot.mention, {}).items():
+                if mention in named:
+                    readings[named[mention]][spot] += chance
+        votes = {referent: sum(chances.values()) for referent, chances in readings.items()}
         best, second, *_ = [*sorted(votes, key=votes.__getitem__, reverse=True), None, None]
         if not best or (second and votes[best] < MIN_LEAD * votes[second]):
             return None
-        owned = (
-            spot.line.word(spot.mention.stop) for spot in spots if spot.word == "our" and not self._is_quoted(spot)
-        )
-        is_report = len(BELONGINGS.intersection(owned)) >= MIN_WE
         is_read = len(readings[best]) >= MIN_WE and votes[best] >= MIN_CHANCE * len(readings[best])
         return best if is_report or is_read else None
 

@@ -52,9 +52,10 @@ def test_a_ticker_is_its_company(entity):
     ],
 )
 def test_a_company_is_we_in_its_own_report_outside_quotations(names, opening):
-    text = f'{opening} Tarn LLC is a rival. We are based in Oslo. The Company is in Bergen.\n\nTarn LLC said, "Leith suits us."'
+    quoted = '"Come with us to Oslo," the poster says.\n\n'
+    text = f"{quoted}{opening} Tarn LLC is a rival. We are based in Oslo. The Company is in Bergen."
     assert names(text, "We") == names(text, "The Company") == ["Norvik Inc."]
-    assert names(text, "us") != ["Norvik Inc."]
+    assert names(text, "us")[0] is None
 
 
 def test_a_parent_and_a_subsidiary_differ_in_legal_form(entity):
