@@ -68,10 +68,10 @@ class References:
         return chances
 
     def _meanings(self, spot: Spot, antecedent: Spot) -> Chances:
-        """After "Ann and Bea", "they" is both, and "she" is either."""
+        """After "Ann and Bea", "they" is both, and a singular such as "she" is either."""
         if antecedent in self._beliefs or not antecedent.referent:
             return self._beliefs.get(antecedent, {})
-        members = _coordinated(antecedent) if spot.word in _PLURALS or spot.word in GENDERS else ()
+        members = () if spot.word in I | WE else _coordinated(antecedent)
         if members and spot.word in _PLURALS:
             return {self._groups.setdefault(members, Referent("", members[0].type, members=members)): 1}
         fitting = [each for each in members if _agrees(spot, each)] if antecedent.line is not spot.line else []
