@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from kbbuilder.config import Config, write_template
 from kbbuilder.errors import InputError, KbError, UsageError
@@ -40,7 +40,7 @@ from kbbuilder.runtime.pool.ray_cluster import check_address
 from kbbuilder.runtime.pool.worker_pool import WorkerPool
 from kbbuilder.runtime.run_log import Recording, last_runs
 from kbbuilder.server import Address
-from kbbuilder.sources import ReadOptions, read
+from kbbuilder.sources import ReadOptions, read, read_merges
 from kbbuilder.usecases.building import jobs
 from kbbuilder.usecases.building.dry_run import plan_removal
 from kbbuilder.usecases.building.predict import predict
@@ -49,11 +49,13 @@ from kbbuilder.usecases.discovery.adopt import adopt
 from kbbuilder.usecases.discovery.discover import Discovery
 from kbbuilder.usecases.querying import fact_lookup
 from kbbuilder.usecases.querying.browse import BrowserLink, browser_link, save_browser_files
+from kbbuilder.usecases.querying.entity_lookup import best_known
 from kbbuilder.usecases.querying.multigraph import Multigraph
 from kbbuilder.usecases.querying.search import search_text
 from kbbuilder.usecases.review import entity_decisions
 from kbbuilder.usecases.review.audit import Audit
 from kbbuilder.usecases.review.session import Review, chosen_relations, start_review
+from kbbuilder.usecases.review.suggestions import acceptable, suggest
 from kbbuilder.usecases.status import build_report, status
 from kbbuilder.usecases.training.evaluate import evaluate_file, evaluate_held_out
 from kbbuilder.usecases.training.train import train
@@ -64,6 +66,7 @@ from kbbuilder.usecases.transfer.labels_and_decisions import export_work
 from kbbuilder.usecases.transfer.report import write_report
 from kbbuilder.usecases.transfer.review_sheets import export_questions
 
+T = TypeVar("T")
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
 
@@ -323,17 +326,33 @@ class KnowledgeBase:
         """A `py2neo.Graph` on the same database, to use until this is closed. It needs the `py2neo` extra."""
         return self._connection.database().py2neo()
 
-    # Entities. Each is given by its name or, where that is ambiguous, by its id.
+    # Entities. A method that changes one refuses an ambiguous name, and takes its id.
+
+    def find_entity(self, name: str) -> EntitySummary:
+        """The best-known entity that answers to a name, which is the one that `facts` and `graph` take it for."""
+        return best_known(self._connection.database(), name)
 
     def search_entities(self, text: str, limit: int = 20) -> Table[EntitySummary]:
         return Table(self._connection.database().read(entity_decisions.search, text, limit))
 
-    def suggest_entities(self, limit: int = 50) -> Table[Suggestion]:
+    def suggest_entities(self, limit: int = 50, *, min_score: float = 0) -> Table[Suggestion]:
         """Likely duplicates, and people with clashing birth dates. Nothing is changed."""
-        return Table(entity_decisions.suggest(self._connection.database(), limit))
+        return Table(suggest(self._connection.database(), self.config, limit, min_score))
+
+    def accept_suggestions(self, suggestions: Iterable[Suggestion]) -> Table[Decision]:
+        """Make the suggested merges in one step, but for those that another of them puts in doubt."""
+        return self.merge_all(acceptable(suggestions))
 
     def merge_entities(self, entity: str, into: str) -> Decision:
         return self._decide(self._claimed().write(entity_decisions.merge, entity, into))
+
+    def merge_all(self, merges: PathLike | Iterable[tuple[str, str]]) -> Table[Decision]:
+        """Make all of these merges or none: pairs of an entity and the one that it joins, or a file of them."""
+        if isinstance(merges, str | os.PathLike):
+            pairs = read_merges(Path(merges))
+        else:
+            pairs = {f"pair {number}": pair for number, pair in enumerate(merges, 1)}
+        return self._decide(Table(self._claimed().write(entity_decisions.merge_all, pairs)))
 
     def split_entity(self, entity: str, documents: Sequence[str], name: str | None = None) -> Decision:
         """Make the entity's mentions in these documents, given by id or path, an entity of their own."""
@@ -342,16 +361,20 @@ class KnowledgeBase:
     def rename_entity(self, entity: str, name: str) -> Decision:
         return self._decide(self._claimed().write(entity_decisions.rename, entity, name))
 
+    def retype_entity(self, entity: str, type: str) -> Decision:
+        """Read the entity's mentions as this type. It loses and gains the facts that depend on its type."""
+        return self._decide(self._claimed().write(entity_decisions.retype, self.config, entity, type))
+
     def decisions(self) -> Table[Decision]:
         return Table(self._connection.database().read(decisions.every))
 
     def undo(self, decision: str) -> Decision:
-        """Take back the merge, split or rename with this `kb_id`."""
+        """Take back the decision with this `kb_id`."""
         return self._decide(self._claimed().write(entity_decisions.undo, decision))
 
-    def _decide(self, decision: Decision) -> Decision:
+    def _decide(self, decided: T) -> T:
         self.extract()
-        return decision
+        return decided
 
     # Teaching
 
@@ -434,7 +457,7 @@ class KnowledgeBase:
         return export_work(self._connection, self.config, Path(path), with_labels=True, with_decisions=False)
 
     def export_decisions(self, path: PathLike) -> Written:
-        """Write the merges, splits and renames as .jsonl, for `import_file` in another knowledge base."""
+        """Write the decisions about entities as .jsonl, for `import_file` in another knowledge base."""
         return export_work(self._connection, self.config, Path(path), with_labels=False, with_decisions=True)
 
     def export_work(self, path: PathLike) -> Written:

@@ -4,10 +4,28 @@
 WITH "Voltara Batteries" AS name, "owned_by" AS relation, "Halden Marine" AS other_name
 CALL db.index.fulltext.queryNodes('kb_names', '"' + replace(replace(name, '\\', ' '), '"', ' ') + '"') YIELD node AS entity
 WHERE entity.kb_id IS NOT NULL
-WITH relation, other_name, entity ORDER BY toLower(entity.name) = toLower(name) DESC, entity.documents DESC, entity.kb_id LIMIT 1
+// The best-known of those that have it as a name, alias or surname, or else of those with these words in a name.
+WITH relation, other_name, entity, toLower(entity.name) AS own, toLower(name) AS typed
+WITH relation, other_name, entity, own = typed AS exact, any(alias IN entity.aliases WHERE toLower(alias) = typed)
+  OR (entity.type = 'PERSON' AND own ENDS WITH ' ' + typed)
+  OR (own STARTS WITH typed AND substring(own, size(typed)) =~ '(,| [(]| (inc|corp|ltd|llc|plc|ag|sa)\\b).*|') AS answers
+ORDER BY answers DESC, entity.documents DESC, exact DESC, entity.kb_id LIMIT 100
+WITH relation, other_name, entity ORDER BY answers DESC,
+  EXISTS { MATCH (c:KbClaim {head: entity.kb_id}) USING INDEX SEEK c:KbClaim(head) WHERE c.believed }
+  OR EXISTS { MATCH (c:KbClaim {tail: entity.kb_id}) USING INDEX SEEK c:KbClaim(tail) WHERE c.believed } DESC,
+  entity.documents DESC, exact DESC, entity.kb_id LIMIT 1
 CALL db.index.fulltext.queryNodes('kb_names', '"' + replace(replace(other_name, '\\', ' '), '"', ' ') + '"') YIELD node AS other
 WHERE other.kb_id IS NOT NULL
-WITH relation, entity, other ORDER BY toLower(other.name) = toLower(other_name) DESC, other.documents DESC, other.kb_id LIMIT 1
+// The best-known of those that have it as a name, alias or surname, or else of those with these words in a name.
+WITH relation, entity, other, toLower(other.name) AS own, toLower(other_name) AS typed
+WITH relation, entity, other, own = typed AS exact, any(alias IN other.aliases WHERE toLower(alias) = typed)
+  OR (other.type = 'PERSON' AND own ENDS WITH ' ' + typed)
+  OR (own STARTS WITH typed AND substring(own, size(typed)) =~ '(,| [(]| (inc|corp|ltd|llc|plc|ag|sa)\\b).*|') AS answers
+ORDER BY answers DESC, other.documents DESC, exact DESC, other.kb_id LIMIT 100
+WITH relation, entity, other ORDER BY answers DESC,
+  EXISTS { MATCH (c:KbClaim {head: other.kb_id}) USING INDEX SEEK c:KbClaim(head) WHERE c.believed }
+  OR EXISTS { MATCH (c:KbClaim {tail: other.kb_id}) USING INDEX SEEK c:KbClaim(tail) WHERE c.believed } DESC,
+  other.documents DESC, exact DESC, other.kb_id LIMIT 1
 UNWIND [[entity, other], [other, entity]] AS ends
 MATCH (c:KbClaim {head: ends[0].kb_id, relation: relation, tail: ends[1].kb_id})
 USING INDEX SEEK c:KbClaim(head, relation, believed, confidence, support, kb_id)

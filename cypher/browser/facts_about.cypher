@@ -3,7 +3,16 @@
 WITH "Halden Marine" AS name
 CALL db.index.fulltext.queryNodes('kb_names', '"' + replace(replace(name, '\\', ' '), '"', ' ') + '"') YIELD node AS entity
 WHERE entity.kb_id IS NOT NULL
-WITH entity ORDER BY toLower(entity.name) = toLower(name) DESC, entity.documents DESC, entity.kb_id LIMIT 1
+// The best-known of those that have it as a name, alias or surname, or else of those with these words in a name.
+WITH entity, toLower(entity.name) AS own, toLower(name) AS typed
+WITH entity, own = typed AS exact, any(alias IN entity.aliases WHERE toLower(alias) = typed)
+  OR (entity.type = 'PERSON' AND own ENDS WITH ' ' + typed)
+  OR (own STARTS WITH typed AND substring(own, size(typed)) =~ '(,| [(]| (inc|corp|ltd|llc|plc|ag|sa)\\b).*|') AS answers
+ORDER BY answers DESC, entity.documents DESC, exact DESC, entity.kb_id LIMIT 100
+WITH entity ORDER BY answers DESC,
+  EXISTS { MATCH (c:KbClaim {head: entity.kb_id}) USING INDEX SEEK c:KbClaim(head) WHERE c.believed }
+  OR EXISTS { MATCH (c:KbClaim {tail: entity.kb_id}) USING INDEX SEEK c:KbClaim(tail) WHERE c.believed } DESC,
+  entity.documents DESC, exact DESC, entity.kb_id LIMIT 1
 // The rest reads only what it draws, however many facts the entity has. First, an index gives the relations in use.
 UNWIND reduce(found = [''], step IN range(1, 200) | found + COLLECT {
   MATCH (c:KbClaim) USING INDEX SEEK c:KbClaim(relation, believed, confidence, support, kb_id)
@@ -25,7 +34,7 @@ CALL (entity, relation) {
 MATCH (head:Entity {kb_id: c.head}) USING INDEX SEEK head:Entity(kb_id)
 MATCH (tail:Entity {kb_id: c.tail}) USING INDEX SEEK tail:Entity(kb_id)
 // Naming the built-in types lets Neo4j skip the arcs. The second line finds the facts of your own relations.
-RETURN head, coalesce(
+RETURN entity.name AS about, head, coalesce(
   [(head)-[f:BORN_IN|BORN_ON|CAPITAL_OF|CHARACTER_IN|CHILD_OF|COMPETES_WITH|CREATED_BY|DIED_IN|DIED_ON|DIRECTED_BY
       |DISSOLVED_ON|EDUCATED_AT|FIELD_OF_WORK|FLOWS_INTO|FOLLOWS|FOUNDED_BY|FOUNDED_ON|GENRE|HAPPENED_ON
       |HAS_CEO|HAS_STAKE_IN|HEADQUARTERED_IN|IS_A|LEADS|LISTED_ON|LIVES_IN|LOCATED_IN|MADE_BY|MEMBER_OF

@@ -3,10 +3,28 @@
 WITH "Anders Solberg" AS name, "Voltara Batteries" AS other_name
 CALL db.index.fulltext.queryNodes('kb_names', '"' + replace(replace(name, '\\', ' '), '"', ' ') + '"') YIELD node AS entity
 WHERE entity.kb_id IS NOT NULL
-WITH other_name, entity ORDER BY toLower(entity.name) = toLower(name) DESC, entity.documents DESC, entity.kb_id LIMIT 1
+// The best-known of those that have it as a name, alias or surname, or else of those with these words in a name.
+WITH other_name, entity, toLower(entity.name) AS own, toLower(name) AS typed
+WITH other_name, entity, own = typed AS exact, any(alias IN entity.aliases WHERE toLower(alias) = typed)
+  OR (entity.type = 'PERSON' AND own ENDS WITH ' ' + typed)
+  OR (own STARTS WITH typed AND substring(own, size(typed)) =~ '(,| [(]| (inc|corp|ltd|llc|plc|ag|sa)\\b).*|') AS answers
+ORDER BY answers DESC, entity.documents DESC, exact DESC, entity.kb_id LIMIT 100
+WITH other_name, entity ORDER BY answers DESC,
+  EXISTS { MATCH (c:KbClaim {head: entity.kb_id}) USING INDEX SEEK c:KbClaim(head) WHERE c.believed }
+  OR EXISTS { MATCH (c:KbClaim {tail: entity.kb_id}) USING INDEX SEEK c:KbClaim(tail) WHERE c.believed } DESC,
+  entity.documents DESC, exact DESC, entity.kb_id LIMIT 1
 CALL db.index.fulltext.queryNodes('kb_names', '"' + replace(replace(other_name, '\\', ' '), '"', ' ') + '"') YIELD node AS other
 WHERE other.kb_id IS NOT NULL
-WITH entity, other ORDER BY toLower(other.name) = toLower(other_name) DESC, other.documents DESC, other.kb_id LIMIT 1
+// The best-known of those that have it as a name, alias or surname, or else of those with these words in a name.
+WITH entity, other, toLower(other.name) AS own, toLower(other_name) AS typed
+WITH entity, other, own = typed AS exact, any(alias IN other.aliases WHERE toLower(alias) = typed)
+  OR (other.type = 'PERSON' AND own ENDS WITH ' ' + typed)
+  OR (own STARTS WITH typed AND substring(own, size(typed)) =~ '(,| [(]| (inc|corp|ltd|llc|plc|ag|sa)\\b).*|') AS answers
+ORDER BY answers DESC, other.documents DESC, exact DESC, other.kb_id LIMIT 100
+WITH entity, other ORDER BY answers DESC,
+  EXISTS { MATCH (c:KbClaim {head: other.kb_id}) USING INDEX SEEK c:KbClaim(head) WHERE c.believed }
+  OR EXISTS { MATCH (c:KbClaim {tail: other.kb_id}) USING INDEX SEEK c:KbClaim(tail) WHERE c.believed } DESC,
+  other.documents DESC, exact DESC, other.kb_id LIMIT 1
 // Naming the types lets Neo4j skip the arcs. With relations of your own, add their types to both lists for that speed.
 WITH entity, other, NOT EXISTS {
   CALL db.relationshipTypes() YIELD relationshipType AS type

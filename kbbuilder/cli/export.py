@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @confidence_option
 @click.option("--max-evidence", type=click.IntRange(1), metavar="N", help="At most this many sentences for each fact.")
 @click.option("--labels", is_flag=True, help="Write answers and labelled sentences instead, as .jsonl, for `import`.")
-@click.option("--decisions", is_flag=True, help="Write merges, splits and renames instead, as .jsonl, for `import`.")
+@click.option("--decisions", is_flag=True, help="Write decisions about entities instead, as .jsonl, for `import`.")
 @with_kb
 def export(
     kb: "KnowledgeBase",

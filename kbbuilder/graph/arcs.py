@@ -57,7 +57,7 @@ def _advance(tx: Transaction, kb_id: str, derived: dict[str, list[Named]]) -> bo
         return True
     if state.revision not in derived:
         [(node,)] = tx.run("documents/read", ids=[kb_id])
-        parse = packing.relinked(packing.unpack(node).parse, packing.moves(node))
+        parse = packing.relinked(packing.unpack(node).parse, packing.moves(node), packing.types(node))
         derived[state.revision] = [(node["id"], arc) for arc in arcs_of(kb_id, parse)]
     arcs, done = derived[state.revision], state.progress + ARCS_PER_TRANSACTION
     exchange(tx, [], arcs[state.progress : done])

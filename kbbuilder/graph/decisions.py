@@ -1,4 +1,4 @@
-"""People's merges, splits and renames, and the entity that they make of each mention."""
+"""People's merges, splits, renames and retypes, and the entity and type that they give each mention."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -37,12 +37,32 @@ class Resolver:
             else:
                 return entity, applied
 
+    def typing(self, entity: str, applied: Iterable[Decision]) -> Decision | None:
+        """The last decision that gives a type to mentions that took this way. A split leaves earlier ones behind."""
+        found = self._own(entity, "retype")
+        for step in applied:
+            kept = step if step.type else found if step.kind == "merge" else None
+            found = self._own(step.into or "", "retype") or kept
+        return found
+
     def name_of(self, entity: str) -> str | None:
-        return next((decision.name for decision in self._about.get(entity, ()) if decision.kind == "rename"), None)
+        renaming = self._own(entity, "rename")
+        return renaming.name if renaming else None
+
+    def _own(self, entity: str, kind: str) -> Decision | None:
+        return next((decision for decision in self._about.get(entity, ()) if decision.kind == kind), None)
 
 
 def every(tx: Transaction) -> list[Decision]:
     return [_decision(row) for (row,) in tx.run("decisions/all")]
+
+
+def is_circular(tx: Transaction, decision: Decision) -> bool:
+    """Whether it merges an entity into one that is, or was merged into, that entity."""
+    if decision.kind != "merge" or not decision.into:
+        return False
+    steps = Resolver(tx, [decision.into]).follow(decision.into, "")[1]
+    return decision.entity in (decision.into, *(step.into for step in steps))
 
 
 def write(tx: Transaction, decision: Decision) -> None:
@@ -50,13 +70,14 @@ def write(tx: Transaction, decision: Decision) -> None:
 
 
 def record(tx: Transaction, decision: Decision) -> None:
-    """Store a decision, and make the documents that it moves pending, in one step."""
+    """Store a decision, and make the documents that it changes pending, in one step."""
     write(tx, decision)
     known_facts.mark_stale(tx)
-    if decision.kind == "merge":
-        pending.relink(tx, [row["kb_id"] for row in tx.run("entities/documents", entity=decision.entity)])
-    else:
-        pending.relink(tx, list(decision.documents))
+    if decision.kind not in ("merge", "retype"):
+        return pending.relink(tx, list(decision.documents))
+    onward = Resolver(tx, [decision.entity]).follow(decision.entity, "")[1] if decision.kind == "retype" else ()
+    for entity in (decision.entity, *(step.into for step in onward)):
+        pending.relink(tx, [row["kb_id"] for row in tx.run("entities/documents", entity=entity)])
 
 
 def revoke(tx: Transaction, decision: Decision) -> None:

@@ -101,7 +101,7 @@ def with_arcs(tx: Transaction, ids: list[str]) -> list[StoredDocument]:
 
 def _join(node: Mapping[str, Any], rows: Sequence[Sequence[Any]]) -> StoredDocument | None:
     parsed, moves = packing.unpack(node), packing.moves(node)
-    parse = packing.relinked(parsed.parse, moves)
+    parse = packing.relinked(parsed.parse, moves, packing.types(node))
     places = {(m.start, m.end): (sentence, m) for sentence in parse.sentences for m in sentence.mentions if m.entity}
     arcs = []
     ballots = {}

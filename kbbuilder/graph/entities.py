@@ -6,7 +6,7 @@ A form is "kind<TAB>text".
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -17,6 +17,15 @@ from kbbuilder.records.results import EntitySummary
 
 _DOCUMENT = "document\t"
 _MERGED = "merged "
+
+
+class Tie(NamedTuple):
+    """A claim, as one of its entities sees it."""
+
+    relation: str
+    other: str
+    outgoing: bool
+    believed: bool
 
 
 def forms_of(entities: Iterable[tuple[Entity, bool]]) -> list[str]:
@@ -121,6 +130,21 @@ def search(tx: Transaction, text: str, limit: int, *, whole: bool) -> list[Entit
 
 def every(tx: Transaction) -> list[EntitySummary]:
     return [_summary(entity) for (entity,) in tx.run("entities/all")]
+
+
+def types(tx: Transaction) -> set[str]:
+    return {kind for (kind,) in tx.run("entities/types")}
+
+
+def with_facts(tx: Transaction, ids: list[str]) -> set[str]:
+    return {kb_id for (kb_id,) in tx.run("entities/with_facts", ids=ids)}
+
+
+def ties(tx: Transaction, ids: list[str]) -> dict[str, set[Tie]]:
+    found: dict[str, set[Tie]] = {kb_id: set() for kb_id in ids}
+    for kb_id, *tie in tx.run("entities/ties", ids=ids):
+        found[kb_id].add(Tie(*tie))
+    return found
 
 
 def clashing_births(tx: Transaction) -> dict[str, dict[str, list[str]]]:

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any
 
-from kbbuilder.graph import arcs, entities, evidence, holders, known_facts, packing, paths, pending
+from msgspec.structs import replace
+
+from kbbuilder.graph import arcs, entities, evidence, heirs, holders, known_facts, packing, paths, pending
 from kbbuilder.graph.decisions import Resolver
 from kbbuilder.graph.documents import REMOVED, State, parses, states, with_arcs
 from kbbuilder.graph.holders import Described, Holders, Holding, Versions
@@ -91,6 +93,7 @@ def refresh(tx: Transaction, batch: Sequence[Parsed]) -> None:
         and (state.stamp[PARSE] != parsed.analysis_version or ARCS not in state.stamp)
     ]
     if due:
+        heirs.count(tx, [each for each in due if current[each.document.kb_id].stamp[PARSE] != each.analysis_version])
         _replace(tx, {each.document.kb_id: current[each.document.kb_id] for each in due}, _linked(tx, due, {}))
 
 
@@ -114,22 +117,26 @@ def _linked(tx: Transaction, batch: Sequence[Parsed], extras: Mapping[str, dict[
 def _link(parsed: Parsed, resolver: Resolver, extras: dict[str, Any]) -> _Linked:
     document = parsed.document
     members: dict[str, list[tuple[Entity, bool]]] = defaultdict(list)
-    moves = {}
+    moves, types = {}, {}
     decisions: set[str] = set()
     for entity in parsed.parse.entities:
         target, applied = resolver.follow(entity.kb_id, document.kb_id)
         merged = target != entity.kb_id and applied[-1].kind == "merge"
-        members[target].append((entity, merged))
+        if (typing := resolver.typing(entity.kb_id, applied)) and typing.type:
+            types[entity.kb_id] = typing.type
+            decisions.add(typing.kb_id)
+        members[target].append((replace(entity, type=types.get(entity.kb_id, entity.type)), merged))
         decisions.update(decision.kb_id for decision in applied)
         if target != entity.kb_id:
             moves[entity.kb_id] = target
-    derived = list(arcs_of(document.kb_id, packing.relinked(parsed.parse, moves)))
+    derived = list(arcs_of(document.kb_id, packing.relinked(parsed.parse, moves, types)))
     properties = packing.pack(parsed) | {
         **extras,
         "arcs": len(derived),
         "relinked": [f"{entity} {target}" for entity, target in sorted(moves.items())] or None,
+        "retyped": [f"{entity} {kind}" for entity, kind in sorted(types.items())] or None,
         "decisions": sorted(decisions) or None,
-        "revision": digest(document.version, parsed.analysis_version, moves),
+        "revision": digest(document.version, parsed.analysis_version, moves, types),
     }
     forms = {target: entities.forms_of(group) for target, group in members.items()}
     return _Linked(document.kb_id, parsed.analysis_version, properties, forms, derived)

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from kbbuilder.records import Document, Parse, Tag, digest
+from kbbuilder.records import Document, Mention, Parse, Tag, digest
 from kbbuilder.records.documents import Metadata
 from kbbuilder.records.stamps import PARSE, decode_stamp
 from kbbuilder.records.stored import Parsed
@@ -75,14 +75,24 @@ def moves(node: Mapping[str, Any]) -> dict[str, str]:
     return dict(move.split() for move in node.get("relinked", ()))
 
 
-def relinked(parse: Parse, moves: Mapping[str, str]) -> Parse:
-    """The parse with its mentions of some entities moved to others."""
-    if not moves:
+def types(node: Mapping[str, Any]) -> dict[str, str]:
+    """The types that people's decisions give the document's entities."""
+    return dict(entry.split(" ", 1) for entry in node.get("retyped", ()))
+
+
+def relinked(parse: Parse, moves: Mapping[str, str], types: Mapping[str, str]) -> Parse:
+    """The parse with its mentions of some entities moved to others, or given another type."""
+    if not (moves or types):
         return parse
-    sentences = (
-        replace(each, mentions=tuple(replace(m, entity=moves.get(m.entity or "", m.entity)) for m in each.mentions))
-        for each in parse.sentences
-    )
+    read_as = {entity.kb_id: entity.type for entity in parse.entities}
+
+    def decided(mention: Mention) -> Mention:
+        entity = mention.entity or ""
+        is_adjective = mention.type == "NORP" != read_as.get(entity)  # "Italian" stays one, whatever Italy is.
+        kind = mention.type if is_adjective else types.get(entity, mention.type)
+        return replace(mention, entity=moves.get(entity, mention.entity), type=kind)
+
+    sentences = (replace(each, mentions=tuple(map(decided, each.mentions))) for each in parse.sentences)
     return replace(parse, sentences=tuple(sentences))
 
 

@@ -46,7 +46,7 @@ def indexed_words(text: str) -> list[str]:
 
 
 def called(tx: Transaction, text: str, limit: int) -> list[EntitySummary]:
-    """The entities with this whole name, alias or gazetteer id, in any case. Only a name like "IT" takes a scan."""
+    """The entities with this whole name, alias, surname or gazetteer id. Only a name like "IT" takes a scan."""
     if not indexed_words(text):
         return entities.search(tx, text, limit, whole=True)
     rows = tx.run("search/called", query=_quoted(text), text=text, limit=limit)

@@ -217,7 +217,7 @@ class EntitySummary(Displayed, msgspec.Struct, frozen=True):
 
 
 class Suggestion(msgspec.Struct, frozen=True):
-    """Two entities that may be one, or one that may be two."""
+    """Two entities that may be one, or one that may be two. A merge would be of the first into the second."""
 
     action: Literal["merge", "split"]
     entities: tuple[EntitySummary, ...]
@@ -284,4 +284,4 @@ class ImportReport(msgspec.Struct, frozen=True):
     half_matched: int | None = None
     """The other rows that name an entity: only one, or two that are ambiguous or of the wrong types."""
     decisions: int = 0
-    """For exported work: the merges, splits and renames. `rows` counts its labels."""
+    """For exported work: the decisions about entities. `rows` counts its labels."""

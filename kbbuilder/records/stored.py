@@ -85,7 +85,7 @@ class Verdict(msgspec.Struct, frozen=True):
 
 
 def decision_id(kind: str, entity: str) -> str:
-    """An entity has at most one merge and one rename."""
+    """An entity has at most one merge, one rename and one retype."""
     return digest(kind, entity)
 
 
@@ -93,10 +93,12 @@ class Decision(msgspec.Struct, frozen=True):
     """A person's word on an entity. It is kept, and applied again, whatever happens to the documents."""
 
     kb_id: str
-    kind: Literal["merge", "split", "rename"]
+    kind: Literal["merge", "split", "rename", "retype"]
     entity: str
     summary: str
     into: str | None = None
     """The entity that takes its mentions: all of them for a merge, those in `documents` for a split."""
     documents: tuple[str, ...] = ()
     name: str | None = None
+    type: str | None = None
+    """What its mentions are read as from now on: after a retype, or a merge into another sort of thing."""

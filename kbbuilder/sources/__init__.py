@@ -8,6 +8,7 @@ from kbbuilder.sources.knowledge_files import (
     read_gazetteer,
     read_known_facts,
     read_labelled,
+    read_merges,
     read_work,
 )
 from kbbuilder.sources.metadata import metadata_from
@@ -25,6 +26,7 @@ __all__ = [
     "read_gazetteer",
     "read_known_facts",
     "read_labelled",
+    "read_merges",
     "read_work",
     "source_of",
     "storable",

@@ -35,7 +35,9 @@ def work_lines(text: str) -> Iterator[LabelLine | DecisionLine]:
 def _fault(line: LabelLine | DecisionLine) -> str | None:
     if isinstance(line, LabelLine):
         return None if are_spans(line.sentence, line.head, line.tail) else "its head or tail is outside its sentence"
-    ids = [line.kb_id, line.entity, *line.documents, *([] if line.kind == "rename" else [line.into or ""])]
+    ids = [line.kb_id, line.entity, *line.documents, *([] if line.kind in ("rename", "retype") else [line.into or ""])]
     if not all(map(_ID.fullmatch, ids)):
         return f"an id of this {line.kind} is missing or damaged"
+    if line.kind == "retype" and not (line.type or "").strip():
+        return "it gives no type"
     return "it renames to nothing" if line.kind == "rename" and not (line.name or "").strip() else None

@@ -56,6 +56,28 @@ def read_answers(path: str | Path) -> list[answers.Answered]:
         return [item for table in tables for item in _each(table, answers.answered) if item]
 
 
+def read_merges(path: str | Path) -> dict[str, tuple[str, str]]:
+    """By its place in the file, each entity and the one to merge it into. It may be what `entity suggest` printed."""
+    with _named(path):
+        merges = {}
+        for table in _tables(path, {"entity": ("entity", "entities"), "into": ("into", "entities")}):
+            sheet = f"{table.sheet}, " if table.sheet else ""
+            rows = zip(table.rows, _each(table, _merge), strict=True)
+            merges |= {f"{path}: {sheet}{row.place}": pair for row, pair in rows if pair}
+        return merges
+
+
+def _merge(_: Table, row: Row) -> tuple[str, str] | None:
+    match row.cells:
+        case {"action": "split"}:
+            return None
+        case {"entities": [{"kb_id": str(entity)}, {"kb_id": str(into)}]}:
+            return entity, into
+    if empty := [column for column in ("entity", "into") if not row.string(column)]:
+        raise InputError(f"it has no {' or '.join(map(repr, empty))}")
+    return row.string("entity"), row.string("into")
+
+
 def read_work(path: str | Path) -> list[LabelLine | DecisionLine]:
     with _named(path):
         return list(exported_work.work_lines(decode(read_bytes(file_at(path).path))))

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from kbbuilder.records import Document
 
 TEXTS = {
@@ -58,6 +60,92 @@ def test_a_new_name_survives_reingestion(kb, add, triples):
     kb.remove("a")
     add(a=TEXTS["a"])
     assert triples(entity="nidaros") == triples(entity="Trondheim") == {("Ingrid Solberg", "born_in", "Nidaros")}
+
+
+def misread(kb, configure, *rows):
+    """Has a gazetteer give these names their types and spans, as another model might."""
+    (kb.folder / "names.csv").write_text("\n".join(["name,type", *rows]))
+    configure('[text]\ngazetteer = "names.csv"')
+
+
+def test_facts_follow_a_new_type_which_lasts_and_can_be_undone(cli, kb, add, triples, snapshot, wipe, tmp_path):
+    texts = {"a": "Halden Marine Inc. is headquartered in Bergen.", "b": TEXTS["a"]}
+    add(**texts)
+    before, facts = snapshot(), triples()
+    assert len(facts) == 2
+    cli("entity", "retype", "Halden Marine", "person")
+    decision = kb.retype_entity("Ingrid Solberg", "company")
+    assert [kb.find_entity(name).type for name in ("Halden Marine", "Ingrid Solberg")] == ["PERSON", "ORG"]
+    assert facts.isdisjoint(triples())
+    retyped = snapshot()
+    kb.export_decisions(tmp_path / "decisions.jsonl")
+    wipe()
+    kb.import_file(tmp_path / "decisions.jsonl")
+    add(**texts)
+    assert snapshot() == retyped
+    kb.undo(decision.kb_id)
+    kb.undo(kb.retype_entity("Halden Marine", "ORG").kb_id)
+    assert snapshot() == before
+    assert "the types are CONCEPT, EVENT" in cli("entity", "retype", "Bergen", "DATE", status=1).stderr
+
+
+def test_a_company_that_was_read_as_a_person_gains_its_facts(kb, add, triples, configure):
+    misread(kb, configure, "Halden Marine Inc.,PERSON")
+    add(a="Halden Marine Inc. is headquartered in Bergen.", b="Halden Marine Inc. is headquartered in Oslo.")
+    assert not triples("headquartered_in")
+    kb.retype_entity("Halden Marine", "ORG")
+    split = kb.split_entity("Halden Marine", ["b"])
+    assert {tail for _, _, tail in triples("headquartered_in")} == {"Bergen", "Oslo"}
+    kb.retype_entity(split.entity, "PERSON")
+    assert {tail for _, _, tail in triples("headquartered_in")} == {"Oslo"}
+
+
+@pytest.mark.parametrize("interrupted", [False, True])
+def test_decisions_follow_entities_whose_ids_and_spans_change(
+    kb, add, triples, configure, snapshot, wipe, tmp_path, monkeypatch, interrupted
+):
+    texts = {
+        "old": "Tidewell Engines Inc. is headquartered in Leeds.",
+        "new": "Priya Raman founded Brightwater Propulsion Inc.",
+        "one": "Daniel Okafor was born in Lagos.",
+        "two": "Daniel Okafor was born in Toronto.",
+    }
+    misread(kb, configure, "Tidewell,PERSON", "Brightwater,ORG", "Okafor,PERSON", "Leeds,GPE")
+    add(**texts)
+    kb.merge_entities("Tidewell", "Brightwater")
+    kb.rename_entity("Brightwater", "Brightwater Group")
+    kb.split_entity("Okafor", ["two"], "Daniel Okafor (painter)")
+    kb.retype_entity("Leeds", "LOC")
+    ids = {each.entity for each in kb.decisions()}
+    configure("")
+    if interrupted:
+        with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+            patch.setattr("kbbuilder.graph.heirs.inherit", lambda _: 1 / 0)
+            kb.extract()
+    kb.extract()
+    assert len(ids - {each.entity for each in kb.decisions()}) == 4
+    assert triples() >= {
+        ("Brightwater Group", "headquartered_in", "Leeds"),
+        ("Brightwater Group", "founded_by", "Priya Raman"),
+        ("Daniel Okafor", "born_in", "Lagos"),
+        ("Daniel Okafor (painter)", "born_in", "Toronto"),
+    }
+    assert kb.find_entity("Leeds").type == "LOC"
+    followed = snapshot()
+    kb.export_decisions(tmp_path / "decisions.jsonl")
+    wipe()
+    add(**texts)
+    kb.import_file(tmp_path / "decisions.jsonl")
+    assert snapshot() == followed
+
+
+def test_a_decision_does_not_spread_to_a_better_known_entity(cli, kb, add, configure):
+    misread(kb, configure, "in Bergen,GPE")
+    add(a="Priya Raman lives in Bergen.", b="Ingrid Solberg left Bergen.", c="Owen Pryce visited Bergen.")
+    kb.rename_entity("in Bergen", "Bergen County")
+    configure("")
+    assert "rename in Bergen to Bergen County, was not carried over" in cli("extract").stderr
+    assert [(each.name, each.documents) for each in kb.search_entities("Bergen")] == [("Bergen", 3)]
 
 
 def test_likely_duplicates_are_suggested_not_merged(cli, add):

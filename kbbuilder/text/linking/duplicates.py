@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
-from itertools import combinations
+from itertools import combinations, product
 
 from kbbuilder.english import well_known
 from kbbuilder.english.name_lexicon import GROUPS, PERSON, PLACES, TRADES, realm
@@ -67,9 +67,39 @@ def likely_duplicates(entities: Iterable[Entity]) -> Iterator[tuple[str, str, fl
         yield *pair, *found[pair]
 
 
+def partial_names(entities: Iterable[Entity]) -> Iterator[tuple[str, str]]:
+    """Pairs of ids where the first name starts or ends the second, as "Ferrovial" ends "Grupo Ferrovial"."""
+    profiles = [_Profile(entity) for entity in entities if entity.type not in VALUES]
+    whole: dict[tuple[str, ...], list[_Profile]] = defaultdict(list)
+    longer: dict[tuple[str, ...], list[_Profile]] = defaultdict(list)
+    for profile in profiles:
+        whole[profile.core].append(profile)
+    for profile in profiles:
+        core = profile.core
+        for part in {part for at in range(1, len(core)) for part in (core[:at], core[at:])} & whole.keys():
+            longer[part].append(profile)
+    for part, fuller in longer.items():
+        if max(len(fuller), len(whole[part])) <= MAX_BLOCK and not TRADES.issuperset(part):
+            pairs = product(whole[part], fuller)
+            yield from ((short.entity.kb_id, full.entity.kb_id) for short, full in pairs if _may_shorten(short, full))
+
+
+def _may_shorten(short: _Profile, full: _Profile) -> bool:
+    types = {short.entity.type, full.entity.type} - {UNKNOWN}
+    if _are_told_apart(short, full) or well_known.look_up(short.name) or types & {*GROUPS, *PLACES}:
+        return False
+    if full.entity.type == PERSON:  # Words before a name may be a title. Those after it, as "II", make another person.
+        return len(short.core) > 1 and full.core[-len(short.core) :] == short.core
+    return short.entity.type != PERSON or len(short.core) == 1
+
+
+def _are_told_apart(one: _Profile, other: _Profile) -> bool:
+    return bool((one.qualifier and other.qualifier) or (one.entity.external_id and other.entity.external_id))
+
+
 def _compare(one: _Profile, other: _Profile) -> tuple[float, str] | None:
     types = {one.entity.type, other.entity.type}
-    if (one.qualifier and other.qualifier) or (one.entity.external_id and other.entity.external_id):
+    if _are_told_apart(one, other):
         return None
     if "".join(one.core) == "".join(other.core):
         return _same_name(one, other, types)
@@ -97,6 +127,8 @@ def _same_name(one: _Profile, other: _Profile, types: set[str]) -> tuple[float, 
         return 0.9, "same name, spaced differently"
     if len(types) > 1:
         return (0.4 if well_known.look_up(one.name) else 0.8), "same name, another type"
+    if one.name == other.name and PERSON not in types:
+        return 0.8, "same name and type"
     return 0.35, "same short name in different documents"
 
 

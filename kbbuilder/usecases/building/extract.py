@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from msgspec.structs import replace
 
 from kbbuilder.errors import UsageError
-from kbbuilder.graph import Database, arcs, documents, ingestion, labelling, neighbours, pending, verdicts
+from kbbuilder.graph import Database, arcs, documents, heirs, ingestion, labelling, neighbours, pending, verdicts
 from kbbuilder.records import Document, Neighbourhood, Refusal
 from kbbuilder.records.results import ExtractReport
 from kbbuilder.records.stamps import ARCS, PARSE, Stamp, extractors_in, lacks
@@ -93,7 +93,7 @@ class Extraction:
 
     def _prepare(self) -> bool:
         arcs.complete(self._database)
-        return self._reparse() or self._relink()
+        return self._reparse() or self._relink() or self._move_decisions()
 
     def _pending(self, test: Callable[[Stamp], bool]) -> dict[str, int]:
         """Shuffled, so that two workers seldom take up the same document."""
@@ -126,6 +126,14 @@ class Extraction:
             self._database.write(ingestion.refresh, parsed)
             progress.advance(len(batch), sum(len(document.text) for document in batch))
         return bool(sizes)
+
+    def _move_decisions(self) -> bool:
+        if not self._database.read(heirs.are_counted):
+            return False
+        for decision in self._database.write(heirs.inherit):
+            advice = "Its mentions now belong to another entity. Decide again if that needs it too"
+            log.warning("The decision %s, to %s, was not carried over. %s", decision.kb_id, decision.summary, advice)
+        return True
 
     def _relink(self) -> bool:
         sizes = self._pending(lambda stamp: ARCS not in stamp)

@@ -146,7 +146,7 @@ def _orphaned_decisions(tx: Transaction) -> list[Decision]:
         each
         for each in decided
         if not stored.keys() >= {*each.documents}
-        or (each.kind == "rename" and not present[each.entity])
+        or (each.kind in ("rename", "retype") and not present[each.entity])
         or (each.kind == "merge" and each.kb_id not in applied)
     ]
 

@@ -14,7 +14,7 @@ from kbbuilder.records.documents import Metadata
 from kbbuilder.records.qualifiers import is_date
 from kbbuilder.records.results import Explanation, Fact, FactStatus
 from kbbuilder.sources import source_of
-from kbbuilder.usecases.querying.entity_lookup import find
+from kbbuilder.usecases.querying.entity_lookup import best_known
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +89,7 @@ def explain(
     """Explain the fact with the id `head`, or those about an entity, believed or not."""
     if relation is None and tail is None and (found := database.read(facts.explain, [head], MAX_GROUNDS)):
         return found
-    others, name, ones = entity_ids(database, tail), declared(config, relation), entity_ids(database, head)
+    name, ones, others = declared(config, relation), entity_ids(database, head), entity_ids(database, tail)
     if ones and others:
         ids = database.read(facts.rank_between, ones, name, others, limit)
     else:
@@ -101,7 +101,7 @@ def explain(
 
 
 def entity_ids(database: Database, name: str | None) -> list[str] | None:
-    return None if name is None else [entity.kb_id for entity in database.read(find, name)]
+    return None if name is None else [best_known(database, name).kb_id]
 
 
 def declared(config: Config, relation: str | None) -> str | None:

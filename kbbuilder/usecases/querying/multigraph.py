@@ -9,7 +9,7 @@ from kbbuilder.graph import Database, Transaction, entities, multigraph
 from kbbuilder.graph.multigraph import Direction, Reach
 from kbbuilder.records.multigraph import GraphArc, Subgraph
 from kbbuilder.records.results import EntitySummary
-from kbbuilder.usecases.querying.entity_lookup import find_one
+from kbbuilder.usecases.querying.entity_lookup import best_known
 from kbbuilder.usecases.querying.fact_lookup import declared
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ class Multigraph:
         return Reach(self._id(entity), declared(self._config, relation), direction, unlabelled, self._symmetric)
 
     def _id(self, entity: EntityLike) -> str:
-        return self._database.read(find_one, entity).kb_id if isinstance(entity, str) else entity.kb_id
+        return best_known(self._database, entity).kb_id if isinstance(entity, str) else entity.kb_id
 
     # Subgraphs
 

@@ -11,7 +11,7 @@ from kbbuilder.records.results import EntitySummary
 from kbbuilder.records.search import FoundSentence, SearchResult
 from kbbuilder.text.gazetteer import Gazetteer
 from kbbuilder.text.pieces import pieces
-from kbbuilder.usecases.querying.entity_lookup import lookup
+from kbbuilder.usecases.querying.entity_lookup import answering_to
 
 SPARE_DOCUMENTS = 200
 """How many more documents than sentences wanted are read, since one can hold all the words in no one sentence."""
@@ -28,7 +28,7 @@ def search_text(database: Database, text: str, limit: int) -> SearchResult:
 
 
 def _entities(tx: Transaction, text: str, limit: int) -> tuple[EntitySummary, ...]:
-    found = lookup(tx, [text])[text] + search.called(tx, text, limit) + search.names(tx, text, limit)
+    found = answering_to(tx, text) + search.names(tx, text, limit)
     return tuple(dict.fromkeys(found))[:limit]
 
 

@@ -1,49 +1,66 @@
-"""People's decisions about entities, and suggestions for them."""
+"""People's decisions about entities."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from kbbuilder.config import Config
+from kbbuilder.english.name_lexicon import GROUPS, GUESSES, realm
 from kbbuilder.errors import InputError
-from kbbuilder.graph import Database, Transaction, decisions, documents, entities
-from kbbuilder.records import Entity, digest
+from kbbuilder.graph import Transaction, decisions, documents, entities
+from kbbuilder.records import CONCEPT, UNKNOWN, VALUES, digest
 from kbbuilder.records.ids import NAME_ID_LENGTH
-from kbbuilder.records.results import EntitySummary, Suggestion
+from kbbuilder.records.results import EntitySummary
 from kbbuilder.records.stored import Decision, decision_id
 from kbbuilder.sources import source_of
-from kbbuilder.text.linking import likely_duplicates
+from kbbuilder.sources.entity_types import built_in_type
 from kbbuilder.usecases.building.remove import Directory
-from kbbuilder.usecases.querying.entity_lookup import find_one, lookup
+from kbbuilder.usecases.querying.entity_lookup import answering_to, find_one
+
+MAX_FAULTS_SHOWN = 20
 
 
 def search(tx: Transaction, text: str, limit: int) -> list[EntitySummary]:
-    return list(dict.fromkeys(lookup(tx, [text])[text] + entities.search(tx, text, limit, whole=False)))[:limit]
-
-
-def suggest(database: Database, limit: int) -> list[Suggestion]:
-    by_id = {entity.kb_id: entity for entity in database.read(entities.every)}
-    parted = {frozenset((each.entity, each.into)) for each in database.read(decisions.every) if each.kind == "split"}
-    records = (Entity(e.kb_id, e.name, e.type, e.aliases, e.value, e.external_id) for e in by_id.values())
-    suggestions = [
-        Suggestion("merge", (by_id[one], by_id[other]), score, reason)
-        for one, other, score, reason in likely_duplicates(records)
-        if frozenset((one, other)) not in parted
-    ]
-    for kb_id, dates in database.read(entities.clashing_births).items():
-        reason = "born on " + "; but on ".join(f"{date} in {', '.join(ids[:3])}" for date, ids in dates.items())
-        # Dates from the same documents are a misreading, and a split cannot mend it.
-        if kb_id in by_id and len({tuple(ids) for ids in dates.values() if ids}) > 1:
-            suggestions.append(Suggestion("split", (by_id[kb_id],), 1.0, reason))
-    suggestions.sort(key=lambda each: (-each.score, -min(entity.documents for entity in each.entities)))
-    return suggestions[:limit]
+    return list(dict.fromkeys(answering_to(tx, text) + entities.search(tx, text, limit, whole=False)))[:limit]
 
 
 def merge(tx: Transaction, name: str, into: str) -> Decision:
-    entity, target = find_one(tx, name), find_one(tx, into)
-    if entity == target:
+    decision = _merging(tx, name, into)
+    if decision.entity == decision.into:
         raise InputError(f"{name!r} and {into!r} are one entity already")
-    summary = f"merge {entity.name} ({entity.type}) into {target.name} ({target.type})"
-    decision = Decision(decision_id("merge", entity.kb_id), "merge", entity.kb_id, summary, target.kb_id)
     decisions.record(tx, decision)
     return decision
+
+
+def merge_all(tx: Transaction, pairs: Mapping[str, tuple[str, str]]) -> list[Decision]:
+    """All or nothing. A pair's key says where it was given. Two that are one entity already are passed over."""
+    made: dict[str, Decision] = {}
+    faults = []
+    for place, (name, into) in pairs.items():
+        try:
+            decision = _merging(tx, name, into)
+        except InputError as error:
+            faults.append(f"{place}: {error}")
+            continue
+        ends = decisions.Resolver(tx, [decision.entity, decision.into or ""])
+        if ends.follow(decision.entity, "")[0] == ends.follow(decision.into or "", "")[0]:
+            continue
+        if earlier := made.get(decision.entity):
+            faults.append(f"{place}: an entity can be merged into only one, and an earlier row would {earlier.summary}")
+        else:
+            made[decision.entity] = decision
+            decisions.record(tx, decision)
+    if faults:
+        more = [f"and {len(faults) - MAX_FAULTS_SHOWN:,} more"] * (len(faults) > MAX_FAULTS_SHOWN)
+        raise InputError("\n  ".join(["nothing was merged:", *faults[:MAX_FAULTS_SHOWN], *more]))
+    return list(made.values())
+
+
+def _merging(tx: Transaction, name: str, into: str) -> Decision:
+    entity, target = find_one(tx, name, besides=into), find_one(tx, into, besides=name)
+    summary = f"merge {entity.name} ({entity.type}) into {target.name} ({target.type})"
+    types = {entity.type, target.type}
+    was_misread = len({*map(realm, types)}) > 1 and types.isdisjoint({UNKNOWN, *GROUPS, *VALUES})
+    kind = target.type if was_misread else None
+    return Decision(decision_id("merge", entity.kb_id), "merge", entity.kb_id, summary, target.kb_id, type=kind)
 
 
 def split(tx: Transaction, name: str, ids: Sequence[str], new_name: str | None) -> Decision:
@@ -68,6 +85,8 @@ def split(tx: Transaction, name: str, ids: Sequence[str], new_name: str | None) 
     summary = f"split {entity.name} ({entity.type}) in {', '.join(sorted(chosen.values())[:5])}"
     decision = Decision(kb_id, "split", entity.kb_id, summary, into, tuple(sorted(chosen)))
     decisions.record(tx, decision)
+    if decision_id("retype", entity.kb_id) in taken:
+        decisions.record(tx, _retyping(into, entity.name, entity.type))
     if new_name is not None:
         decisions.record(tx, _renaming(into, entity.name, new_name))
     return decision
@@ -87,6 +106,24 @@ def _renaming(entity: str, name: str, new_name: str) -> Decision:
     return Decision(
         decision_id("rename", entity), "rename", entity, f"rename {name} to {new_name}", name=new_name.strip()
     )
+
+
+def retype(tx: Transaction, config: Config, name: str, written: str) -> Decision:
+    entity = find_one(tx, name)
+    if entity.type in VALUES:
+        raise InputError(f"{entity.name} is a {entity.type}, not a name, so its type cannot be changed")
+    declared = {kind for relation in config.relations.values() for kind in (*relation.head, *relation.tail)}
+    known = {kind.upper(): kind for kind in sorted({*GUESSES, CONCEPT, *declared, *entities.types(tx)} - {*VALUES})}
+    kind = known.get(written.strip().upper()) or known.get(built_in_type(written, ()))
+    if kind is None:
+        raise InputError(f"a name cannot have the type {written!r}; the types are {', '.join(known.values())}")
+    decision = _retyping(entity.kb_id, entity.name, kind)
+    decisions.record(tx, decision)
+    return decision
+
+
+def _retyping(entity: str, name: str, kind: str) -> Decision:
+    return Decision(decision_id("retype", entity), "retype", entity, f"retype {name} as {kind}", type=kind)
 
 
 def undo(tx: Transaction, kb_id: str) -> Decision:

@@ -101,11 +101,9 @@ def _decide(tx: Transaction, decided: Sequence[Decision]) -> None:
         old = stored.get(decision.kb_id)
         if old == decision:
             continue
-        if decision.kind == "merge" and decision.into:
-            # Two people may have merged the same two entities, each the other way round.
-            steps = decisions.Resolver(tx, [decision.into]).follow(decision.into, "")[1]
-            if any(step.into == decision.entity for step in steps):
-                continue
+        # Two people may have merged the same two entities, each the other way round.
+        if decisions.is_circular(tx, decision):
+            continue
         if old:
             decisions.revoke(tx, old)
         decisions.record(tx, decision)

@@ -1,0 +1,2 @@
+MATCH (root:KbRoot {kb_id: $root})
+RETURN root.heirs AS heirs
