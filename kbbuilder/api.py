@@ -22,6 +22,7 @@ from kbbuilder.records.results import (
     Explanation,
     ExtractReport,
     Fact,
+    FoundMention,
     ImportReport,
     IngestReport,
     Prediction,
@@ -43,7 +44,7 @@ from kbbuilder.server import Address
 from kbbuilder.sources import ReadOptions, read, read_merges
 from kbbuilder.usecases.building import jobs
 from kbbuilder.usecases.building.dry_run import plan_removal
-from kbbuilder.usecases.building.predict import predict
+from kbbuilder.usecases.building.predict import predict, predict_mentions
 from kbbuilder.usecases.building.spool import temporary_space
 from kbbuilder.usecases.discovery.adopt import adopt
 from kbbuilder.usecases.discovery.discover import Discovery
@@ -212,16 +213,8 @@ class KnowledgeBase:
         on_refusal: Callable[[Refusal], None] | None = None,
     ) -> Iterator[Prediction]:
         """What the extractors find in these files, with no database. Without `on_refusal`, a refusal is an error."""
-        refuse = on_refusal or _raise
-
-        def documents() -> Iterator[Document]:
-            for item in read(_listed(paths), options or ReadOptions()):
-                if isinstance(item, Refusal):
-                    refuse(item)
-                elif isinstance(item, Document):
-                    yield item
-
-        return self.predict_documents(documents(), min_confidence=min_confidence, on_refusal=refuse)
+        documents = _documents_in(paths, options, on_refusal)
+        return self.predict_documents(documents, min_confidence=min_confidence, on_refusal=on_refusal)
 
     def predict_documents(
         self,
@@ -231,10 +224,30 @@ class KnowledgeBase:
         on_refusal: Callable[[Refusal], None] | None = None,
     ) -> Iterator[Prediction]:
         """`predict` for documents or plain strings."""
+        return self._predicted(lambda pool, texts: predict(pool, texts, min_confidence), documents, on_refusal)
+
+    def predict_mentions(
+        self, paths: Paths, options: ReadOptions | None = None, *, on_refusal: Callable[[Refusal], None] | None = None
+    ) -> Iterator[FoundMention]:
+        """Every mention in these files, in reading order, with its type and entity. It needs no database."""
+        return self.mentions_in(_documents_in(paths, options, on_refusal), on_refusal=on_refusal)
+
+    def mentions_in(
+        self, documents: Iterable[Document | str], *, on_refusal: Callable[[Refusal], None] | None = None
+    ) -> Iterator[FoundMention]:
+        """`predict_mentions` for documents or plain strings."""
+        return self._predicted(predict_mentions, documents, on_refusal)
+
+    def _predicted(
+        self,
+        work: Callable[[WorkerPool, Iterable[Document]], Iterator[T | Refusal]],
+        documents: Iterable[Document | str],
+        on_refusal: Callable[[Refusal], None] | None,
+    ) -> Iterator[T]:
         texts = [documents] if isinstance(documents, str) else documents
         records = (Document.of_text(text) if isinstance(text, str) else text for text in texts)
         with self._pool() as pool, temporary_space():
-            for result in predict(pool, records, min_confidence):
+            for result in work(pool, records):
                 if isinstance(result, Refusal):
                     (on_refusal or _raise)(result)
                 else:
@@ -504,6 +517,16 @@ class KnowledgeBase:
 
 def _listed(paths: Paths) -> list[str]:
     return [os.fspath(paths)] if isinstance(paths, str | os.PathLike) else [os.fspath(path) for path in paths]
+
+
+def _documents_in(
+    paths: Paths, options: ReadOptions | None, on_refusal: Callable[[Refusal], None] | None
+) -> Iterator[Document]:
+    for item in read(_listed(paths), options or ReadOptions()):
+        if isinstance(item, Refusal):
+            (on_refusal or _raise)(item)
+        elif isinstance(item, Document):
+            yield item
 
 
 def _raise(refusal: Refusal) -> None:

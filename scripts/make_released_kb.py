@@ -53,6 +53,13 @@ DOCUMENTS = {
     "label-yes": "Without Fenwick Glass Inc., the ferries of Halden Marine Inc. would have no windows.",
     "label-no": "Northgate Freight Inc. supplies Pellam Tools Inc. with endless trouble.",
     "answer-no": "Kestrel Aviation Inc. supplies Aldous Cables Inc. with excuses.",
+    # The release cuts or types a name in each of these as later ones do not.
+    "mistyped": "Martin Harlow is headquartered in Leeds and makes aircraft.",
+    "successor": "Harlow Aerospace Inc. is headquartered in Glasgow.",
+    "cut": "Tomas Berg joined the Alliance for Ferries and Bridges in 2004.",
+    "titled-1": "Sheikh Omar Haddad was born in Tunis.",
+    "titled-2": "Sheikh Omar Haddad was born in Cairo.",
+    "answer-titled": "Grandmaster Eva Lind was born in Oslo.",
 }
 
 FIRMS = [
@@ -96,6 +103,12 @@ def fill(kb: KnowledgeBase) -> None:
     kb.rename_entity("Voltara Batteries", "Voltara Energy")
     review = kb.review("supplies", audit=True)
     next(question for question in review if question.document == "answer-no")
+    review.answer("reject")
+    kb.merge_entities("Harlow Aerospace", "Martin Harlow")
+    kb.rename_entity("Alliance for Ferries", "Ferry Alliance")
+    kb.split_entity("Sheikh Omar Haddad", ["titled-2"], "Omar Haddad (poet)")
+    review = kb.review("born_in", audit=True)
+    next(question for question in review if question.document == "answer-titled")
     review.answer("reject")
     kb.extract()
 

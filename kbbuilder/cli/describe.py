@@ -13,6 +13,7 @@ from kbbuilder.records.results import (
     Explanation,
     ExtractReport,
     Fact,
+    FoundMention,
     Ground,
     ImportReport,
     IngestReport,
@@ -105,6 +106,11 @@ def prediction(found: Prediction) -> str:
     ]
     head, tail = found.head.entity or found.head.text, found.tail.entity or found.tail.text
     return f"{_triple(head, found.relation, tail, found.confidence, marks)}\n      “{one_line(found.sentence)}”"
+
+
+def mention(found: FoundMention) -> str:
+    parts = f"{found.document}:{found.start}-{found.end}", f"“{found.text}”", found.type, found.entity or "(unresolved)"
+    return "  ".join(map(one_line, parts))
 
 
 def _counts(status: Status) -> str:

@@ -134,14 +134,20 @@ def worker(kb: "KnowledgeBase", extractor: str | None, interval: float) -> None:
 @click.command()
 @paths_argument
 @confidence_option
+@click.option("--mentions", is_flag=True, help="Show every mention, with its type and entity, instead of relations.")
 @workers_option
 @with_kb
 @read_options
-def predict(kb: "KnowledgeBase", paths: tuple[str, ...], options: "ReadOptions", min_confidence: float | None) -> None:
+def predict(
+    kb: "KnowledgeBase", paths: tuple[str, ...], options: "ReadOptions", min_confidence: float | None, mentions: bool
+) -> None:
     """Show what the extractors find in a text, with no database."""
     refused: list[Refusal] = []
-    found = kb.predict(paths, options, min_confidence=min_confidence, on_refusal=refused.append)
-    emit(found if wants_json() else _once_a_sentence(found), describe.prediction, "Nothing found.")
+    if mentions:
+        emit(kb.predict_mentions(paths, options, on_refusal=refused.append), describe.mention, "Nothing found.")
+    else:
+        found = kb.predict(paths, options, min_confidence=min_confidence, on_refusal=refused.append)
+        emit(found if wants_json() else _once_a_sentence(found), describe.prediction, "Nothing found.")
     finish(refused)
 
 

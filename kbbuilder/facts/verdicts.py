@@ -10,7 +10,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from kbbuilder.config import Relation
-from kbbuilder.records import Arc, Label, Mention, Sentence
+from kbbuilder.records import VALUES, Arc, Label, Mention, Sentence
 from kbbuilder.records.stored import Span, Verdict
 from kbbuilder.records.wording import in_letters
 
@@ -55,21 +55,24 @@ def placed(sentence: Sentence, verdicts: tuple[Verdict, ...]) -> list[tuple[Verd
     places = [(each, in_letters(sentence.text, (each.start - origin, each.end - origin))) for each in sentence.mentions]
     found = []
     for verdict in verdicts:
-        heads, tails = (_marked(in_letters(verdict.sentence, span), places) for span in (verdict.head, verdict.tail))
+        heads = _marked(in_letters(verdict.sentence, verdict.head), verdict.head_type, places)
+        tails = _marked(in_letters(verdict.sentence, verdict.tail), verdict.tail_type, places)
         found += [(verdict, head, tail) for head in heads for tail in tails]
     return found
 
 
-def _marked(span: Span, places: Iterable[tuple[Mention, Span]]) -> list[Mention]:
-    """The mention that a span marks: people draw boundaries their own way, so the one that it overlaps most.
+def _marked(span: Span, kind: str | None, places: Iterable[tuple[Mention, Span]]) -> list[Mention]:
+    """The mention that a span marks. People and models draw boundaries their own way, so it need only overlap.
 
-    A "they" for several is a mention of each.
+    "Prime Minister Roe" marks the name, although the title is longer. A "they" for several is a mention of each.
     """
     start, end = span
-    shares = {
-        mention: (min(end, last) - max(start, first)) / (max(end, last) - min(start, first))
-        for mention, (first, last) in places
-        if max(start, first) < min(end, last)
-    }
+
+    def fit(mention: Mention, first: int, last: int) -> tuple[bool, bool, bool, float]:
+        share = (min(end, last) - max(start, first)) / (max(end, last) - min(start, first))
+        is_name_within = mention.type not in VALUES and kind not in VALUES and start <= first and last <= end
+        return share == 1, mention.type == kind, is_name_within, share
+
+    shares = {each: fit(each, first, last) for each, (first, last) in places if max(start, first) < min(end, last)}
     best = max(shares, key=shares.__getitem__, default=None)
     return [each for each in shares if best and (each is best or (each.member and each.start == best.start))]

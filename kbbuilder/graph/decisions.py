@@ -58,11 +58,11 @@ def every(tx: Transaction) -> list[Decision]:
 
 
 def is_circular(tx: Transaction, decision: Decision) -> bool:
-    """Whether it merges an entity into one that is, or was merged into, that entity."""
+    """Whether it merges an entity into one that was merged into it."""
     if decision.kind != "merge" or not decision.into:
         return False
     steps = Resolver(tx, [decision.into]).follow(decision.into, "")[1]
-    return decision.entity in (decision.into, *(step.into for step in steps))
+    return any(step.into == decision.entity for step in steps)
 
 
 def write(tx: Transaction, decision: Decision) -> None:

@@ -6,15 +6,17 @@ transaction that replaces its parse, and the decisions move once all are, so nei
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 import msgspec
 from msgspec.structs import replace
 
 from kbbuilder.graph import decisions, documents, entities
+from kbbuilder.graph.documents import State
 from kbbuilder.graph.transaction import ROOT, Transaction
 from kbbuilder.records import VALUES, Entity, Mention, Parse
 from kbbuilder.records.ids import NAME_ID_LENGTH
+from kbbuilder.records.stamps import PARSE
 from kbbuilder.records.stored import Decision, Parsed, decision_id
 
 Tally = dict[str, Counter[str]]
@@ -24,52 +26,55 @@ _NEARBY = 4
 """So many of the mentions that start before a span's end may overlap it."""
 
 
-def count(tx: Transaction, batch: Sequence[Parsed]) -> None:
-    """Call this before these parses replace the stored ones."""
+def count(tx: Transaction, stored: Mapping[str, State], parsed: Iterable[Parsed]) -> None:
+    """Call this before these parses replace the stored ones. Only those that another analysis made are counted."""
+    batch = [p for p in parsed if (was := stored.get(p.document.kb_id)) and was.stamp[PARSE] != p.analysis_version]
     if not (batch and (decided := decisions.every(tx))):
         return
-    watched = {entity for each in decided for entity in (each.entity, each.into)}
+    watched = {entity for each in decided for entity in (each.entity, each.into) if entity}
     splits = defaultdict(list)
     for split in decided:
         for document in split.documents:
             splits[document, split.entity].append(split.kb_id)
-    tally, new = _tally(tx), {each.document.kb_id: each.parse for each in batch}
+    tally, new = _tally(tx), {each.document.kb_id: each for each in batch}
     for old in documents.parses(tx, list(new)):
         document = old.document.kb_id
-        for entity in old.parse.entities:
-            if entity.kb_id in watched and (heir := in_place_of(entity, old.parse, new[document])):
-                for key in (entity.kb_id, *splits[document, entity.kb_id]):
-                    tally.setdefault(key, Counter())[heir] += 1
+        for entity, heir in _heirs(old, new[document], watched):
+            for key in (entity, *splits[document, entity]):
+                tally.setdefault(key, Counter())[heir] += 1
     tx.run("decisions/set_heirs", root=ROOT, heirs=msgspec.json.encode(tally).decode() if tally else None)
 
 
-def in_place_of(entity: Entity, old: Parse, new: Parse) -> str | None:
-    """The entity of the new parse that covers most of the words that named this one, or else that has its name."""
-    alike = {each.kb_id: each for each in new.entities if (each.type in VALUES) == (entity.type in VALUES)}
-    if entity.kb_id in alike:
-        return entity.kb_id
-    names = [mention for mention in _names(new) if mention.entity in alike]
-    shared: Counter[str] = Counter()
-    for was in _names(old):
-        if was.entity == entity.kb_id:
+def _heirs(old: Parsed, new: Parsed, watched: Container[str]) -> Iterator[tuple[str, str]]:
+    """For each watched entity, the one that now covers most of the words that named it, or else has its name."""
+    before, now = ({each.kb_id: each for each in one.parse.entities} for one in (old, new))
+    names = _names(new.parse) if new.document.text == old.document.text else []
+    shared: dict[str, Counter[str]] = defaultdict(Counter)
+    for was in _names(old.parse):
+        if was.entity and was.entity in watched:
             stop = bisect_left(names, was.end, key=lambda mention: mention.start)
-            for now in names[max(0, stop - _NEARBY) : stop]:
-                shared[now.entity or ""] += max(0, min(was.end, now.end) - max(was.start, now.start))
-    if +shared:
-        return max(sorted(shared), key=shared.__getitem__)
-    # A parse may lack the mentions that are alone in their sentence.
-    fresh = [alike[kb_id] for kb_id in alike.keys() - {each.kb_id for each in old.entities}]
-    called = [each.kb_id for each in fresh if _is_renamed(entity, each)]
-    return called[0] if len(called) == 1 else None
+            for each in names[max(0, stop - _NEARBY) : stop]:
+                if each.entity and (each.type in VALUES) == (was.type in VALUES):
+                    shared[was.entity][each.entity] += max(0, min(was.end, each.end) - max(was.start, each.start))
+    for entity in (each for each in old.parse.entities if each.kb_id in watched):
+        if entity.kb_id in now:
+            yield entity.kb_id, entity.kb_id
+        elif letters := +shared[entity.kb_id]:
+            yield entity.kb_id, max(sorted(letters), key=letters.__getitem__)
+        else:  # The text has changed too, or an older parse lacks a mention that is alone in its sentence.
+            called = [kb_id for kb_id in now.keys() - before.keys() if _is_renamed(entity, now[kb_id])]
+            if len(called) == 1:
+                yield entity.kb_id, called[0]
 
 
-def _names(parse: Parse) -> Iterator[Mention]:
-    return (each for one in parse.sentences for each in one.mentions if each.kind not in ("pronoun", "description"))
+def _names(parse: Parse) -> list[Mention]:
+    return [each for each in parse.mentions if each.kind not in ("pronoun", "description")]
 
 
 def _is_renamed(old: Entity, new: Entity) -> bool:
     short, full = sorted((f" {old.name} ", f" {new.name} "), key=len)
-    return old.kb_id[:NAME_ID_LENGTH] == new.kb_id[:NAME_ID_LENGTH] or short in full or old.name in new.aliases
+    is_alike = old.kb_id[:NAME_ID_LENGTH] == new.kb_id[:NAME_ID_LENGTH] or short in full or old.name in new.aliases
+    return is_alike and (old.type in VALUES) == (new.type in VALUES)
 
 
 def are_counted(tx: Transaction) -> bool:
@@ -82,27 +87,22 @@ def inherit(tx: Transaction) -> list[Decision]:
     tx.run("decisions/set_heirs", root=ROOT, heirs=None)
     wanted = {old: new for old in decided if (new := _inherited(old, tally)) != old}
     present = entities.with_prefixes(tx, {new.entity for new in wanted.values()})
-    moving, stranded = {}, []
-    for old, new in wanted.items():
-        if new.entity == new.into:
-            continue
-        # What was decided of one "Jordan" must not spread to a better-known Jordan that it is now taken for.
-        mentioning = sum(each.documents for each in present[new.entity])
-        if old.kind != "split" and new.entity != old.entity and 2 * tally[old.entity][new.entity] < mentioning:
-            stranded.append(old)
-        else:
-            moving[old] = new
-    taken = {each.kb_id for each in decided if each not in moving}
-    for old in moving:  # All go first, since one may take the id of another.
+    taken = {each.kb_id for each in decided if each not in wanted}
+    for old in wanted:  # All go first, since one may take the id of another.
         decisions.revoke(tx, old)
-    for old, new in moving.items():
-        if new.kb_id in taken or decisions.is_circular(tx, new):
-            stranded.append(old)
-            new = old
+    stranded = []
+    for old, new in sorted(wanted.items(), key=lambda pair: pair[0].kb_id != pair[1].kb_id):
+        heir = next((each for each in present[new.entity] if each.kb_id == new.entity), None)
+        # What was decided of one "Jordan" must not spread to a better-known Jordan that it is now taken for.
+        spreads = new.kb_id != old.kb_id and heir and 2 * tally[old.entity][new.entity] < heir.documents
+        is_done = new.entity == new.into or (new.kind == "retype" and spreads and heir and heir.type == new.type)
+        if is_done or spreads or new.kb_id in taken or decisions.is_circular(tx, new):
+            stranded += [old] * (not is_done)
+            new = replace(old, into=new.into)
         if new.kb_id not in taken:
             taken.add(new.kb_id)
             decisions.record(tx, new)
-    for entity in {each.entity for pair in moving.items() for each in pair if each.kind == "rename"}:
+    for entity in {each.entity for pair in wanted.items() for each in pair if each.kind == "rename"}:
         entities.rename(tx, entity)
     return stranded
 

@@ -73,6 +73,7 @@ def assign(
     if not (batch or doomed):
         return 0
     current = states(tx, [*doomed, *(each.document.kb_id for each in batch)])
+    heirs.count(tx, current, batch)
     linked = _linked(tx, batch, extras)
     deferred = _replace(tx, current, linked)
     if doomed:
@@ -93,7 +94,7 @@ def refresh(tx: Transaction, batch: Sequence[Parsed]) -> None:
         and (state.stamp[PARSE] != parsed.analysis_version or ARCS not in state.stamp)
     ]
     if due:
-        heirs.count(tx, [each for each in due if current[each.document.kb_id].stamp[PARSE] != each.analysis_version])
+        heirs.count(tx, current, due)
         _replace(tx, {each.document.kb_id: current[each.document.kb_id] for each in due}, _linked(tx, due, {}))
 
 

@@ -181,6 +181,18 @@ class Argument(msgspec.Struct, frozen=True):
     type: str
 
 
+class FoundMention(Displayed, msgspec.Struct, frozen=True):
+    """`text` is the document's text from `start` to `end`. A mention that could not be resolved has no entity."""
+
+    document: str
+    text: str
+    start: int
+    end: int
+    type: str
+    entity: str | None
+    entity_id: str | None
+
+
 class Prediction(Displayed, msgspec.Struct, frozen=True):
     document: str
     relation: str

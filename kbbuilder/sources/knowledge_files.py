@@ -59,7 +59,7 @@ def read_answers(path: str | Path) -> list[answers.Answered]:
 def read_merges(path: str | Path) -> dict[str, tuple[str, str]]:
     """By its place in the file, each entity and the one to merge it into. It may be what `entity suggest` printed."""
     with _named(path):
-        merges = {}
+        merges: dict[str, tuple[str, str]] = {}
         for table in _tables(path, {"entity": ("entity", "entities"), "into": ("into", "entities")}):
             sheet = f"{table.sheet}, " if table.sheet else ""
             rows = zip(table.rows, _each(table, _merge), strict=True)

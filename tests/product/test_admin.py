@@ -62,13 +62,9 @@ def test_expiring_documents_and_listing_the_changes(kb, add, script, cypher, tmp
     script("fact_changes", SCRIPTS / "fact_changes.py", status=2)
 
 
-def test_merging_duplicates_and_checking_health(kb, add, script, triples):
+def test_checking_health(kb, add, script):
     assert script("check_health", status=2) == "CRITICAL: no run has finished in 26 hours\n"
     add(extract=False, a="Ingrid Marie Solberg was born in Trondheim.", b="Ingrid Solberg lives in Bergen.")
     assert script("check_health", status=1) == "WARNING: 2 pending\n"
-    assert script("merge_duplicates", "--apply") == ""
-    assert script("merge_duplicates", "--min-score", 0.7).startswith("Would merge 'Ingrid Solberg' into")
-    assert not kb.decisions()
-    script("merge_duplicates", "--min-score", 0.7, "--apply")
-    assert {head for head, _, _ in triples()} == {"Ingrid Marie Solberg"}
+    kb.extract()
     assert script("check_health") == "OK\n"

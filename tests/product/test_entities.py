@@ -100,9 +100,9 @@ def test_a_company_that_was_read_as_a_person_gains_its_facts(kb, add, triples, c
     assert {tail for _, _, tail in triples("headquartered_in")} == {"Oslo"}
 
 
-@pytest.mark.parametrize("interrupted", [False, True])
+@pytest.mark.parametrize("way", ["crash", "edit"])
 def test_decisions_follow_entities_whose_ids_and_spans_change(
-    kb, add, triples, configure, snapshot, wipe, tmp_path, monkeypatch, interrupted
+    kb, add, triples, configure, snapshot, wipe, tmp_path, monkeypatch, way
 ):
     texts = {
         "old": "Tidewell Engines Inc. is headquartered in Leeds.",
@@ -118,7 +118,10 @@ def test_decisions_follow_entities_whose_ids_and_spans_change(
     kb.retype_entity("Leeds", "LOC")
     ids = {each.entity for each in kb.decisions()}
     configure("")
-    if interrupted:
+    if way == "edit":
+        texts = {id: f"It rained all day. {text}" for id, text in texts.items()}
+        add(extract=False, **texts)
+    if way == "crash":
         with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
             patch.setattr("kbbuilder.graph.heirs.inherit", lambda _: 1 / 0)
             kb.extract()

@@ -97,3 +97,16 @@ def test_accepting_suggestions_neither_chains_nor_guesses(suggested, merged):
         return EntitySummary(name, name, "ORG", (), 1)
 
     assert acceptable(Suggestion("merge", (entity(a), entity(b)), score, "") for a, b, score in suggested) == merged
+
+
+def test_predict_lists_every_mention_even_one_that_is_alone(kb, cli, tmp_path):
+    text = "Ingrid Solberg was born in Trondheim. The winter was long. She retired."
+    (file := tmp_path / "note.txt").write_text(text)
+    lines = [json.loads(line) for line in cli("predict", "--mentions", file, "--json").stdout.splitlines()]
+    assert {tuple(line) for line in lines} == {("document", "text", "start", "end", "type", "entity", "entity_id")}
+    assert all(text[line["start"] : line["end"]] == line["text"] for line in lines)
+    named = [(line["text"], line["type"], line["entity"]) for line in lines if line["type"] in ("PERSON", "GPE")]
+    ingrid = "Ingrid Solberg"
+    assert named == [(ingrid, "PERSON", ingrid), ("Trondheim", "GPE", "Trondheim"), ("She", "PERSON", ingrid)]
+    assert [each.entity_id for each in kb.mentions_in(text)] == [line["entity_id"] for line in lines]
+    assert "“She”  PERSON  Ingrid Solberg" in cli("predict", "--mentions", file).stdout

@@ -21,9 +21,10 @@ def loaded(tmp_path_factory):
         with KnowledgeBase(tmp_path_factory.mktemp("released"), workers=1) as kb:
             kb.load(DUMP)
             before = list(kb.facts())
+            decided = list(kb.decisions())
             report = kb.extract()
             assert (report.labelled, report.refused) == (len(DOCUMENTS), [])
-            yield kb, before
+            yield kb, before, decided
 
 
 @pytest.fixture
@@ -59,7 +60,7 @@ def test_the_config_is_unchanged_and_still_extends_a_built_in_relation(kb):
 
 
 def test_the_users_relation_has_the_same_facts_under_the_same_ids(loaded):
-    kb, before = loaded
+    kb, before, _ = loaded
 
     def supplies(facts):
         return {
@@ -78,7 +79,6 @@ def test_the_built_in_relations_are_found(kb):
 
 
 def test_a_merge_a_split_and_a_rename_still_hold(kb):
-    assert sorted(decision.kind for decision in kb.decisions()) == ["merge", "rename", "rename", "split"]
     merged = stating(kb, "old-name")
     assert merged == stating(kb, "new-name") and merged.head == "Brightwater Propulsion Inc."
     engineer, painter = (stating(kb, document, "born_in") for document in ("engineer", "painter"))
@@ -87,8 +87,25 @@ def test_a_merge_a_split_and_a_rename_still_hold(kb):
     assert stating(kb, "pattern").head == "Voltara Energy"
 
 
+def test_decisions_follow_the_entities_that_are_now_read_otherwise(loaded):
+    kb, _, decided = loaded
+    assert [each.summary for each in kb.decisions()] == [each.summary for each in decided]
+    assert sorted(each.kind for each in {*kb.decisions()} - {*decided}) == ["merge", "rename", "split"]
+    mistyped, successor = (stating(kb, document, "headquartered_in") for document in ("mistyped", "successor"))
+    assert (successor.head_id, successor.head, successor.head_type) == (mistyped.head_id, "Martin Harlow", "ORG")
+    assert kb.find_entity("Alliance for Ferries and Bridges").name == "Ferry Alliance"
+    names = [stating(kb, document, "born_in").head for document in ("titled-1", "titled-2")]
+    assert names == ["Omar Haddad", "Omar Haddad (poet)"]
+
+
+def test_an_answer_holds_although_its_span_has_lost_a_title(kb):
+    [found] = (each for each in kb.predict_documents(DOCUMENTS["answer-titled"]) if each.relation == "born_in")
+    assert found.head.text == "Eva Lind"
+    assert not kb.facts(entity="Eva Lind", relation="born_in")
+
+
 def test_labels_and_the_answer_are_kept_and_outrank_the_votes(kb, tmp_path):
-    assert kb.export_labels(tmp_path / "labels.jsonl").labels == len(LABELS) + 1
+    assert kb.export_labels(tmp_path / "labels.jsonl").labels == len(LABELS) + 2
     accepted = stating(kb, "label-yes")
     assert (accepted.head, accepted.tail) == ("Fenwick Glass Inc.", "Halden Marine Inc.")
     assert [ground.verdict for ground in grounds(kb, accepted)] == [True]

@@ -1,32 +1,61 @@
 """What the extractors find in some documents, with no database. A document is its own whole neighbourhood."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
+from typing import TypeVar
 
 from kbbuilder.facts.qualifiers import qualified
 from kbbuilder.records import Arc, Document, Entity, Label, Mention, Neighbourhood, Refusal, arcs_of
 from kbbuilder.records.arcs import neighbourhood_of
-from kbbuilder.records.results import Argument, Prediction
+from kbbuilder.records.results import Argument, FoundMention, Prediction
 from kbbuilder.records.stored import Ballot, Parsed
 from kbbuilder.runtime.models import Models
 from kbbuilder.runtime.pool.worker_pool import WORTH_PROCESSES, WorkerPool, batched, one_by_one
 from kbbuilder.usecases.building.parsing import parse_new, unchecked_facts
+
+T = TypeVar("T")
 
 
 def predict(
     pool: WorkerPool, documents: Iterable[Document], min_confidence: float | None
 ) -> Iterator[Prediction | Refusal]:
     threshold = pool.models.config.min_confidence if min_confidence is None else min_confidence
+    yield from unchecked_facts(pool.models)
+    results = _mapped(pool, _predict, documents)
+    yield from (result for result in results if isinstance(result, Refusal) or result.confidence >= threshold)
+
+
+def predict_mentions(pool: WorkerPool, documents: Iterable[Document]) -> Iterator[FoundMention | Refusal]:
+    return _mapped(pool, _mentions, documents)
+
+
+def _mapped(
+    pool: WorkerPool, work: Callable[[Models, Sequence[Document]], list[T | Refusal]], documents: Iterable[Document]
+) -> Iterator[T | Refusal]:
     batches = batched(documents, lambda document: len(document.text))
     ahead: list[list[Document]] = []
     chars = 0
     while chars < WORTH_PROCESSES and (batch := next(batches, None)):
         ahead.append(batch)
         chars += sum(len(document.text) for document in batch)
-    yield from unchecked_facts(pool.models)
-    for _, results in pool.map(_predict, chain(ahead, batches), chars, one_by_one):
-        yield from (result for result in results if isinstance(result, Refusal) or result.confidence >= threshold)
+    for _, results in pool.map(work, chain(ahead, batches), chars, one_by_one):
+        yield from results
+
+
+def _mentions(models: Models, documents: Sequence[Document]) -> list[FoundMention | Refusal]:
+    found: list[FoundMention | Refusal] = []
+    for each in parse_new(models, documents):
+        if isinstance(each, Refusal):
+            found.append(each)
+            continue
+        document, names = each.document, {entity.kb_id: entity.name for entity in each.parse.entities}
+        for mention in each.parse.mentions:
+            start, end, name = mention.start, mention.end, names.get(mention.entity or "")
+            found.append(
+                FoundMention(document.id, document.text[start:end], start, end, mention.type, name, mention.entity)
+            )
+    return found
 
 
 def _predict(models: Models, documents: Sequence[Document]) -> list[Prediction | Refusal]:
