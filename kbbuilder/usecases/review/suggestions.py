@@ -21,7 +21,7 @@ RIVALS = 0.95
 SHARED_FACT = 0.5
 SHARED_NEIGHBOUR = 0.15
 """How much of the doubt each takes away, if only two documents mention the entity at its other end."""
-PARTIAL_NAME = 0.3
+PARTIAL_NAME = 0.1
 MIN_SUPPORT = 0.25
 """A name that is merely part of another needs this much from the neighbourhood to be suggested at all."""
 _PAGE = 500
@@ -55,10 +55,10 @@ def _merges(database: Database, config: Config, by_id: Mapping[str, EntitySummar
     ties: dict[str, set[Tie]] = {}
     for start in range(0, len(ids), _PAGE):
         ties |= database.read(entities.ties, ids[start : start + _PAGE])
-    scales = Neighbourhoods(by_id, ties, config.relations)
+    around = Neighbourhoods(by_id, ties, config.relations)
     for pair, likeness in likenesses.items():
         lesser, greater = sorted((by_id[kb_id] for kb_id in pair if kb_id), key=_standing)
-        if found := scales.weigh(lesser, greater, likeness):
+        if found := around.weigh(lesser, greater, likeness):
             yield found
 
 
