@@ -12,6 +12,8 @@ RELATIONS = (
     "dissolved_on", "supplies", "partners_with", "competes_with", "has_stake_in", "merged_with", "listed_on",
     "regulated_by", "sued",
 )  # fmt: skip
+ANY_RELATION = len(RELATIONS)
+"""Stands for whatever joins a pair, where the details of one relation are asked for."""
 QUALIFIERS = ("from", "to", "amount", "share", "title")
 NAME_TYPES = ("PERSON", "ORG", "GPE", "LOC", "FAC", "NORP", "PRODUCT", "WORK_OF_ART", "EVENT", "MISC")
 

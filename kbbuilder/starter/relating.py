@@ -9,8 +9,8 @@ from scipy.special import expit, softmax
 from kbbuilder.records.arcs import index_pairs
 from kbbuilder.records.scores import STATUSES, PairStatus, RelationScore, Statuses
 from kbbuilder.starter import network
-from kbbuilder.starter.inputs import ANTECEDENTS, Antecedents, Candidate, Ints, mention_inputs, pair_inputs, starts_of
-from kbbuilder.starter.outputs import ANTECEDENT_FORMS, QUALIFIERS, RELATIONS
+from kbbuilder.starter.inputs import ANTECEDENTS, Antecedents, Candidate, mention_inputs, pair_inputs, starts_of
+from kbbuilder.starter.outputs import ANTECEDENT_FORMS, ANY_RELATION, QUALIFIERS, RELATIONS
 from kbbuilder.starter.passage import Floats, Passage
 
 MIN_CHANCE = 0.02
@@ -88,18 +88,22 @@ def _findings(passage: Passage, sentence: int, candidates: Sequence[Candidate], 
         for (one, other), own in zip(np.sort(roots[pairs]).tolist(), status, strict=True):
             statuses[one, other] = (statuses.get((one, other), own) + own) / 2
         chances = expit(logits) * can_be_head[pairs[:, :1]]
-        scored = chances.max(axis=1) >= MIN_CHANCE
+        is_scored = chances >= MIN_CHANCE
         # A user's relation may join two names that no built-in one does.
-        unscored = has_figures & ~scored & can_be_head[pairs].all(axis=1) & (pairs[:, 0] < pairs[:, 1])
-        if (kept := scored | unscored).any():
-            details = network.run(
-                "details", states=states, hidden=hidden[kept], status=status[kept], regions=regions[kept]
-            )
-            scores += _scores(roots[pairs[scored]], chances[scored], *(each[scored[kept]] for each in details))
-            for (one, other), ends in zip(
-                np.sort(roots[pairs[unscored]]).tolist(), details[1][unscored[kept]], strict=True
-            ):
-                qualifiers[one, other] = tuple(each for each in _spans(ends) if each[0] != "title")
+        is_open = has_figures & ~is_scored.any(axis=1) & can_be_head[pairs].all(axis=1) & (pairs[:, 0] < pairs[:, 1])
+        rows, columns = np.nonzero(np.column_stack([is_scored, is_open]))
+        if not len(rows):
+            continue
+        own_logits, ends = network.run(
+            "details", states=states, hidden=hidden[rows], status=status[rows], regions=regions[rows], asked=columns
+        )
+        details = zip(roots[pairs[rows]].tolist(), softmax(own_logits, axis=1).tolist(), _spans(ends), strict=True)
+        for row, column, ((head, tail), own, spans) in zip(rows, columns, details, strict=True):
+            if column == ANY_RELATION:
+                qualifiers[head, tail] = tuple(each for each in spans if each[0] != "title")
+            else:
+                chance, stances = round(float(chances[row, column]), 4), Statuses(*(round(each, 3) for each in own))
+                scores.append(RelationScore(head, tail, RELATIONS[column], chance, stances, spans))
     if not statuses:
         return Findings([], [])
     shares = zip(statuses, softmax(np.array(list(statuses.values())), axis=1).tolist(), strict=True)
@@ -122,20 +126,11 @@ def _asked(candidates: Sequence[Candidate]) -> Iterator[tuple[int, int]]:
             yield first, second
 
 
-def _scores(roots: Ints, chances: Floats, statuses: Floats, qualifiers: Floats) -> Iterator[RelationScore]:
-    for (head, tail), own, own_statuses, ends in zip(roots.tolist(), chances, statuses, qualifiers, strict=True):
-        spans = _spans(ends)
-        for column in np.flatnonzero(own >= MIN_CHANCE):
-            status = Statuses(*(round(each, 3) for each in softmax(own_statuses[column]).tolist()))
-            yield RelationScore(head, tail, RELATIONS[column], round(float(own[column]), 4), status, spans)
-
-
-def _spans(ends: Floats) -> Spans:
-    return tuple((name, *span) for at, name in enumerate(QUALIFIERS) if (span := _span(*ends[2 * at : 2 * at + 2])))
-
-
-def _span(firsts: Floats, lasts: Floats) -> tuple[int, int] | None:
-    """The range of words that two pointers give. Their place 0 means none."""
-    if (first := int(firsts.argmax())) == 0:
-        return None
-    return first - 1, first + int(lasts[first : first + MAX_QUALIFIER_WORDS].argmax())
+def _spans(ends: Floats) -> Iterator[Spans]:
+    """For each row, the range of words that each qualifier's two pointers give. Their place 0 means none."""
+    for firsts, lasts in zip(ends[:, ::2].argmax(axis=2).tolist(), ends[:, 1::2], strict=True):
+        yield tuple(
+            (name, first - 1, first + int(own[first : first + MAX_QUALIFIER_WORDS].argmax()))
+            for name, first, own in zip(QUALIFIERS, firsts, lasts, strict=True)
+            if first
+        )

@@ -1,8 +1,8 @@
 """Lays examples end to end as the network's inputs and targets, disguising some of their names."""
 
 import random
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import ChainMap, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,8 +19,8 @@ from kbbuilder.starter.inputs import (
     pair_inputs,
     starts_of,
 )
-from kbbuilder.starter.outputs import NAME_TYPES, QUALIFIERS, TAGGED_FORMS, TAGS
-from starter_training.examples import COLUMNS, Example, Line
+from kbbuilder.starter.outputs import ANY_RELATION, NAME_TYPES, QUALIFIERS, TAGGED_FORMS, TAGS
+from starter_training.examples import COLUMNS, Example, Line, PairLabel, Span
 
 IGNORED = -100
 WEIGHTS = {"knowledgenet": 0.8, "redocred": 0.6, "core": 0.7, "wiki80": 0.4}
@@ -122,10 +122,11 @@ def _pair_targets(examples: Sequence[Example]) -> dict[str, Any]:
             rows["status"].append(statuses.pop() if len(statuses) == 1 else IGNORED)
             rows["relations"].append(label.relations)
             rows["pair_weights"].append(np.float32(weight))
-            if label.qualifiers is not None:
+            for asked, status, own in _details(label):
                 rows["detailed"].append(at)
-                rows["statuses"].append([_status(label.statuses.get(name)) for name in COLUMNS])
-                spans = (label.qualifiers.get(name, (-word_start - 1, -word_start)) for name in QUALIFIERS)
+                rows["asked"].append(asked)
+                rows["statuses"].append(status)
+                spans = (own.get(name, (-word_start - 1, -word_start)) for name in QUALIFIERS)
                 rows["qualifiers"].append([word_start + end for first, stop in spans for end in (first + 1, stop)])
         rows["pairs"] += list(pairs + mention_start)
         rows["shapes"] += list(shapes)
@@ -135,8 +136,13 @@ def _pair_targets(examples: Sequence[Example]) -> dict[str, Any]:
     return {name: np.array(own) for name, own in rows.items() if own}
 
 
-def _status(name: str | None) -> int:
-    return STATUSES.index(name) if name else IGNORED
+def _details(label: PairLabel) -> Iterator[tuple[int, int, Mapping[str, Span]]]:
+    """Each relation's column, status and qualifiers. Together they teach the qualifiers of any relation."""
+    for name, own in label.qualifiers.items():
+        if name in COLUMNS:
+            yield COLUMNS[name], STATUSES.index(label.statuses[name]), own
+    if label.qualifiers:
+        yield ANY_RELATION, IGNORED, ChainMap(*label.qualifiers.values())
 
 
 def _link_targets(examples: Sequence[Example]) -> dict[str, Any]:

@@ -39,8 +39,8 @@ class PairLabel:
     """The target for each relation, or `MASKED`."""
     statuses: dict[str, str] = field(default_factory=dict)
     """By relation. `other` is one that the starter does not know."""
-    qualifiers: dict[str, Span] | None = None
-    """Ranges of words. None where they were not checked."""
+    qualifiers: dict[str, dict[str, Span]] = field(default_factory=dict)
+    """By relation, if they were checked: ranges of words."""
 
 
 @dataclass

@@ -28,12 +28,13 @@ def export(network: Starter, tokenizer: Any, batch: Mapping[str, Any], folder: P
         given["hidden"], _, given["status"] = network.pairs(
             *(given[name] for name in ("states", "mentions", "pairs", "regions", "shapes"))
         )
+    given["asked"] = given["pairs"].new_zeros(len(given["pairs"]))
     graphs = {
         "encoder": "ids marks edges",
         "mentions": "states words weights forms",
         "fine_types": "states weights",
         "pairs": "states mentions pairs regions shapes",
-        "details": "states hidden status regions",
+        "details": "states hidden status regions asked",
         "references": "mentions links link_shapes",
     }
     for name, inputs in graphs.items():

@@ -50,8 +50,9 @@ def losses(network: Starter, batch: Mapping[str, Any], fine_types: Tensor) -> di
         found["relations"] = binary_cross_entropy_with_logits(relations, targets, weights, reduction="sum")
         found["status"] = cross_entropy(status, batch["status"], reduction="sum")
     if (rows := batch.get("detailed")) is not None:
-        statuses, qualifiers = network.details(states, hidden[rows], status[rows], batch["regions"][rows])
-        found["statuses"] = cross_entropy(statuses.flatten(0, 1), batch["statuses"].flatten(), reduction="sum")
+        own = hidden[rows], status[rows], batch["regions"][rows]
+        statuses, qualifiers = network.details(states, *own, batch["asked"])
+        found["statuses"] = cross_entropy(statuses, batch["statuses"], reduction="sum")
         found["qualifiers"] = cross_entropy(qualifiers.flatten(0, 1), batch["qualifiers"].flatten(), reduction="sum")
     if "links" in batch:
         odds = network.references(mentions, batch["links"], batch["link_shapes"]).clamp(-30, 30).exp()

@@ -19,7 +19,7 @@ from torch.nn.functional import dropout, gelu, normalize, scaled_dot_product_att
 
 from kbbuilder.records.scores import STATUSES
 from kbbuilder.starter.inputs import LINK_SHAPES, MARKS, PAIR_SHAPES, REGIONS
-from kbbuilder.starter.outputs import FORMS, NAME_TYPES, QUALIFIERS, RELATIONS, TAGS
+from kbbuilder.starter.outputs import ANY_RELATION, FORMS, NAME_TYPES, QUALIFIERS, RELATIONS, TAGS
 
 HIDDEN = 256
 HEADS = 8
@@ -160,7 +160,7 @@ def _first_regions() -> Tensor:
 
 
 class Details(nn.Module):
-    """What is asked only of the few pairs that have a relation."""
+    """What is asked only of the few pairs that have a relation, in a row for each relation."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -169,14 +169,20 @@ class Details(nn.Module):
             nn.Linear(HIDDEN, 2 * len(QUALIFIERS) * KEY),
             nn.Linear(width, 2 * len(QUALIFIERS) * KEY),
         )
+        self.relations = _embedding(len(RELATIONS) + 1, HIDDEN, padding_idx=ANY_RELATION)
         self.regions = _embedding(REGIONS, 2 * len(QUALIFIERS))
         self.none = nn.Linear(HIDDEN, 2 * len(QUALIFIERS))
         nn.init.zeros_(self.statuses.weight)
         nn.init.constant_(self.none.bias, 5.0)
 
-    def forward(self, states: Tensor, hidden: Tensor, status: Tensor, regions: Tensor) -> tuple[Tensor, Tensor]:
-        """Logits of each relation's status, and of each qualifier's first and last word: (pairs, 10, 1 + words)."""
-        statuses = status[:, None] + self.statuses(hidden).view(-1, len(RELATIONS), len(STATUSES))
+    def forward(
+        self, states: Tensor, hidden: Tensor, status: Tensor, regions: Tensor, asked: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Logits of the `asked` relation's status, and of each qualifier's first and last word: (rows, 10, 1 + words)."""
+        is_asked = asked[:, None] == torch.arange(len(RELATIONS), device=asked.device)
+        statuses = self.statuses(hidden).view(-1, len(RELATIONS), len(STATUSES))
+        statuses = status + (statuses * is_asked[:, :, None]).sum(1)
+        hidden = hidden + self.relations(asked)
         queries = self.query(hidden).view(-1, 2 * len(QUALIFIERS), KEY).transpose(0, 1) / KEY**0.5
         keys = self.keys(states).view(-1, 2 * len(QUALIFIERS), KEY).permute(1, 2, 0)
         words = (queries @ keys).transpose(0, 1) + self.regions(regions).transpose(1, 2)

@@ -85,7 +85,7 @@ def _add_pairs(line: Line, passage: Passage) -> None:
                 label.relations[COLUMNS[fact.relation]] = 1
             label.statuses.setdefault(fact.relation, fact.status)
             spans = {key: words for key, span in fact.qualifiers.items() if (words := line.covering(span))}
-            label.qualifiers = spans | (label.qualifiers or {})
+            label.qualifiers.setdefault(fact.relation, spans)
             if mirror := line.pairs.get((tail, head)):
                 mirror.statuses.setdefault(f"~{fact.relation}", fact.status)
 
