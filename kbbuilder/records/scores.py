@@ -8,6 +8,7 @@ Status = Literal["asserted", "former", "planned", "denied", "supposed", "asked"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 STATED: tuple[Status, ...] = ("asserted", "former")
 HYPOTHETICAL: tuple[Status, ...] = ("planned", "supposed", "asked")
+Spans = tuple[tuple[str, int, int], ...]
 
 
 class Statuses(msgspec.Struct, frozen=True, array_like=True):
@@ -37,7 +38,7 @@ class RelationScore(msgspec.Struct, frozen=True, array_like=True):
     chance: float
     """That the sentence puts this relation between the two, in any status."""
     statuses: Statuses
-    qualifiers: tuple[tuple[str, int, int], ...] = ()
+    qualifiers: Spans = ()
     """Each of from, to, amount, share and title that the sentence gives, with its range of tokens."""
     certainty: float = 1.0
     """That both mentions were rightly cut and rightly resolved."""
@@ -49,5 +50,5 @@ class PairStatus(msgspec.Struct, frozen=True, array_like=True):
     first: int
     second: int
     status: Status
-    qualifiers: tuple[tuple[str, int, int], ...] = ()
+    qualifiers: Spans = ()
     """As in a `RelationScore`, for a pair that has none."""

@@ -1,13 +1,14 @@
 """What a passage says of its mentions: the relations of each pair, and what each reference stands for."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, softmax
 
 from kbbuilder.records.arcs import index_pairs
-from kbbuilder.records.scores import STATUSES, PairStatus, RelationScore, Statuses
+from kbbuilder.records.scores import STATUSES, PairStatus, RelationScore, Spans, Statuses
 from kbbuilder.starter import network
 from kbbuilder.starter.inputs import ANTECEDENTS, Antecedents, Candidate, mention_inputs, pair_inputs, starts_of
 from kbbuilder.starter.outputs import ANTECEDENT_FORMS, ANY_RELATION, QUALIFIERS, RELATIONS
@@ -20,7 +21,7 @@ MAX_CELLS = 400_000
 MAX_QUALIFIER_WORDS = 12
 _TAILS_ONLY = ("date", "role", "kind")
 
-Spans = tuple[tuple[str, int, int], ...]
+Pair = tuple[int, int]
 
 
 class Findings(NamedTuple):
@@ -76,8 +77,8 @@ def _findings(passage: Passage, sentence: int, candidates: Sequence[Candidate], 
     roots = np.array([each.root for each in candidates], np.int64)
     can_be_head = np.array([each.form not in _TAILS_ONLY for each in candidates])
     scores: list[RelationScore] = []
-    statuses: dict[tuple[int, int], Floats] = {}
-    qualifiers: dict[tuple[int, int], Spans] = {}
+    statuses: dict[Pair, list[Floats]] = defaultdict(list)
+    qualifiers: dict[Pair, Spans] = {}
     has_figures = "CD" in words.tags or any(each.form == "date" for each in candidates)
     step = max(1, MAX_CELLS // len(states))
     for pairs in (asked[start : start + step] for start in range(0, len(asked), step)):
@@ -86,7 +87,7 @@ def _findings(passage: Passage, sentence: int, candidates: Sequence[Candidate], 
             "pairs", states=states, mentions=vectors, pairs=pairs, regions=regions, shapes=shapes
         )
         for (one, other), own in zip(np.sort(roots[pairs]).tolist(), status, strict=True):
-            statuses[one, other] = (statuses.get((one, other), own) + own) / 2
+            statuses[one, other].append(own)
         chances = expit(logits) * can_be_head[pairs[:, :1]]
         is_scored = chances >= MIN_CHANCE
         # A user's relation may join two names that no built-in one does.
@@ -104,11 +105,18 @@ def _findings(passage: Passage, sentence: int, candidates: Sequence[Candidate], 
             else:
                 chance, stances = round(float(chances[row, column]), 4), Statuses(*(round(each, 3) for each in own))
                 scores.append(RelationScore(head, tail, RELATIONS[column], chance, stances, spans))
-    if not statuses:
-        return Findings([], [])
-    shares = zip(statuses, softmax(np.array(list(statuses.values())), axis=1).tolist(), strict=True)
-    read = (PairStatus(*pair, Statuses(*own).likeliest, qualifiers.get(pair, ())) for pair, own in shares)
-    return Findings(scores, [each for each in read if each.status != STATUSES[0] or each.qualifiers])
+    return Findings(scores, list(_statuses(statuses, qualifiers)))
+
+
+def _statuses(logits: Mapping[Pair, Sequence[Floats]], qualifiers: Mapping[Pair, Spans]) -> Iterator[PairStatus]:
+    """Of the pairs that are more than plainly asserted. Each was asked one way round or both."""
+    if not logits:
+        return
+    chances = softmax(np.array([(own[0], own[-1]) for own in logits.values()]).mean(axis=1), axis=1)
+    for pair, own in zip(logits, chances.tolist(), strict=True):
+        status = STATUSES[0] if own[0] > 0.5 else Statuses(*own).likeliest
+        if status != STATUSES[0] or qualifiers.get(pair):
+            yield PairStatus(*pair, status, qualifiers.get(pair, ()))
 
 
 def _asked(candidates: Sequence[Candidate]) -> Iterator[tuple[int, int]]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kbbuilder.records import Mention, Sentence
-from kbbuilder.records.scores import PairStatus, RelationScore
+from kbbuilder.records.scores import PairStatus, RelationScore, Spans
 from kbbuilder.records.tokens import Tokens
 from kbbuilder.text.lists import FINITE
 from kbbuilder.text.pieces import Piece
@@ -70,14 +70,10 @@ def as_one_sentence(readings: Sequence[Reading], text: str) -> Sentence:
         ends = roots | {each.root: each.root + shift for each in own}
         for score in sentence.scores:
             if score.head in ends and score.tail in ends and max(score.head, score.tail) >= start:
-                qualifiers = tuple(
-                    (name, moved[first], moved[stop - 1] + 1)
-                    for name, first, stop in score.qualifiers
-                    if (first < item) == (stop <= item)
-                )
+                qualifiers = _moved(score.qualifiers, moved, item)
                 scores.append(replace(score, head=ends[score.head], tail=ends[score.tail], qualifiers=qualifiers))
         statuses += [
-            PairStatus(ends[each.first], ends[each.second], each.status)
+            PairStatus(ends[each.first], ends[each.second], each.status, _moved(each.qualifiers, moved, item))
             for each in sentence.statuses
             if each.first in ends and each.second in ends and each.second >= start
         ]
@@ -85,3 +81,9 @@ def as_one_sentence(readings: Sequence[Reading], text: str) -> Sentence:
     whole = replace(opening, **{name: tuple(column) for name, column in columns.items()})
     whole = replace(whole, end=end, text=text[opening.start : end], mentions=tuple(mentions))
     return replace(whole, scores=tuple(scores), statuses=tuple(statuses))
+
+
+def _moved(qualifiers: Spans, moved: Sequence[int], item: int) -> Spans:
+    """Without any that runs from the lead-in into the item."""
+    within = (each for each in qualifiers if (each[1] < item) == (each[2] <= item))
+    return tuple((name, moved[first], moved[stop - 1] + 1) for name, first, stop in within)

@@ -2,6 +2,7 @@
 
 import importlib
 import json
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -40,12 +41,13 @@ def test_every_minimal_pair_is_well_formed(script):
 
 
 def test_the_splits_share_no_document_and_hold_no_text():
-    seen = []
+    splits = defaultdict(set)
     for file in (file for split in ("train", "validation", "test") for file in (ROOT / "labels" / split).iterdir()):
         for passage in map(json.loads, file.read_text("utf-8").splitlines()):
             assert passage.keys() <= {"key", "source", "id", "sha256", "sentences", "entities", "facts"}
-            seen.append((passage["source"], passage["id"]))
-    assert len(set(seen)) == len(seen) > 1000
+            splits[passage["source"], passage["id"]].add(file.parent.name)
+    assert len(splits) > 2000
+    assert {len(own) for own in splits.values()} == {1}
 
 
 @pytest.mark.slow
@@ -60,7 +62,8 @@ def test_the_exported_graphs_read_as_the_trained_network_does(script, tmp_path):
     examples = list(training.own_labels.examples("pairs", lines))
     for at, gold in enumerate(each for example in examples for line in example.lines for each in [line.mentions]):
         gold.update({mention: own._replace(fine_type=("nurse", "town")[at % 2]) for mention, own in gold.items()})
-    training.train(examples, {"pairs": 3}, training.argparse.Namespace(seed=0, start_from=None, work=tmp_path, rate=1))
+    options = training.argparse.Namespace(seed=0, start_from=None, frozen=1, work=tmp_path, rate=1)
+    training.train(examples, {"pairs": 3}, options)
 
     network = training.Starter(training.AutoModel.from_pretrained(training.BASE, revision=training.REVISION)).eval()
     network.load_state_dict(load_file(tmp_path / "checkpoint.safetensors"), strict=False)
@@ -70,3 +73,8 @@ def test_the_exported_graphs_read_as_the_trained_network_does(script, tmp_path):
     with torch.no_grad():
         trained = network.encoder(*map(torch.from_numpy, window))[0].numpy()
     assert np.corrcoef(exported.ravel(), trained.ravel())[0, 1] > 0.98
+
+    restored = training.Starter(training.AutoModel.from_pretrained(training.BASE, revision=training.REVISION))
+    training.restore(restored, tmp_path)
+    for (name, one), other in zip(network.named_parameters(), restored.parameters(), strict=True):
+        assert (one - other).abs().max() <= one.abs().max() / 60, name
