@@ -3,10 +3,10 @@
 A lead-in is often no full sentence, so its words are weighed wherever the parser hung them, except in asides.
 """
 
+from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from kbbuilder.english.mood import Mood
 from kbbuilder.english.statement import Statement
 from kbbuilder.records import Sentence
 from kbbuilder.records.wording import word_set
@@ -27,6 +27,12 @@ _MODALS = word_set("will 'll would could may might shall")
 _ABOUT_THE_READER = word_set("know realize realise see find note notice recall remember forget like limit exhaustive")
 """To negate one of these, or put it in the future, says nothing of the items: "You may not know that:"."""
 _ASIDES = ("relcl", "appos", "advcl", "acl", "parataxis")
+
+
+class Mood(IntEnum):
+    STATED = 0
+    HYPOTHETICAL = 1
+    DENIED = 2
 
 
 class _Force(NamedTuple):

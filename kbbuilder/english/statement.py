@@ -5,8 +5,6 @@ from functools import lru_cache
 
 from kbbuilder.records import Arc, Mention, Sentence
 
-DISMISSALS = {"oust", "fire", "sack", "dismiss", "depose"}
-_DEPARTURES = DISMISSALS | {"resign", "retire", "quit"}
 _SEPARATE_CLAUSES = ("advcl", "conj", "parataxis")
 _MAX_COREFERENTS = 6
 
@@ -65,20 +63,8 @@ class Statement:
         children = self._children.get(token, [])
         return [child for child in children if self.deps[child] in deps] if deps else children
 
-    def words_under(self, token: int, *deps: str) -> set[str]:
-        """The lemmas of a token's children."""
-        return {self.lemmas[child] for child in self.children(token, *deps)}
-
-    def word_at(self, token: int) -> str:
-        """A token in lower case, or nothing beyond the sentence's ends."""
-        return self.sentence.words[token].lower() if 0 <= token < len(self.lemmas) else ""
-
     def is_verb(self, token: int) -> bool:
         return self.tags[token].startswith("VB")
-
-    def is_departure(self, verb: int) -> bool:
-        stepped_down = self.lemmas[verb] in ("step", "stand") and bool(self.words_under(verb) & {"down", "aside"})
-        return stepped_down or self.lemmas[verb] in _DEPARTURES
 
     def is_common(self, token: int) -> bool:
         """Whether a token is outside all names, where "Future" and "Bid" mean nothing."""

@@ -40,10 +40,11 @@ class StarterExtractor:
     def _votes(self, arc: Arc, scores: ScoresByEntity) -> Iterator[Vote]:
         """A vote is left out beside a sure one for a more exact relation, unless it has a share to tell."""
         found: dict[tuple[str, bool], tuple[float, RelationScore]] = {}
-        for name, inverse, score in _readings(arc, scores):
+        for name, inverse, score in readings(arc, scores):
             relation = self._relations.get(name)
             if relation and relation.accepts(*(mention.type for mention in arc.arguments(inverse))):
-                key, own = (name, inverse and not relation.symmetric), (self._confidence(score, relation, arc), score)
+                key = name, inverse and not relation.symmetric
+                own = self._confidence(score, scores.rival(score), relation, arc), score
                 found[key] = max(found.get(key, own), own, key=lambda each: each[0])
         sure = {key for key, (confidence, _) in found.items() if confidence >= _SURE}
         for (name, inverse), (confidence, score) in found.items():
@@ -51,13 +52,13 @@ class StarterExtractor:
             if sure.isdisjoint(exact) or any(qualifier == "share" for qualifier, *_ in score.qualifiers):
                 yield Vote(arc.kb_id, name, inverse, confidence, _reason(score, arc))
 
-    def _confidence(self, score: RelationScore, relation: Relation, arc: Arc) -> float:
+    def _confidence(self, score: RelationScore, rival: float, relation: Relation, arc: Arc) -> float:
         counted = score.statuses.chance(STATED + HYPOTHETICAL if relation.hypothetical else STATED)
         chance = score.chance * counted * score.certainty
-        return round(self._calibration.confidence(score.relation, chance, arc.sentence.text), 4)
+        return round(self._calibration.confidence(score.relation, chance, arc.sentence.text, rival), 4)
 
 
-def _readings(arc: Arc, scores: ScoresByEntity) -> Iterator[tuple[str, bool, RelationScore]]:
+def readings(arc: Arc, scores: ScoresByEntity) -> Iterator[tuple[str, bool, RelationScore]]:
     """Each relation that was scored between the arc's ends, or that follows from a majority, with its direction."""
     for inverse in (False, True):
         for name, score in scores.between(*arc.arguments(inverse)).items():

@@ -1,12 +1,10 @@
 """How a document puts a relation between an arc's mentions.
 
-The starter says. The rules of `mood` and `lead_ins` can only add doubt: they see the rarer denials and hedges that it
-misses, and the lists that it is not shown whole.
+The starter says. It is not shown a list whole, so the words that lead into one can add doubt.
 """
 
 from kbbuilder.config import Relation
-from kbbuilder.english.lead_ins import mood_in_list
-from kbbuilder.english.mood import Mood, mood_in_sentence
+from kbbuilder.english.lead_ins import Mood, mood_in_list
 from kbbuilder.english.statement import Statement
 from kbbuilder.records import Arc
 from kbbuilder.records.parses import ENGLISH
@@ -19,8 +17,7 @@ def status_in_document(arc: Arc, score: RelationScore | None = None) -> Status |
     if arc.sentence.language != ENGLISH:
         return None
     own = score.statuses.likeliest if score else status_of(arc)
-    statement = Statement(arc)
-    mood = max(mood_in_sentence(statement), mood_in_list(statement))
+    mood = mood_in_list(Statement(arc)) if arc.sentence.lead_ins else Mood.STATED
     if mood is Mood.DENIED:
         return "denied"
     return "supposed" if mood is Mood.HYPOTHETICAL and own in STATED else own

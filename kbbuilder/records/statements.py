@@ -1,5 +1,6 @@
 """What the starter read between two entities, whichever of their mentions in the sentence it read it of."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
@@ -20,12 +21,19 @@ class ScoresByEntity:
         for mention in sentence.mentions if sentence.scores else ():
             at[mention.root].append(_identity(mention))
         self._scores: dict[tuple[Hashable, Hashable], dict[str, RelationScore]] = defaultdict(dict)
+        self._chances: dict[tuple[int, str], list[float]] = defaultdict(lambda: [0, 0])
         for score in sorted(sentence.scores, key=lambda score: score.chance * score.certainty):
+            insort(self._chances[score.head, score.relation], score.chance)
             for pair in product(at[score.head], at[score.tail]):
                 self._scores[pair][score.relation] = score
 
     def between(self, head: Mention, tail: Mention) -> Mapping[str, RelationScore]:
         return self._scores.get((_identity(head), _identity(tail)), {})
+
+    def rival(self, score: RelationScore) -> float:
+        """The highest chance that its head has the same relation to another mention."""
+        second, first = self._chances[score.head, score.relation][-2:]
+        return second if score.chance == first else first
 
 
 scores_in = lru_cache(maxsize=16)(ScoresByEntity)

@@ -13,20 +13,22 @@ _SUREST = 0.999
 
 
 class Calibration(msgspec.Struct, frozen=True):
-    """confidence = sigmoid(slope * logit(chance) + per_length * length + offset + the relation's own offset)
+    """confidence = sigmoid(slope * logit(chance) + per_length * length + per_rival * rival + offsets)
 
-    The network is as sure of a long sentence as of a short one, and less often right.
+    The network scores each pair alone. It is less often right in a long sentence, and where it gives the same head
+    another tail for the relation. `rival` is its chance for that other tail.
     """
 
     slope: float = 1.0
     per_length: float = 0.0
+    per_rival: float = 0.0
     offset: float = 0.0
     offsets: dict[str, float] = {}
     held: tuple[str, ...] = ()
     """The relations that were right too seldom on validation data to be believed by default."""
 
-    def confidence(self, relation: str, chance: float, sentence: str) -> float:
-        odds = self.slope * log_odds(chance) + self.per_length * length_of(sentence)
+    def confidence(self, relation: str, chance: float, sentence: str, rival: float) -> float:
+        odds = self.slope * log_odds(chance) + self.per_length * length_of(sentence) + self.per_rival * rival
         odds += self.offset + self.offsets.get(relation, 0)
         return min(1 / (1 + math.exp(-odds)), HELD_AT if relation in self.held else 1)
 

@@ -158,7 +158,7 @@ def starter_votes():
     from kbbuilder.extractors import starter
     from kbbuilder.starter.calibration import Calibration
 
-    calibration = Calibration(1.2, -0.2, -0.1, {"born_in": 0.3}, ("spouse",))
+    calibration = Calibration(1.2, -0.2, -0.5, -0.1, {"born_in": 0.3}, ("spouse",))
     with patch.object(starter, "shipped_calibration", lambda: calibration):
         return _votes(starter.StarterExtractor(_context()))
 
