@@ -27,7 +27,7 @@ from kbbuilder.starter.inputs import MAX_PIECES, Splitter
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-PASSES = {"passages": 8, "pairs": 8, "conjoined": 2, "knowledgenet": 5, "redocred": 5, "core": 3.5, "wiki80": 1}
+PASSES = {"passages": 6, "pairs": 6, "conjoined": 2, "knowledgenet": 6, "redocred": 8, "core": 5, "wiki80": 1}
 
 
 def load_examples(data: Path) -> list[Example]:

@@ -30,7 +30,9 @@ class Reading(NamedTuple):
 def is_fragment(item: Tokens) -> bool:
     """Whether it names something, and needs its lead-in to say anything of that."""
     for subject, verb in enumerate(item.heads):
-        if item.deps[subject].startswith("nsubj") and item.heads[verb] == verb and item.key(verb - 1) != ",":
+        opens_sentence = verb == subject + 1 and item.tags[subject] == "NNP" and item.keys[-1] == "."
+        is_subject = opens_sentence or item.deps[subject].startswith("nsubj")
+        if is_subject and item.heads[verb] == verb and item.key(verb - 1) != ",":
             helpers = (at for at in range(subject, verb) if item.heads[at] == verb)
             if any(item.tags[at] in FINITE for at in (verb, *helpers)):
                 return False

@@ -51,16 +51,7 @@ def test_no_relation_is_lost(found, relation):
     assert len(own & bare(found)) >= 0.6 * len(own)
 
 
-UNSURE = pytest.mark.xfail(reason="the starter pairs these rightly, but at under 0.7", strict=True)
-
-
-@pytest.mark.parametrize(
-    "case",
-    [
-        pytest.param(case, marks=[UNSURE] * ("respectively" in case["text"]), id=case["text"][:60])
-        for case in MISREADINGS
-    ],
-)
+@pytest.mark.parametrize("case", MISREADINGS, ids=lambda case: case["text"][:60])
 def test_a_sentence_that_was_once_misread_is_read_rightly(case, default_facts):
     facts = {" | ".join(fact.lower().split(" | ")[:3]) for fact in default_facts(case["text"])}
     assert {fact.lower() for fact in case["present"]} <= facts

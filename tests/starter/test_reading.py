@@ -59,9 +59,7 @@ def test_two_relations_of_one_pair_have_their_own_statuses(parse):
         ("audits", "asserted"),
         ("plans to audit", "planned"),
         ("does not audit", "denied"),
-        pytest.param(
-            "will audit", "planned", marks=pytest.mark.xfail(reason="only `english.mood` sees this plan", strict=True)
-        ),
+        ("will audit", "planned"),
     ],
 )
 def test_a_relation_that_it_does_not_know_has_a_status_too(parse, verb, status):

@@ -45,7 +45,11 @@ def test_a_pronoun_in_a_lead_in_keeps_its_antecedent(parse):
 
 @pytest.mark.parametrize(
     ("lead_in", "item"),
-    [(LEAD_IN, "Mara Tolland works for Tessel Labs."), ("Speakers:", "Mara Tolland of Tessel Labs")],
+    [
+        (LEAD_IN, "Mara Tolland works for Tessel Labs."),
+        (LEAD_IN, "Jen-Li Huang co-founded TESSEL in 1993 and has served as our President since our inception."),
+        ("Speakers:", "Mara Tolland of Tessel Labs"),
+    ],
 )
 def test_an_item_that_needs_no_lead_in_stands_alone(parse, lead_in, item):
     assert [each.text for each in parse(f"{lead_in}\n\n- {item}").sentences] == [item]
