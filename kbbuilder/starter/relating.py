@@ -11,6 +11,7 @@ from kbbuilder.records.arcs import index_pairs
 from kbbuilder.records.scores import STATUSES, PairStatus, RelationScore, Spans, Statuses
 from kbbuilder.starter import network
 from kbbuilder.starter.inputs import ANTECEDENTS, Antecedents, Candidate, mention_inputs, pair_inputs, starts_of
+from kbbuilder.starter.long_lists import spread_over_lists
 from kbbuilder.starter.outputs import ANTECEDENT_FORMS, ANY_RELATION, QUALIFIERS, RELATIONS
 from kbbuilder.starter.passage import Floats, Passage
 
@@ -105,7 +106,7 @@ def _findings(passage: Passage, sentence: int, candidates: Sequence[Candidate], 
             else:
                 chance, stances = round(float(chances[row, column]), 4), Statuses(*(round(each, 3) for each in own))
                 scores.append(RelationScore(head, tail, RELATIONS[column], chance, stances, spans))
-    return Findings(scores, list(_statuses(statuses, qualifiers)))
+    return Findings(spread_over_lists(scores, words, candidates), list(_statuses(statuses, qualifiers)))
 
 
 def _statuses(logits: Mapping[Pair, Sequence[Floats]], qualifiers: Mapping[Pair, Spans]) -> Iterator[PairStatus]:

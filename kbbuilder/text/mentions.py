@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from kbbuilder.english.concepts import with_concepts
 from kbbuilder.english.date_grammar import bare_dates, dates
 from kbbuilder.english.lexicon import MAX_NAME_CHARS, NUMBERS
-from kbbuilder.english.name_lexicon import GUESSES, LEGAL_FORMS, ORG, PARTIES
+from kbbuilder.english.name_lexicon import GUESSES, KINDS, LEGAL_FORMS, ORG, PARTIES
 from kbbuilder.english.roles import roles
 from kbbuilder.records import CONCEPT, DATE, KIND, ROLE, UNKNOWN, MentionKind
 from kbbuilder.records.tokens import Span, Tokens
@@ -52,7 +52,7 @@ def find_mentions(
         found = with_concepts(tokens, found, unclaimed)
         _claim(beside_roles, (span for span in found if span.kind == "concept"))
     if find_names:
-        nouns = _claim(beside_roles, _nouns(tokens, proposals or ()))
+        nouns = _claim(beside_roles, [*_nouns(tokens, proposals or ()), *_opening_description(tokens)])
         classes = {span[:2] for span in nouns if span.type == KIND}  # An arc is known by its two spans.
         others = [span for span in others if span[:2] not in classes] + nouns
     in_headers = {at for header in headers(tokens.text) for at in range(*tokens.covering(*header))}
@@ -111,6 +111,12 @@ def _nouns(tokens: Tokens, proposals: Sequence[Proposal]) -> Iterator[Span]:
     for first, stop, form, *_ in proposals:
         if form in ("kind", "reference") and any(map(str.isalpha, tokens.phrase(first, stop))):
             yield Span(first, stop, KIND, "class") if form == "kind" else Span(first, stop, UNKNOWN, "description")
+
+
+def _opening_description(tokens: Tokens) -> Iterator[Span]:
+    """In "The company is ...", the starter may see no reference, since it is not shown the document's title."""
+    if tokens.key(0) == "the" and tokens.key(1) in KINDS and tokens.heads[1] in (2, 3) and "subj" in tokens.deps[1]:
+        yield Span(0, 2, UNKNOWN, "description")
 
 
 def pronouns(tokens: Tokens) -> Iterator[Span]:

@@ -178,7 +178,7 @@ class Details(nn.Module):
     def forward(
         self, states: Tensor, hidden: Tensor, status: Tensor, regions: Tensor, asked: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """Logits of the `asked` relation's status, and of each qualifier's first and last word: (rows, 10, 1 + words)."""
+        """Logits of the relation's status, and of its qualifiers' first and last words: (rows, 10, 1 + words)."""
         is_asked = asked[:, None] == torch.arange(len(RELATIONS), device=asked.device)
         statuses = self.statuses(hidden).view(-1, len(RELATIONS), len(STATUSES))
         statuses = status + (statuses * is_asked[:, :, None]).sum(1)

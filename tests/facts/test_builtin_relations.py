@@ -75,5 +75,13 @@ def test_a_long_list_of_founders_is_read_to_its_end(default_facts):
     names = [f"{given} {family}" for given in first for family in last]
     found = set(default_facts(f"Norvik Group was founded by {', '.join(names[:-1])} and {names[-1]}."))
     stated = [f"Norvik Group | founded_by | {name}" for name in names]
-    assert {stated[0], stated[-1]} <= found <= set(stated)
-    assert len(found) >= 95
+    assert found == set(stated)
+
+
+def test_what_is_said_of_a_long_list_stops_at_its_end(default_facts):
+    firms = ", ".join(
+        f"{name} Ltd" for name in ["Arbo", "Bexa", "Cort", "Dunn", "Elma", "Fenn", "Gosk", "Hurl", "Ivor", "Jast"]
+    )
+    found = default_facts(f"Norvik Group owns {firms} and Kemp Ltd, and Tarn Shipping is its rival.")
+    assert "Kemp Ltd | owned_by | Norvik Group" in found
+    assert "Tarn Shipping | owned_by | Norvik Group" not in found

@@ -143,6 +143,7 @@ def _share_out(short: Referent, hosts: list[_Host], topic: Referent | None) -> N
     """Give each mention of the short name to its host. Those that could be either of two get no entity."""
     usual = {sort: short.chance(sort) for sort in (realm(host.referent.type) for host in hosts)}
     is_known = well_known.look_up(short.name) is not None
+    is_surname = not is_known and all(_is_surname_of(short, host) for host in hosts)
     kept: list[Spot] = []
     torn: list[Spot] = []
     is_introduced = False
@@ -153,7 +154,7 @@ def _share_out(short: Referent, hosts: list[_Host], topic: Referent | None) -> N
         fitting = [
             host for host in hosts if realm(host.referent.type) == sort and chance >= (0.5 if is_known else MISTYPED)
         ]
-        if sum(spot.types.values()) < MISTYPED:
+        if sum(spot.types.values()) < MISTYPED or (is_surname and not is_typed_by_user):
             fitting = hosts
         is_introduced = is_introduced or _is_newcomer(spot, hosts)
         if is_introduced or not fitting:
@@ -167,6 +168,13 @@ def _share_out(short: Referent, hosts: list[_Host], topic: Referent | None) -> N
     vague = Referent(short.name, hosts[0].referent.type, vague=True)
     for spot in torn:
         vague.take(spot)
+
+
+def _is_surname_of(short: Referent, host: _Host) -> bool:
+    """In "Pryce bought it", the verb suggests a firm. It is the Owen Pryce before it, unless a sentence has both."""
+    is_last = host.referent.type == PERSON and core_of(short.name) == personal_name(host.referent.name).words[-1:]
+    is_apart = all(host.distance(spot.line.number) for spot in short.spots if spot.realm != realm(PERSON))
+    return is_last and is_apart and host.start < short.start and not legal_form(short.name)
 
 
 def _is_newcomer(spot: Spot, hosts: list[_Host]) -> bool:

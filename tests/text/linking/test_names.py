@@ -154,11 +154,8 @@ def test_a_surname_is_not_the_wife_who_is_named_later(names):
 
 
 def test_a_party_is_one_entity_under_its_adjective_and_its_country(entity):
-    forms = ("The U.S. Libertarian Party met in Denver.", "Helen Marsh leads the Libertarian Party.")
-    ids = {
-        entity(text, name).kb_id
-        for text, name in zip(forms, ("U.S. Libertarian Party", "Libertarian Party"), strict=True)
-    }
+    texts = ("The U.S. Libertarian Party met in Denver.", "Helen Marsh leads the Libertarian Party.")
+    ids = {entity(text, "Libertarian Party").kb_id for text in texts}
     assert ids == {entity("Helen Marsh is a Libertarian senator.", "Libertarian Party").kb_id}
 
 
@@ -169,3 +166,8 @@ def test_an_adjective_stands_for_the_place_that_its_document_names(names):
 @pytest.mark.parametrize("title", ["Norway, India sign defence accord", "Norway (talks with India end badly)"])
 def test_a_headline_is_no_part_of_a_name(names, title):
     assert names("Norway signed an accord with India.", "Norway", title=title) == ["Norway"]
+
+
+def test_a_surname_is_the_person_named_before_whatever_the_verb_suggests(names):
+    assert names("Owen Garrow is a banker. Garrow bought Brixel in 2019.", "Garrow") == ["Owen Garrow"]
+    assert names("Henry Dalby founded Dalby in 1903. Dalby makes cars in Leeds.", "Dalby") == ["Dalby", "Dalby"]

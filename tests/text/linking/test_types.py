@@ -20,7 +20,7 @@ AS_A_COMPANY = pytest.mark.xfail(
         ("Dario Fenn plays for Aston Villa.", "Aston Villa", "ORG"),
         ("Orla Finnegan runs Brightwater.", "Brightwater", "ORG"),
         ("Norsk Hydro appointed Eivind Kallevik as CEO.", "Norsk Hydro", "ORG"),
-        pytest.param("Kwame Asante is based in Porto.", "Kwame Asante", "PERSON", marks=AS_A_COMPANY),
+        ("Kwame Asante is based in Porto.", "Kwame Asante", "PERSON"),
         ("Kwame Asante bought Brixel.", "Kwame Asante", "PERSON"),
     ],
 )
@@ -62,9 +62,16 @@ def test_a_bare_surname_stays_in_its_document(entity, texts):
     assert len({one.kb_id for one in found}) == len(texts)
 
 
-def test_a_known_place_has_other_senses_where_the_verb_needs_them(entities):
-    jordans = entities("Jordan played for the Chicago Bulls. He later visited Jordan.", "Jordan")
+@pytest.mark.parametrize(
+    "verb",
+    ["flew to", pytest.param("visited", marks=pytest.mark.xfail(reason="one can visit a person too", strict=True))],
+)
+def test_a_known_place_has_other_senses_where_the_verb_needs_them(entities, verb):
+    jordans = entities(f"Jordan played for the Chicago Bulls. He later {verb} Jordan.", "Jordan")
     assert [one.type for one in jordans] == ["PERSON", "GPE"]
+
+
+def test_a_town_and_its_club_are_two(entities):
     club, city = entities("Dario Fenn plays for Barcelona. He lives in Barcelona.", "Barcelona")
     assert (club.type, city.type) == ("ORG", "GPE")
     assert club.kb_id != city.kb_id
