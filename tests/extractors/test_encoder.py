@@ -60,7 +60,7 @@ def test_a_vote_does_not_depend_on_the_batch(world):
 
 
 def test_a_long_sentence_is_read_in_windows(world):
-    filler = "and then it rained " * windows.MAX_PIECES
+    filler = "and then more rain fell " * windows.MAX_PIECES
     arcs = world.arcs([f"{FIRMS[0]} bought {FIRMS[1]} {filler}and {FIRMS[2]} bought {FIRMS[3]}."])
     logits = EncoderModel(folder_of(world)).logits(arcs[0].sentence, [(arc.head, arc.tail) for arc in arcs])
     assert np.isfinite(logits).all(axis=1).tolist() == [True, False, False, False, False, True]

@@ -23,6 +23,7 @@ def table(path, key="id", **stories):
     return path
 
 
+@pytest.mark.slow
 def test_three_nights_of_a_feed_with_overlap_and_a_correction(kb, snapshot, wipe, triples, tmp_path):
     feed = ReadOptions(source="wire")
     nights = [{"a": OSLO, "b": TURIN}, {"b": TURIN, "c": CHENNAI}, {"a": TRONDHEIM, "c": CHENNAI}]

@@ -78,6 +78,7 @@ def test_a_build_stops_on_sigterm_and_leaves_a_dated_log(kb, clean, snapshot, tm
     assert snapshot() == expected
 
 
+@pytest.mark.slow
 def test_four_jobs_at_once_on_documents_that_name_the_same_five_entities(kb, clean, snapshot, tmp_path, monkeypatch):
     monkeypatch.setattr(worker_pool, "BATCH_DOCUMENTS", 20)
     news = stories(0, range(200))
@@ -126,6 +127,7 @@ steps = st.one_of(
 )
 
 
+@pytest.mark.slow
 def test_any_sequence_of_adding_editing_removing_merging_and_extracting(kb, add, cypher, snapshot, wipe):
     @settings(max_examples=6, phases=[Phase.explicit, Phase.generate])
     @given(st.lists(steps, min_size=6, max_size=10))

@@ -101,6 +101,7 @@ def assert_private(server, address, process):
             assert page.read() == browser_files()[name]
 
 
+@pytest.mark.slow
 def test_commands_share_one_private_server_which_ends_with_the_last(tmp_path, make_server, monkeypatch):
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:+NoSuchOption")
     monkeypatch.setenv("LC_ALL", "C")
