@@ -6,6 +6,7 @@ from typing import Any
 
 from kbbuilder.api.folder import Folder, Paths, listed
 from kbbuilder.graph.facts import Filter
+from kbbuilder.records.answers import Answer
 from kbbuilder.records.display import Table
 from kbbuilder.records.results import (
     Explanation,
@@ -16,6 +17,7 @@ from kbbuilder.records.runs import Run
 from kbbuilder.records.search import SearchResult
 from kbbuilder.runtime.run_log import last_runs
 from kbbuilder.usecases.querying import fact_lookup
+from kbbuilder.usecases.querying.ask import ask
 from kbbuilder.usecases.querying.multigraph import Multigraph
 from kbbuilder.usecases.querying.search import search_text
 from kbbuilder.usecases.status import status
@@ -66,6 +68,10 @@ class Querying(Folder):
     ) -> Table[Explanation]:
         """The sentences and votes behind a fact, given by its id or its parts, or behind all those about an entity."""
         return Table(fact_lookup.explain(self._connection.database(), self.config, head, relation, tail, limit))
+
+    def ask(self, question: str, limit: int = 8) -> Answer:
+        """The facts that answer a question in plain English, and up to `limit` passages that bear on it."""
+        return ask(self._connection.database(), question, limit)
 
     def search(self, text: str, limit: int = 20) -> SearchResult:
         """Up to `limit` each of the entities and sentences that hold every word. No character is an operator."""

@@ -7,11 +7,12 @@ import click
 
 from kbbuilder.cli import describe
 from kbbuilder.cli.options import Command, confidence_option, with_kb
-from kbbuilder.cli.output import emit, one_line, wants_json
+from kbbuilder.cli.output import emit, note, one_line, wants_json
 from kbbuilder.records.results import FactStatus
 
 if TYPE_CHECKING:
     from kbbuilder.api import KnowledgeBase
+    from kbbuilder.records.answers import Passage
     from kbbuilder.records.search import FoundSentence
 
 
@@ -98,8 +99,32 @@ def search(kb: "KnowledgeBase", words: tuple[str, ...], limit: int) -> None:
 
 
 def _sentence(found: "FoundSentence") -> str:
-    where = ", ".join(filter(None, (found.document, f"page {found.page}" if found.page else None, found.date)))
-    return f"“{one_line(found.sentence)}”\n      {one_line(where)}"
+    return f"“{one_line(found.sentence)}”\n      {_place(found)}"
+
+
+def _place(found: "FoundSentence | Passage") -> str:
+    return one_line(", ".join(filter(None, (found.document, f"page {found.page}" if found.page else None, found.date))))
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True, metavar="QUESTION")
+@click.option("--limit", type=click.IntRange(1), default=8, show_default=True, metavar="N", help="Of passages.")
+@with_kb
+def ask(kb: "KnowledgeBase", words: tuple[str, ...], limit: int) -> None:
+    """Answer a question in plain English with facts, and with the passages that bear on it."""
+    answer = kb.ask(" ".join(words), limit)
+    if wants_json():
+        emit([answer], str)
+    elif answer.facts or answer.passages:
+        emit(answer.facts, describe.fact, "No fact answers that. These passages may help.")
+        emit(answer.passages, _passage)
+    else:
+        note("Nothing in the knowledge base fits that question.")
+
+
+def _passage(found: "Passage") -> str:
+    via = f"; via {one_line(' > '.join(found.via))}" if found.via else ""
+    return f"\n“{one_line(found.text)}”\n      {_place(found)}{via}"
 
 
 @click.command()
@@ -109,4 +134,4 @@ def status(kb: "KnowledgeBase") -> None:
     emit([kb.status()], describe.status)
 
 
-COMMANDS = (facts, timeline, explain, search, status)
+COMMANDS = (facts, timeline, explain, ask, search, status)
