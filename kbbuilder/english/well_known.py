@@ -79,6 +79,15 @@ def look_up(name: str) -> Known | None:
     return None if only_in_capitals and not is_acronym(name) else known
 
 
+def other_names(name: str) -> list[str]:
+    """
+    >>> "USA" in other_names("United States"), other_names("Halden Marine")
+    (True, [])
+    """
+    known = look_up(name)
+    return [form for form, each in _everything() if each == known and form != name] if known else []
+
+
 def container(name: str) -> Known | None:
     """The region or country that this names after a town's name and a comma, where "Mass." is one too."""
     known = _ABBREVIATED.get(core_of(name)) or look_up(name)

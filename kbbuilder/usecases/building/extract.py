@@ -147,9 +147,14 @@ class Extraction:
         while sizes and self._label(sizes):
             pass
 
-    def _label(self, chosen: Mapping[str, int] | None = None) -> bool:
+    def finish(self, sizes: Mapping[str, int]) -> None:
+        """Have just these documents voted on and labelled. Their parses and arcs must be up to date."""
+        while sizes and self._label(sizes, vote=True):
+            pass
+
+    def _label(self, chosen: Mapping[str, int] | None = None, *, vote: bool = False) -> bool:
         models = self._pool.models
-        wanted = models.stamp(self._only if chosen is None else ())
+        wanted = models.stamp(self._only if chosen is None or vote else ())
         ready = {step: wanted[step] for step in (PARSE, ARCS)}
 
         def is_due(stamp: Stamp) -> bool:
