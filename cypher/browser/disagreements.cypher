@@ -15,6 +15,6 @@ WHERE gap >= 0.4
 WITH v, gap, votes ORDER BY gap DESC, v.kb_id LIMIT 100
 MATCH (head:Entity {kb_id: v.head_entity}) USING INDEX SEEK head:Entity(kb_id)
 MATCH (tail:Entity {kb_id: v.tail_entity}) USING INDEX SEEK tail:Entity(kb_id)
-RETURN head.name AS head, v.relation AS relation, tail.name AS tail, votes, v.confidence AS confidence,
-       v.sentence AS sentence, v.document AS document
+RETURN head.name + '\n' + v.relation + '\n' + tail.name AS fact,
+       reduce(lines = toString(v.confidence), vote IN votes | lines + '\n' + vote) AS confidence, v {.sentence, .document} AS source
 ORDER BY gap DESC, v.kb_id

@@ -6,12 +6,14 @@ WITH r ORDER BY r.started DESC LIMIT 1
 CALL (r) {
   UNWIND r.gained_claims AS id
   MATCH (c:KbClaim {kb_id: id})
-  RETURN 'gained' AS change, c.head AS head_id, c.relation AS relation, c.tail AS tail_id
+  RETURN 'gained' AS change, c.head AS head_id, c.relation AS relation, c.tail AS tail_id, c
   UNION ALL
   UNWIND range(0, size(r.lost_relations) - 1) AS i
-  RETURN 'lost' AS change, r.lost_heads[i] AS head_id, r.lost_relations[i] AS relation, r.lost_tails[i] AS tail_id
+  RETURN 'lost' AS change, r.lost_heads[i] AS head_id, r.lost_relations[i] AS relation, r.lost_tails[i] AS tail_id, null AS c
 }
 OPTIONAL MATCH (head:Entity {kb_id: head_id})
 OPTIONAL MATCH (tail:Entity {kb_id: tail_id})
-RETURN r.started AS started, r.command AS command, change,
-       coalesce(head.name, '(gone)') AS head, relation, coalesce(tail.name, '(gone)') AS tail
+RETURN r.command + '\n' + toString(r.started) AS run, change,
+       coalesce(head.name, '(gone)') + '\n' + relation + '\n' + coalesce(tail.name, '(gone)') AS fact,
+       CASE WHEN c.inferred THEN {inferred_from: c.path} WHEN c.imported AND c.sentence IS NULL THEN {imported: true}
+            ELSE c {.sentence, .document} END AS source

@@ -1,32 +1,29 @@
 // The path between two entities
 // A shortest chain of up to five facts, past or current. Sharing a date, an occupation or a kind is no connection.
+// If there is no chain, lists the 20 latest documents that mention both.
 WITH "Anders Solberg" AS name, "Voltara Batteries" AS other_name
-CALL db.index.fulltext.queryNodes('kb_names', '"' + replace(replace(name, '\\', ' '), '"', ' ') + '"') YIELD node AS entity
-WHERE entity.kb_id IS NOT NULL
-// The best-known of those that have it as a name, alias or surname, or else of those with these words in a name.
-WITH other_name, entity, toLower(entity.name) AS own, toLower(name) AS typed
-WITH other_name, entity, own = typed AS exact, any(alias IN entity.aliases WHERE toLower(alias) = typed)
-  OR (entity.type = 'PERSON' AND own ENDS WITH ' ' + typed)
-  OR (own STARTS WITH typed AND substring(own, size(typed)) =~ '(,| [(]| (inc|corp|ltd|llc|plc|ag|sa)\\b).*|') AS answers
-ORDER BY answers DESC, entity.documents DESC, exact DESC, entity.kb_id LIMIT 100
-WITH other_name, entity ORDER BY answers DESC,
-  EXISTS { MATCH (c:KbClaim {head: entity.kb_id}) USING INDEX SEEK c:KbClaim(head) WHERE c.believed }
-  OR EXISTS { MATCH (c:KbClaim {tail: entity.kb_id}) USING INDEX SEEK c:KbClaim(tail) WHERE c.believed } DESC,
-  entity.documents DESC, exact DESC, entity.kb_id LIMIT 1
-CALL db.index.fulltext.queryNodes('kb_names', '"' + replace(replace(other_name, '\\', ' '), '"', ' ') + '"') YIELD node AS other
-WHERE other.kb_id IS NOT NULL
-// The best-known of those that have it as a name, alias or surname, or else of those with these words in a name.
-WITH entity, other, toLower(other.name) AS own, toLower(other_name) AS typed
-WITH entity, other, own = typed AS exact, any(alias IN other.aliases WHERE toLower(alias) = typed)
-  OR (other.type = 'PERSON' AND own ENDS WITH ' ' + typed)
-  OR (own STARTS WITH typed AND substring(own, size(typed)) =~ '(,| [(]| (inc|corp|ltd|llc|plc|ag|sa)\\b).*|') AS answers
-ORDER BY answers DESC, other.documents DESC, exact DESC, other.kb_id LIMIT 100
-WITH entity, other ORDER BY answers DESC,
-  EXISTS { MATCH (c:KbClaim {head: other.kb_id}) USING INDEX SEEK c:KbClaim(head) WHERE c.believed }
-  OR EXISTS { MATCH (c:KbClaim {tail: other.kb_id}) USING INDEX SEEK c:KbClaim(tail) WHERE c.believed } DESC,
-  other.documents DESC, exact DESC, other.kb_id LIMIT 1
+CALL (name, other_name) {
+  UNWIND [name, other_name] AS given
+  OPTIONAL CALL (given) {
+    CALL db.index.fulltext.queryNodes('kb_names', '"' + replace(replace(given, '\\', ' '), '"', ' ') + '"') YIELD node AS e
+    WHERE e.kb_id IS NOT NULL
+    // The best-known of those that have it as a name, alias or surname, or else of those with these words in a name.
+    WITH e, toLower(e.name) AS own, toLower(given) AS typed
+    WITH e, own = typed AS exact, any(alias IN e.aliases WHERE toLower(alias) = typed)
+      OR (e.type = 'PERSON' AND own ENDS WITH ' ' + typed)
+      OR (own STARTS WITH typed AND substring(own, size(typed)) =~ '(,| [(]| (inc|corp|ltd|llc|plc|ag|sa)\\b).*|') AS answers
+    ORDER BY answers DESC, e.documents DESC, exact DESC, e.kb_id LIMIT 100
+    RETURN e ORDER BY answers DESC,
+      EXISTS { MATCH (c:KbClaim {head: e.kb_id}) USING INDEX SEEK c:KbClaim(head) WHERE c.believed }
+      OR EXISTS { MATCH (c:KbClaim {tail: e.kb_id}) USING INDEX SEEK c:KbClaim(tail) WHERE c.believed } DESC,
+      e.documents DESC, exact DESC, e.kb_id LIMIT 1
+  }
+  RETURN collect(e) AS named,
+         collect(CASE WHEN given = '' THEN 'Give a name.' WHEN e IS NULL THEN 'No entity is called “' + given + '”.' END)[0] AS problem
+}
 // Naming the types lets Neo4j skip the arcs. With relations of your own, add their types to both lists for that speed.
-WITH entity, other, NOT EXISTS {
+WITH named[0] AS entity, named[1] AS other,
+  coalesce(problem, CASE WHEN named[0] = named[1] THEN 'Both names mean ' + named[0].name + '.' END) AS problem, NOT EXISTS {
   CALL db.relationshipTypes() YIELD relationshipType AS type
   WHERE NOT type IN split('ARC|MENTIONS|BORN_IN|BORN_ON|CAPITAL_OF|CHARACTER_IN|CHILD_OF|COMPETES_WITH|CREATED_BY|DIED_IN|DIED_ON|DIRECTED_BY'
     + '|DISSOLVED_ON|EDUCATED_AT|FIELD_OF_WORK|FLOWS_INTO|FOLLOWS|FOUNDED_BY|FOUNDED_ON|GENRE|HAPPENED_ON'
@@ -36,9 +33,8 @@ WITH entity, other, NOT EXISTS {
     + '|SUPPLIES|TOOK_PART_IN|WON|WORKS_FOR', '|')
   RETURN type
 } AS all_named
-WHERE entity <> other
-CALL (entity, other, all_named) {
-  WITH all_named WHERE all_named
+OPTIONAL CALL (entity, other, problem, all_named) {
+  WITH all_named WHERE problem IS NULL AND all_named
   MATCH path = shortestPath((entity)-[:BORN_IN|BORN_ON|CAPITAL_OF|CHARACTER_IN|CHILD_OF|COMPETES_WITH|CREATED_BY|DIED_IN|DIED_ON|DIRECTED_BY
       |DISSOLVED_ON|EDUCATED_AT|FIELD_OF_WORK|FLOWS_INTO|FOLLOWS|FOUNDED_BY|FOUNDED_ON|GENRE|HAPPENED_ON
       |HAS_CEO|HAS_STAKE_IN|HEADQUARTERED_IN|IS_A|LEADS|LISTED_ON|LIVES_IN|LOCATED_IN|MADE_BY|MEMBER_OF
@@ -49,10 +45,27 @@ CALL (entity, other, all_named) {
     AND all(n IN nodes(path) WHERE NOT n.type IN ['DATE', 'ROLE', 'KIND'] OR n = entity OR n = other)
   RETURN path
   UNION ALL
-  WITH all_named WHERE NOT all_named
+  WITH all_named WHERE problem IS NULL AND NOT all_named
   MATCH path = shortestPath((entity)-[*..5]-(other))
   WHERE all(f IN relationships(path) WHERE f.confidence IS NOT NULL AND f.kb_id IS NOT NULL)
     AND all(n IN nodes(path) WHERE NOT n.type IN ['DATE', 'ROLE', 'KIND'] OR n = entity OR n = other)
   RETURN path
 }
-RETURN path
+OPTIONAL CALL (entity, other, problem, path) {
+  WITH CASE WHEN entity.documents <= other.documents THEN [entity, other] ELSE [other, entity] END AS ends
+  WHERE problem IS NULL AND path IS NULL
+  WITH ends[0] AS rarer, ends[1] AS commoner
+  WITH rarer, commoner, COLLECT { MATCH (rarer)-[a:ARC]-(commoner) WHERE size(a.sentence) > 0 RETURN a LIMIT 1000 } AS arcs
+  MATCH (d:Document)-[:MENTIONS]->(rarer)
+  WHERE size(d.kb_id) > 0 AND EXISTS { (d)-[:MENTIONS]->(commoner) }
+  WITH d, arcs ORDER BY coalesce(d.date, '') DESC, d.id LIMIT 20
+  WITH d, [a IN arcs WHERE a.document = d.id | a.sentence][0] AS sentence
+  RETURN CASE WHEN sentence IS NULL THEN {document: d.id, title: d.title} ELSE {document: d.id, sentence: sentence} END AS shared
+}
+UNWIND coalesce(relationships(path), [null]) AS fact
+RETURN coalesce(problem, CASE WHEN path IS NOT NULL THEN entity.name + '\nto ' + other.name
+         ELSE 'No chain of facts joins\n' + entity.name + ' and\n' + other.name + '.\n'
+           + CASE WHEN shared IS NULL THEN 'No' ELSE 'This' END + ' document mentions both.' END) AS about,
+       startNode(fact) AS head, fact, endNode(fact) AS tail,
+       coalesce(shared, CASE WHEN fact.inferred THEN {inferred_from: fact.path} WHEN fact.imported AND fact.sentence IS NULL THEN {imported: true}
+                             ELSE fact {.sentence, .document} END) AS source

@@ -74,7 +74,7 @@ def load(kb: "KnowledgeBase", file: str, force: bool) -> None:
 @click.option("--save", metavar="DIR", help="Only write the queries, style and guide there, for another server.")
 @with_kb
 def browse(kb: "KnowledgeBase", no_open: bool, save: str | None) -> None:
-    """Open Neo4j Browser on the best facts, with a guide to more queries. The server stays up until `db stop`."""
+    """Open Neo4j Browser, with a guide to queries that draw and list the facts. The server stays up until `db stop`."""
     if save is not None:
         emit([{"path": path} for path in kb.save_browser_files(save)], "Wrote {path}".format_map)
         return
@@ -91,7 +91,7 @@ def _directions(link: "BrowserLink") -> str:
             "`kbbuilder browse --save DIR` writes more queries and a style sheet, to drop on Browser's window."
         )
     return (
-        f"{link.url}\nLog in as {link.username} with the password in {link.password_file}, then run the query.\n"
+        f"{link.url}\nLog in as {link.username} with the password in {link.password_file}, then follow the guide.\n"
         "`kbbuilder db stop` stops the server."
     )
 

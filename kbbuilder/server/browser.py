@@ -31,21 +31,23 @@ QUERIES = (
     "search",
 )
 """In the order of the guide."""
+OPEN_AT_FIRST = QUERIES[:2]
 INPUT = re.compile(r'"([^"\n]*)" AS (\w+)')
 SERVED_UNDER = "browser/kbbuilder"
 OWN_STYLE = "browser.grass"
 """In a knowledge base's folder, it is served in place of ours."""
 
 
-def browser_url(http: str, bolt_uri: str, username: str, query: str) -> str:
-    """Opens Browser with the login form filled in, all but the password, and the query ready to run.
+def browser_url(http: str, bolt_uri: str, username: str, query: str | None = None) -> str:
+    """Opens Browser with the login form filled in, all but the password, and any query ready to run.
 
     >>> browser_url("http://127.0.0.1:7474", "bolt://127.0.0.1:7687", "neo4j", "RETURN 1+1")
     'http://127.0.0.1:7474/browser/?dbms=bolt%3A%2F%2Fneo4j%40127.0.0.1%3A7687&cmd=edit&arg=RETURN%201%2B1'
     """
     bolt = urlsplit(bolt_uri)
     dbms = f"{bolt.scheme}://{quote(username, safe='')}@{bolt.netloc.rpartition('@')[2]}"
-    return f"{http.rstrip('/')}/browser/?" + urlencode({"dbms": dbms, "cmd": "edit", "arg": query}, quote_via=quote)
+    editor = {"cmd": "edit", "arg": query} if query else {}
+    return f"{http.rstrip('/')}/browser/?" + urlencode({"dbms": dbms, **editor}, quote_via=quote)
 
 
 def browser_query(name: str) -> str:
@@ -53,14 +55,12 @@ def browser_query(name: str) -> str:
 
 
 def browser_files() -> dict[str, bytes]:
-    """The guide for `:play`, and the style sheet and favourites, which Browser also takes when dropped on it."""
+    """The page for `:guide`, and the style sheet and favourites, which Browser also takes when dropped on it."""
     favourites = io.BytesIO()
     with zipfile.ZipFile(favourites, "w") as archive:
         for name in QUERIES:
             archive.writestr(zipfile.ZipInfo(f"kbbuilder/{name}.cypher"), browser_query(name))
-    titles, slides = zip(*map(_slide, QUERIES), strict=True)
-    contents = "".join(f"<li>{title}</li>" for title in titles)
-    guide = Template(_shipped("guide.html")).substitute(contents=contents, slides="\n".join(slides))
+    guide = Template(_shipped("guide.html")).substitute(queries="\n".join(map(_form, QUERIES)))
     return {
         "guide.html": guide.encode(),
         "style.grass": _shipped("style.grass").encode(),
@@ -90,17 +90,22 @@ def _shipped(name: str) -> str:
     return files("kbbuilder.cypher").joinpath("browser").joinpath(name).read_text("utf-8")
 
 
-def _slide(name: str) -> tuple[str, str]:
-    """A query's title, and its page of the guide. Browser copies what is typed in a box to the span with its key."""
-    text = escape(browser_query(name), quote=False)
+def _form(name: str) -> str:
+    """A query's part of the guide. Browser copies the text of a box, unescaped, to the span with its key.
+
+    That text is read as the key of a map, because between backticks quotes and backslashes need no escaping.
+    """
+    text = browser_query(name)
     header = re.split(r"(?m)^(?!//)", text, maxsplit=1)[0]
-    title, *about = (line.removeprefix("// ") for line in header.splitlines())
-    boxes = "".join(
-        f'<p><label>{key.replace("_", " ")} <input value-for="{name}-{key}" value="{value}" size="24"></label></p>'
-        for value, key in INPUT.findall(text)
-    )
-    body = INPUT.sub(rf'"<span value-key="{name}-\2">\1</span>" AS \2', text.removeprefix(header))
-    return title, (
-        f'<slide class="row-fluid"><div class="col-sm-3"><h3>{title}</h3><p>{" ".join(about)}</p>{boxes}</div>'
-        f'<div class="col-sm-9"><pre class="pre-scrollable code runnable">// {title}\n{body}</pre></div></slide>'
+    title, *about = (escape(line.removeprefix("// ")) for line in header.splitlines())
+    body, boxes = escape(text.removeprefix(header), quote=False), ""
+    for place, (value, key) in enumerate(INPUT.findall(body)):
+        box = f'<input class="box{place}" value-for="{name}-{key}" placeholder=" " autocomplete="off">'
+        boxes += f"<label>{key.replace('_', ' ')} {box}</label>"
+        copy = f'</span><span class="box{place}" value-key="{name}-{key}"></span><span hidden>'
+        body = body.replace(f'"{value}" AS {key}', f"trim(keys({{` {copy}`: 0}})[0]) AS {key}")
+    return (
+        f'<details id="kb-{name}"{" open" * (name in OPEN_AT_FIRST)}><summary>{title}</summary>'
+        f'<p>{" ".join(about)}</p>{boxes}<pre class="runnable"><span hidden>// {title}\n{body}</span>'
+        '<button aria-label="Copy the query to the editor"></button></pre></details>'
     )

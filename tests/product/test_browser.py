@@ -12,8 +12,10 @@ import pytest
 
 from kbbuilder.config import builtin_relations, relationship_type
 from kbbuilder.errors import UsageError
+from kbbuilder.extractors.registry import EXTRACTORS
 from kbbuilder.graph.search import STOP_WORDS
 from kbbuilder.graph.transaction import CYPHER
+from kbbuilder.records import Vote
 from kbbuilder.server.browser import INPUT, QUERIES, browser_files, browser_query
 
 TEXTS = {
@@ -23,9 +25,10 @@ TEXTS = {
     "ceo": "Priya Raman is the CEO of Halden Marine Inc.",
     "rival": "Tomas Lindqvist is the CEO of Halden Marine Inc.",
     "former": "Anders Solberg formerly worked for Halden Marine Inc.",
-    "supplier": "Nordlys Steel Ltd. ships plate to Kestrel Cells Ltd.",
+    "together": "Vera Quist waved to Priya Raman.",
+    "apart": "Vera Quist slept. Priya Raman laughed.",
 }
-SUPPLIES = '[relations.supplies]\npatterns = ["{head} ships plate to {tail}"]'
+MENTIONS = '[relations.mentions]\npatterns = ["{head} waved to {tail}"]'
 USERS_OWN = """
 MATCH (ours:Entity) WHERE ours.name STARTS WITH 'Halden'
 CREATE (:Entity {name: 'Halden Marine', documents: 99})-[:OWNED_BY {confidence: 1, former: false}]->(ours)
@@ -35,30 +38,40 @@ CREATE (:Document {id: 'theirs', text: 'Halden Marine builds electric ferries.'}
 
 @pytest.fixture
 def ask(cypher):
-    """Runs a query as it is shipped or, as a person would, with other text between the quotes of its first line."""
+    """Runs a query with the inputs that it is shipped with, or with others. As one map, they all share one plan."""
     asked = set()
 
     def ask(name, *values):
         asked.add(name)
-        typed = iter(values)
-        return cypher(
-            INPUT.sub(lambda given: f"{json.dumps(next(typed, given[1]))} AS {given[2]}", browser_query(name))
-        )
+        text, typed = browser_query(name), iter(values)
+        inputs = {key: next(typed, own) for own, key in INPUT.findall(text)}
+        return cypher(INPUT.sub(r"$inputs.\2 AS \2", text), inputs=inputs)
 
     ask.asked = asked
     return ask
 
 
-def words(path):
-    """A drawn fact or path, by the first word of each name."""
-    return " ".join(step if isinstance(step, str) else step["name"].split()[0] for step in path)
+def chain(rows):
+    """The drawn facts, by the first word of each name."""
+    return [f"{row['head']['name'].split()[0]} {row['fact'][1]} {row['tail']['name'].split()[0]}" for row in rows]
 
 
 def drawn(rows):
-    return {words([row["head"], row["fact"][1], row["tail"]]) for row in rows}
+    return set(chain(rows))
 
 
-def test_every_query_answers_its_question(kb, add, ask, cypher, configure):
+def listed(rows):
+    return [tuple(row["fact"].split("\n")[:3]) for row in rows]
+
+
+def reason(rows):
+    """Why there is no answer. Browser would hide it behind a drawing if the row held a node."""
+    [row] = rows
+    assert [key for key, value in row.items() if value is not None] == ["about"]
+    return row["about"].replace("\n", " ")
+
+
+def test_every_query_answers_its_question_or_says_why_not(kb, add, ask, cypher, configure):
     add(**TEXTS)
     cypher(USERS_OWN)
     halden = {"Voltara OWNED_BY Halden", "Halden HAS_CEO Priya", "Halden HAS_CEO Tomas"}
@@ -68,69 +81,128 @@ def test_every_query_answers_its_question(kb, add, ask, cypher, configure):
     assert not any("Anders" in fact for fact in best)
     [entity] = kb.search_entities("Halden")
     assert ask("facts_about", entity.kb_id) == ask("facts_about", 'halden" \\') == ask("facts_about")
-    assert ask("facts_about", "Nobody") == ask("facts_about", "") == []
+    assert {"sentence": TEXTS["ceo"], "document": "ceo"} in [row["source"] for row in ask("facts_about")]
 
-    listed = [(fact.head, fact.relation, fact.tail) for fact in kb.timeline("Halden Marine")]
+    for name in ("facts_about", "facts_as_of", "timeline", "evidence", "ownership", "path"):
+        assert reason(ask(name, "Nobody")) == "No entity is called “Nobody”.", name
+    assert reason(ask("path", "Halden", "Nobody")) == reason(ask("evidence", "Halden", "owned_by", "Nobody"))
+    assert reason(ask("facts_about", "")) == "Give a name."
+    for name in ("facts_about", "facts_as_of", "timeline", "ownership"):
+        assert re.match("Vera Quist has no", reason(ask(name, "Vera Quist"))), name
+    assert reason(ask("facts_as_of", "Halden", "2020-13")).startswith("Give the date")
+
     for name in ("timeline", "facts_as_of"):
-        assert [(row["head"], row["relation"], row["tail"]) for row in ask(name)] == listed
+        assert listed(ask(name)) == [(fact.head, fact.relation, fact.tail) for fact in kb.timeline("Halden Marine")]
 
     rows = ask("evidence")
     [explained] = kb.explain("Voltara Batteries", "owned_by", "Halden Marine")
-    assert [(row["document"], row["sentence"]) for row in rows] == [(g.document, g.sentence) for g in explained.grounds]
-    assert [row["votes"] for row in rows] == [[f"{v.extractor} {v.score}" for v in g.votes] for g in explained.grounds]
-    assert ask("evidence", "Halden Marine", "owned_by", "Voltara Batteries") == rows
+    assert [row["source"] for row in rows] == [
+        {"document": g.document, "sentence": g.sentence} for g in explained.grounds
+    ]
+    assert [row["confidence"].split("\n")[1:] for row in rows] == [
+        [f"{vote.extractor} {vote.score}" for vote in ground.votes] for ground in explained.grounds
+    ]
+    for spelling in ("owned_by", "OWNED_BY", ":OWNED_BY", "owned by"):
+        assert ask("evidence", "Halden Marine", spelling, "Voltara Batteries") == rows
+    assert all(row in ask("evidence", "Halden", "", "Voltara") for row in rows)
+    assert reason(ask("evidence", "Halden", "owns", "Voltara")) == "No fact has the relation “owns”."
+    assert reason(ask("evidence", "Halden", "HAS_CEO", "Voltara")).startswith("No sentence joins Halden")
 
-    chain = {"Kestrel OWNED_BY Voltara", "Voltara OWNED_BY Halden"}
-    assert drawn(ask("ownership")) == drawn(ask("ownership", "Kestrel")) == chain
-    assert [words(row["path"]) for row in ask("path")] == ["Anders WORKS_FOR Halden OWNED_BY Voltara"]
-    assert ask("path", "Nordlys", "Halden") == ask("path", "Halden", "Halden") == []
-    assert {(row["relation"], row["tail"], row["document"]) for row in ask("conflicts")} == {
+    owners = {"Kestrel OWNED_BY Voltara", "Voltara OWNED_BY Halden"}
+    assert drawn(ask("ownership")) == drawn(ask("ownership", "Kestrel")) == owners
+    assert chain(ask("path")) == ["Anders WORKS_FOR Halden", "Voltara OWNED_BY Halden"]
+    assert reason(ask("path", "Halden", "Halden")).startswith("Both names mean Halden")
+    assert re.fullmatch("No chain of facts .* No document mentions both.", reason(ask("path", "Vera Quist", "Halden")))
+    shared = ask("path", "Vera Quist", "Priya Raman")
+    assert all(row["about"].endswith("This document mentions both.") and row["fact"] is None for row in shared)
+    assert [row["source"] for row in shared] == [
+        {"document": "apart", "title": None},
+        {"document": "together", "sentence": TEXTS["together"]},
+    ]
+    assert {(*fact[1:], row["source"]["document"]) for row in ask("conflicts") for fact in listed([row])} == {
         ("has_ceo", "Priya Raman", "ceo"),
         ("has_ceo", "Tomas Lindqvist", "rival"),
     }
 
-    assert [(row["id"], "electric ferries" in row["found"]) for row in ask("search")] == [("bought", True)]
-    assert {row["id"] for row in ask("search", "halden") if row["kind"] != "document"} == {entity.kb_id}
+    [row] = ask("search")
+    assert row["found"]["document"] == "bought" and "electric ferries" in row["found"]["passage"]
+    assert {row["found"]["id"] for row in ask("search", "halden") if row["about"] != "document"} == {entity.kb_id}
+    assert reason(ask("search", "zeppelin")) == "Nothing has the words “zeppelin”."
 
     doubts = [
         json.dumps({"extractor": name, "relation": "owned_by", "score": 0.06, "version": "1", **way}, separators=",:")
         for name, way in (("doubter", {"inverse": True}), ("backwards", {}))
     ]
     cypher("MATCH ()-[a:ARC {document: 'cells'}]->() SET a.votes = a.votes + $doubts", doubts=doubts)
-    [row] = [row for row in ask("disagreements") if row["document"] == "cells"]
-    assert (row["head"][:7], row["relation"]) == ("Kestrel", "owned_by")
-    assert [vote for vote in row["votes"] if vote.endswith("0.06")] == ["doubter 0.06"]
+    [row] = [row for row in ask("disagreements") if row["source"]["document"] == "cells"]
+    assert re.match("Kestrel.*\nowned_by\n", row["fact"])
+    assert [vote for vote in row["confidence"].split("\n") if vote.endswith("0.06")] == ["doubter 0.06"]
 
-    configure(SUPPLIES)
+    configure(MENTIONS)
     kb.extract()
-    assert drawn(ask("facts_about", "Nordlys")) == {"Nordlys SUPPLIES Kestrel"}
-    assert [words(row["path"]) for row in ask("path", "Nordlys", "Voltara")] == [
-        "Nordlys SUPPLIES Kestrel OWNED_BY Voltara"
-    ]
+    assert drawn(ask("facts_about", "Vera Quist")) == {"Vera MENTIONS_FACT Priya"}
+    assert chain(ask("path", "Vera Quist", "Halden"))[0] == "Vera MENTIONS_FACT Priya"
+    assert ask("evidence", "Vera", "MENTIONS_FACT", "Priya")[0]["source"]["document"] == "together"
     kb.extract()
     [row] = ask("last_run_changes")
-    assert (row["command"], row["change"], row["head"][:7], row["tail"][:7]) == (
-        "extract",
-        "gained",
-        "Nordlys",
-        "Kestrel",
-    )
+    assert (row["run"].split()[0], row["change"]) == ("extract", "gained")
+    assert listed([row]) == [("Vera Quist", "mentions", "Priya Raman")]
     assert ask.asked == set(QUERIES)
+
+
+def test_every_query_shows_what_an_inferred_fact_rests_on(add, ask, cypher, monkeypatch):
+    class Hunch:
+        name, version, reads_neighbours = "hunch", "1", False
+
+        def __init__(self, context):
+            pass
+
+        def vote(self, arcs, around):
+            return [Vote(arc.kb_id, "owned_by", False, 0.9, inferred=True) for arc in arcs]
+
+    monkeypatch.setitem(EXTRACTORS, "hunch", Hunch)
+    sentence = "Voltara Batteries Ltd. thanked Halden Marine Inc."
+    add(a=sentence)
+    cypher("MATCH (c:KbClaim {believed: true}) SET c.conflict = true")
+    for name in set(QUERIES) - {"search", "disagreements"}:
+        rows = ask(name, *(("Voltara", "Halden") if name == "path" else ()))
+        assert [row["source"] for row in rows] == [{"inferred_from": [sentence]}], name
 
 
 def test_the_guide_and_the_favourites_hold_every_query():
     shipped = {file.name.removesuffix(".cypher") for file in CYPHER.joinpath("browser").iterdir()}
-    assert shipped == {*QUERIES, "guide.html", "style.grass"}
+    assert shipped == {*QUERIES, "guide.html", "start.html", "style.grass"}
     files = browser_files()
-    runnable = re.findall(r"<pre[^>]*runnable[^>]*>(.*?)</pre>", files["guide.html"].decode(), re.DOTALL)
+    guide = files["guide.html"].decode()
+    assert "Halden" not in guide
+    assert not re.search(r"\son[^\s=]+\s*=", guide), "Browser cuts out whatever looks like an event handler"
     with zipfile.ZipFile(io.BytesIO(files["queries.zip"])) as favourites:
-        for name, shown in zip(QUERIES, runnable, strict=True):
+        for name in QUERIES:
             text = browser_query(name)
             assert favourites.read(f"kbbuilder/{name}.cypher").decode() == text
-            title, _, body = html.unescape(re.sub("<[^>]*>", "", shown)).partition("\n")
+            title, _, body = from_the_guide(name, "").partition("\n")
             assert text.startswith(title)
-            assert re.fullmatch(r"(//.*\n)+", text.removesuffix(body))
+            assert re.fullmatch(r"(//.*\n)+", INPUT.sub(r"trim(keys({` `: 0})[0]) AS \2", text).removesuffix(body))
     assert not set("%&#") & set(browser_query("best_facts")), "Browser decodes the first query's link twice"
+
+
+def from_the_guide(name, typed):
+    """The text that Browser runs when each of a query's boxes holds `typed`."""
+    guide = browser_files()["guide.html"].decode()
+    shown = re.search(rf'id="kb-{name}".*?<pre[^>]*>(.*?)</pre>', guide, re.DOTALL)[1]
+    return html.unescape(re.sub("<[^>]*>", "", re.sub("<[^>]*value-key[^>]*>", lambda _: html.escape(typed), shown)))
+
+
+@pytest.mark.parametrize("typed", ["", 'Dwayne "The Rock" O\'Neil', "AC\\DC\\", "a}); // /* $b", " Zoë ", "𠮷田"])
+def test_what_is_typed_in_a_box_stays_text(cypher, typed):
+    inputs = from_the_guide("path", typed).splitlines()[1]
+    assert cypher(f"{inputs} RETURN *") == [{"name": typed.strip(), "other_name": typed.strip()}]
+
+
+def test_the_queries_find_a_name_in_the_same_way():
+    found = [re.search(r"(?s) AS given\n.*? AS problem\n", browser_query(name)) for name in QUERIES]
+    assert len([each for each in found if each]) == 6
+    assert len({each[0] for each in found if each}) == 1
 
 
 def test_the_queries_that_list_the_built_in_types_list_them_all():

@@ -35,7 +35,7 @@ def test_a_question_takes_the_best_known_entity_and_a_change_refuses_to_guess(kb
         assert kb.find_entity(typed).name == meant
         for query in ("facts_about", "timeline", "facts_as_of"):
             rows = cypher(INPUT.sub(r"$typed AS \2", browser_query(query), count=1), typed=typed)
-            assert {row["about"] for row in rows} == {meant}
+            assert {row["about"].split("\n")[0] for row in rows} == {meant}
 
     for change in (("rename", "Solberg", "X"), ("retype", "Solberg", "ORG"), ("merge", "Solberg", "Priya Raman")):
         assert "3 entities are called 'Solberg'" in cli("entity", *change, status=1).stderr

@@ -40,7 +40,7 @@ def test_a_fact_that_an_edit_retracts_and_publishes_again_is_neither_lost_nor_ga
     assert second.lost_facts == (Change(None, "born_in", "Turin"),)
     assert 0 < second.timings["ingest"] + second.timings["extract"] < second.seconds + 0.01
     shown = cypher(query("browser/last_run_changes"))
-    assert [(row["change"], row["head"]) for row in shown] == [("gained", "Priya Raman"), ("lost", "(gone)")]
+    assert [(row["change"], row["fact"].split()[0]) for row in shown] == [("gained", "Priya"), ("lost", "(gone)")]
     assert [run["gained"] for run in json.loads(cli("status", "--json").stdout)["runs"]] == [1, 2]
     assert "1 updated, 1 labelled, 1 refused; 1 fact gained, 1 lost" in cli("status").stdout
 

@@ -47,7 +47,7 @@ def test_owners_through_time(kb, add, cli, cypher, tmp_path):
         assert sorted(fact.tail.split()[0] for fact in found if not fact.undated) == tails.split()
         assert [fact.relation for fact in found if fact.undated] == ["has_stake_in"]
         rows = cypher(INPUT.sub(r"$\2 AS \2", browser_query("facts_as_of")), name="Voltara", day=day)
-        assert [(row["tail"], row["undated"]) for row in rows] == [(fact.tail, fact.undated) for fact in found]
+        assert [(row["fact"].split("\n")[2], row["undated"]) for row in rows] == [(f.tail, f.undated) for f in found]
     shown = cli("facts", "--as-of", "2018").stdout
     assert "from 2015; ended by 2022-03, USD 240,000,000" in shown and "29%, undated" in shown
     assert "not a date" in cli("facts", "--as-of", "2018-13", status=2).stderr

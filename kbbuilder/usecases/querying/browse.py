@@ -19,14 +19,13 @@ class BrowserLink(msgspec.Struct, frozen=True):
 
 
 def browser_link(connection: Connection) -> BrowserLink:
+    """The local server shows the guide. Another has none, so its link brings a first query."""
     connection.database()
-    first = browser_query("best_facts")
     if login := connection.remote:
-        return BrowserLink(
-            browser_url(_default_http(login.uri), login.uri, login.username, first), login.username, None
-        )
+        url = browser_url(_default_http(login.uri), login.uri, login.username, browser_query("best_facts"))
+        return BrowserLink(url, login.username, None)
     address = connection.server.start()
-    url = browser_url(address.http, address.uri, address.username, first)
+    url = browser_url(address.http, address.uri, address.username)
     return BrowserLink(url, address.username, str(connection.server.password_file))
 
 
