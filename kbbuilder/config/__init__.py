@@ -2,11 +2,20 @@
 
 from kbbuilder.config.builtin import builtin_relations
 from kbbuilder.config.loading import CONFIG_FILE, load_config, write_template
-from kbbuilder.config.model import Config, Relation, ServerSettings, TextSettings, TrainingSettings, relationship_type
+from kbbuilder.config.model import (
+    Config,
+    EntityType,
+    Relation,
+    ServerSettings,
+    TextSettings,
+    TrainingSettings,
+    relationship_type,
+)
 
 __all__ = [
     "CONFIG_FILE",
     "Config",
+    "EntityType",
     "Relation",
     "ServerSettings",
     "TextSettings",

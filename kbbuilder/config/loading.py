@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from kbbuilder.config.builtin import with_builtin
-from kbbuilder.config.model import Config, Relation
+from kbbuilder.config.model import Config, EntityType, Relation
 from kbbuilder.errors import ConfigError
 
 CONFIG_FILE = "kbbuilder.toml"
@@ -60,7 +60,9 @@ def _explain(error: Mapping[str, Any]) -> str:
         close = difflib.get_close_matches(keys[-1], fields, n=1)
         fix = f"did you mean {close[0]!r}?" if close else f"the keys here are {', '.join(fields)}"
         return f"unknown key {'.'.join(keys)}: {fix}"
-    if error["type"] != "value_error":
+    if error["type"] == "missing" and isinstance(error["loc"][-1], str):
+        message = f"is missing; give {fields[keys[-1]].description}"
+    elif error["type"] != "value_error":
         expected = fields[keys[-1]].description if keys[-1] in fields else None
         message = f"must be {expected}" if expected else message.replace("Input should", "must")
         message = message.replace("a valid tuple", "a list, in square brackets") + f", not {error['input']!r}"
@@ -70,5 +72,7 @@ def _explain(error: Mapping[str, Any]) -> str:
 def _section(keys: list[str]) -> type[BaseModel]:
     if not keys:
         return Config
+    if keys[0] == "entities":
+        return EntityType
     section = Config.model_fields[keys[0]].annotation
     return section if isinstance(section, type) and issubclass(section, BaseModel) else Relation

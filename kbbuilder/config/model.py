@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from kbbuilder.records import CONCEPT, DATE, KIND, ROLE, UNKNOWN
 
@@ -43,16 +44,33 @@ def _has_marks(sentence: str) -> str:
     return sentence
 
 
+def _has_words(text: str) -> str:
+    if not any(map(str.isalnum, text)):
+        raise ValueError(f"{text!r} has no letter or digit")
+    return " ".join(text.split())
+
+
 File = Annotated[Path, AfterValidator(_from_folder)]
 Model = Annotated[str, AfterValidator(_name_or_folder)]
 Mirror = Annotated[str, AfterValidator(_url_or_folder)]
 Phrase = Annotated[str, AfterValidator(_has_slots)]
 Types = Annotated[tuple[Annotated[str, AfterValidator(str.upper)], ...], Field(description='a list, as in ["ORG"]')]
+Words = Annotated[str, AfterValidator(_has_words)]
+Names = Annotated[tuple[Words, ...], Field(description='a list, as in ["aspirin", "lithium carbonate"]')]
 Pairs = Annotated[tuple[tuple[str, str], ...], Field(description='a list of pairs, as in [["Foxconn", "Apple"]]')]
 
 
 class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class EntityType(Section):
+    """A type of the user's own, which `train` learns to find."""
+
+    description: Annotated[Words, Field(description='a few words, as in "a drug or other chemical"')]
+    examples: Names = ()
+    negative_examples: Names = ()
+    """Names that are not of this type."""
 
 
 class Relation(Section):
@@ -118,6 +136,10 @@ class TrainingSettings(Section):
     entailment_model: Model = "cross-encoder/nli-deberta-v3-xsmall"
     encoder_model: Model = "sentence-transformers/all-MiniLM-L6-v2"
     """The transformer that the encoder is trained from, and that gives the GNN and discovery their vectors."""
+    phrase_model: Model = "Xenova/all-MiniLM-L6-v2"
+    """An ONNX copy of all-MiniLM-L6-v2, which compares phrases with the descriptions of entity types."""
+    tagged_text: File | None = None
+    """A file or folder of tagged text to learn entities from, which stays out of the graph."""
 
 
 class GnnSettings(Section):
@@ -136,7 +158,33 @@ class Config(Section):
     server: ServerSettings = ServerSettings()
     training: TrainingSettings = TrainingSettings()
     gnn: GnnSettings = GnnSettings()
+    entities: dict[str, EntityType] = {}
     relations: dict[str, Relation] = {}
+
+    def with_subtypes(self, supertypes: Mapping[str, str]) -> Self:
+        """A relation that takes a PERSON also takes a POLITICIAN, given {"POLITICIAN": "PERSON"}."""
+
+        def widened(types: tuple[str, ...]) -> tuple[str, ...]:
+            return (*types, *(kind for kind, above in supertypes.items() if above in types and kind not in types))
+
+        relations = {
+            name: relation.model_copy(update={"head": widened(relation.head), "tail": widened(relation.tail)})
+            for name, relation in self.relations.items()
+        }
+        return self.model_copy(update={"relations": relations})
+
+    @field_validator("entities")
+    @classmethod
+    def _in_capitals(cls, entities: dict[str, EntityType]) -> dict[str, EntityType]:
+        named: dict[str, EntityType] = {}
+        for name, entity in entities.items():
+            if not re.fullmatch(r"[^\W\d_]\w*", name):
+                raise ValueError(f"{name!r} must be a word, with _ for a space, as in [entities.SIDE_EFFECT]")
+            if name.upper() in (*_NOT_NAMES, UNKNOWN):
+                raise ValueError(f"{name.upper()} has a meaning of its own in kbbuilder; choose another name")
+            if named.setdefault(name.upper(), entity) is not entity:
+                raise ValueError(f"{name.upper()} is declared twice, since the case of a type does not matter")
+        return named
 
     @model_validator(mode="after")
     def _types_are_distinct(self) -> Self:

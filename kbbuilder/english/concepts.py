@@ -10,7 +10,7 @@ from kbbuilder.records.wording import word_set
 
 MAX_CONCEPT_TOKENS = 12
 
-_EMPTY_MODIFIERS = word_set(
+EMPTY_MODIFIERS = word_set(
     """new novel proposed presented existing previous prior recent current present several various many much few other
     such same different certain particular specific own first second third last next latter former following above good
     better best simple effective efficient important main major key significant useful promising powerful popular
@@ -91,7 +91,7 @@ def _phrases(tokens: Tokens, free: list[bool], owners: dict[int, Span]) -> Itera
             continue
         first = _start(tokens, owners[index].first if index in owners else index, free)
         limit = first = owners[first].first if first in owners else first
-        while first < index and first not in owners and tokens.keys[first] in _EMPTY_MODIFIERS:
+        while first < index and first not in owners and tokens.keys[first] in EMPTY_MODIFIERS:
             if tokens.joins(first + 1):
                 break
             first += 1
@@ -114,7 +114,7 @@ def _is_head(tokens: Tokens, index: int) -> bool:
     if tag.startswith("NN") or (len(tokens.words[index]) > 2 and tokens.words[index].isupper()):
         return True
     if tag in ("VBG", "JJ", "FW") and dep in ("pobj", "dobj", "nsubj", "nsubjpass"):
-        return tokens.keys[index] not in _EMPTY_MODIFIERS
+        return tokens.keys[index] not in EMPTY_MODIFIERS
     # An activity with no object, as in "used for clustering", is a noun whatever its tag.
     closes = tokens.tag(index + 1) in (".", ",", "CC", "-RRB-", "")
     return tag == "VBG" and closes and tokens.tag(index - 1) in ("IN", "NN", "JJ", "HYPH", "CC", ",")

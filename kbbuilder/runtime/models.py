@@ -12,7 +12,7 @@ from kbbuilder.extractors.openie import PHRASES_VERSION
 from kbbuilder.extractors.plugins import installed_plugins
 from kbbuilder.extractors.protocol import Context, Extractor
 from kbbuilder.extractors.registry import EXTRACTORS
-from kbbuilder.extractors.store import current_model, pointers
+from kbbuilder.extractors.store import StoredModel, current_model, pointers
 from kbbuilder.facts import Labeller
 from kbbuilder.records import MIN_SCORE, Arc, Document, Label, Neighbourhood, Parse, Vote, digest
 from kbbuilder.records.arcs import arcs_of, neighbourhood_of
@@ -24,10 +24,13 @@ from kbbuilder.runtime.coverage import without_redeclared
 from kbbuilder.server import spacy_pipeline
 from kbbuilder.sources import read_gazetteer
 from kbbuilder.text import Analyser, analysis_version
+from kbbuilder.text.tagging.tagger import learnt_types
 from kbbuilder.text.vocabulary import vocabulary_folder
 
 NER = "ner"
 """The name under which a trained entity recogniser is stored."""
+TAGGER = "entities"
+"""The same for the tagger of the types under [entities]."""
 PLAIN_TEXT = "Ada Roe founded Roe Instruments in Oslo."
 """Models that fail on this are broken, whatever the document."""
 
@@ -37,8 +40,19 @@ class Models:
         self.folder = folder
         self.models_folder = models_folder or folder / "models"
         self._seen = self._files()
-        self.config = config or load_config(folder)
+        self.declared = config or load_config(folder)
+        """The config as it is written."""
+        self.config = self.declared.with_subtypes(self._supertypes) if self._tagger else self.declared
         self._seen_gazetteer = _state(self.config.text.gazetteer)
+
+    @cached_property
+    def _tagger(self) -> StoredModel | None:
+        return current_model(self.models_folder, TAGGER) if self.declared.entities else None
+
+    @property
+    def _supertypes(self) -> dict[str, str]:
+        learnt = learnt_types(self._tagger.folder) if self._tagger else ()
+        return {each.name: each.supertype for each in learnt if each.supertype}
 
     def is_current(self) -> bool:
         """Whether the config, the gazetteer and the models are as they were when this was made."""
@@ -65,11 +79,15 @@ class Models:
         return spacy_pipeline(name, self.config.server)
 
     @cached_property
-    def _analysis(self) -> tuple[TextSettings, str, tuple[GazetteerEntry, ...], Path | None]:
-        settings, ner = self.config.text, current_model(self.models_folder, NER)
+    def gazetteer(self) -> tuple[GazetteerEntry, ...]:
+        path = self.config.text.gazetteer
         types = {kind for relation in self.config.relations.values() for kind in (*relation.head, *relation.tail)}
-        gazetteer = tuple(read_gazetteer(settings.gazetteer, types)) if settings.gazetteer else ()
-        return settings, self.pipeline, gazetteer, ner.folder if ner else None
+        return tuple(read_gazetteer(path, {*types, *self.config.entities})) if path else ()
+
+    @cached_property
+    def _analysis(self) -> tuple[TextSettings, str, tuple[GazetteerEntry, ...], Path | None, Path | None]:
+        ner, tagger = (each.folder if each else None for each in (current_model(self.models_folder, NER), self._tagger))
+        return self.config.text, self.pipeline, self.gazetteer, ner, tagger
 
     @cached_property
     def analysis_version(self) -> str:
@@ -89,7 +107,7 @@ class Models:
     @cached_property
     def _active_and_idle(self) -> tuple[dict[str, Extractor], dict[str, str]]:
         active, idle = {}, {}
-        for name, make in {**EXTRACTORS, **installed_plugins({*EXTRACTORS, COMBINED, NER})}.items():
+        for name, make in {**EXTRACTORS, **installed_plugins({*EXTRACTORS, COMBINED, NER, TAGGER})}.items():
             try:
                 active[name] = without_redeclared(make(self.context), self.context)
             except IdleError as reason:
@@ -149,10 +167,15 @@ class Models:
 
 @lru_cache(maxsize=1)
 def _shared_analyser(
-    version: str, settings: TextSettings, pipeline: str, gazetteer: tuple[GazetteerEntry, ...], ner: Path | None
+    version: str,
+    settings: TextSettings,
+    pipeline: str,
+    gazetteer: tuple[GazetteerEntry, ...],
+    ner: Path | None,
+    tagger: Path | None,
 ) -> Analyser:
     """spaCy stays loaded when only the relations or the extractors change."""
-    return Analyser(settings, pipeline, gazetteer, ner)
+    return Analyser(settings, pipeline, gazetteer, ner, tagger)
 
 
 def _state(path: Path | None) -> object:

@@ -18,6 +18,8 @@ from kbbuilder.records import digest
 WEIGHTS = Path(__file__).with_name("weights")
 GRAPHS = ("encoder", "mentions", "fine_types", "pairs", "details", "references")
 TOKENIZER = "tokenizer.json"
+WIDTH = 384
+"""Of a word's state."""
 
 
 @cache
@@ -42,13 +44,17 @@ def run(graph: str, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
 
 @cache
 def _session(graph: str) -> Any:
+    return open_session(_read(f"{graph}.onnx"))
+
+
+def open_session(model: bytes) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 3
     options.enable_mem_pattern = False  # It plans for each new shape, and windows seldom repeat one.
-    return onnxruntime.InferenceSession(_read(f"{graph}.onnx"), options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
 def _read(name: str) -> bytes:

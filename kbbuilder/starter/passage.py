@@ -55,11 +55,15 @@ class Passage:
             for first, stop, form, certainty in _spans(_with_edges_kept(tags, self.sentences[sentence]))
         ]
 
-    def fine_types(self, sentence: int, spans: Sequence[tuple[int, int]]) -> Floats:
-        """A unit vector for each range of words, near the base encoder's sentence vector of what it is: "airline"."""
-        places = np.arange(len(self.states)) - self.starts[sentence]
-        weights = np.array([((places >= first) & (places < stop)) / (stop - first) for first, stop in spans])
-        return network.run("fine_types", states=self.states, weights=weights.astype(np.float32))[0]
+    def states_of(self, sentence: int) -> Floats:
+        return np.asarray(self.states[self.starts[sentence] : self.starts[sentence + 1]])
+
+
+def fine_types(means: Floats) -> Floats:
+    """For the mean states of mentions: unit vectors near the base encoder's for what each is, such as "airline"."""
+    parts = np.array_split(means, len(means) // 128 + 1)
+    weighed = (network.run("fine_types", states=part, weights=np.eye(len(part), dtype=np.float32)) for part in parts)
+    return np.vstack([vectors for [vectors] in weighed])
 
 
 def _by_type(chances: Floats) -> dict[str, float]:

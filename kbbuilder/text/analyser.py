@@ -30,6 +30,8 @@ from kbbuilder.text.language import readable
 from kbbuilder.text.linking import link
 from kbbuilder.text.lists import leads_in
 from kbbuilder.text.pieces import Piece, pieces
+from kbbuilder.text.tagging.entities import with_own_types
+from kbbuilder.text.tagging.tagger import Tagger
 
 if TYPE_CHECKING:
     from kbbuilder.text.pipeline import Pipeline
@@ -50,17 +52,24 @@ class _Job(NamedTuple):
 class Analyser:
     """Parses documents and finds their mentions and entities. spaCy is loaded on first use.
 
-    `pipeline` is whatever `spacy.load` takes. `ner` is the folder of a model from `train_ner`. Where they disagree, a
-    document's own tags win over the gazetteer, that over `ner`, and that over the pipeline.
+    `pipeline` is whatever `spacy.load` takes. `ner` is the folder of a model from `train_ner`. `tagger` is that of one
+    from `train_tagger`. Where they disagree, a document's own tags win, then the gazetteer, `ner`, `tagger` and last
+    the starter.
     """
 
     def __init__(
-        self, settings: TextSettings, pipeline: str, gazetteer: Sequence[GazetteerEntry] = (), ner: Path | None = None
+        self,
+        settings: TextSettings,
+        pipeline: str,
+        gazetteer: Sequence[GazetteerEntry] = (),
+        ner: Path | None = None,
+        tagger: Path | None = None,
     ) -> None:
         self._settings, self._pipeline_name, self._entries, self._ner = settings, pipeline, gazetteer, ner
+        self._tagger_folder = tagger
 
     def __reduce__(self) -> tuple[type["Analyser"], tuple[object, ...]]:
-        return Analyser, (self._settings, self._pipeline_name, self._entries, self._ner)
+        return Analyser, (self._settings, self._pipeline_name, self._entries, self._ner, self._tagger_folder)
 
     def analyse(self, documents: Sequence[Document]) -> list[Parse]:
         return [self._linked(draft) for draft in self._read(documents)]
@@ -74,7 +83,12 @@ class Analyser:
         return self._parsed([self._draft(document) for document in documents])
 
     def _draft(self, document: Document) -> Draft:
-        return Draft(document, is_english=self._pipeline.language == ENGLISH, find_concepts=self._settings.concepts)
+        return Draft(
+            document,
+            is_english=self._pipeline.language == ENGLISH,
+            find_concepts=self._settings.concepts,
+            tagger=self._tagger,
+        )
 
     def _read(self, documents: Sequence[Document]) -> list[Draft]:
         drafts = [self._draft(document) for document in documents]
@@ -116,6 +130,10 @@ class Analyser:
         return Pipeline(self._pipeline_name, self._ner, needs_entities=not has_own_entities)
 
     @cached_property
+    def _tagger(self) -> Tagger | None:
+        return Tagger.load(self._tagger_folder) if self._tagger_folder else None
+
+    @cached_property
     def _gazetteer(self) -> Gazetteer:
         return Gazetteer(self._entries)
 
@@ -123,7 +141,8 @@ class Analyser:
         parse = link(draft.document, draft.sentences, self._settings, draft.leads)
         headings = () if draft.unread else names_in_headings(draft.document.text, draft.sentences, parse)
         parse = replace(parse, unread=tuple(draft.unread), unpaired=(*parse.unpaired, *headings))
-        return with_relatives(parse) if self._settings.coreference and not draft.document.tags else parse
+        parse = with_relatives(parse) if self._settings.coreference and not draft.document.tags else parse
+        return with_own_types(parse, draft.leads.own_types) if draft.leads.own_types else parse
 
     def _batches(self, drafts: list[Draft]) -> Iterator[list[_Job]]:
         batch, size = list[_Job](), 0

@@ -1,7 +1,7 @@
 """A document while it is being read. The starter reads its sentences a few at a time, as spaCy parses them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,15 +9,18 @@ from msgspec.structs import replace
 from kbbuilder.english.lexicon import NUMBERS
 from kbbuilder.records import DATE, VALUES, Document, Entity, Mention, Sentence
 from kbbuilder.records.parses import Unread
-from kbbuilder.records.tokens import Span, Tokens
+from kbbuilder.records.tokens import Chunk, Span, Tokens
 from kbbuilder.starter.inputs import WINDOW_PIECES, Candidate, Words
-from kbbuilder.starter.passage import Passage, Proposal, splitter
+from kbbuilder.starter.passage import Floats, Passage, Proposal, splitter
 from kbbuilder.starter.relating import Relater
 from kbbuilder.text.given import Given
 from kbbuilder.text.items import Reading, as_one_sentence
 from kbbuilder.text.linking import Leads
 from kbbuilder.text.mentions import find_mentions
 from kbbuilder.text.pieces import Piece
+from kbbuilder.text.tagging.entities import term_entity
+from kbbuilder.text.tagging.tagger import DocumentTagger, Tagger
+from kbbuilder.text.tagging.units import Units
 from kbbuilder.text.view import Range, Ranges
 
 _FORMS = {"pronoun": "reference", "description": "reference", "class": "kind"}
@@ -32,7 +35,7 @@ class _Waiting(NamedTuple):
 
 
 class Draft:
-    def __init__(self, document: Document, *, is_english: bool, find_concepts: bool) -> None:
+    def __init__(self, document: Document, *, is_english: bool, find_concepts: bool, tagger: Tagger | None) -> None:
         self.document = document
         self.sentences: list[Sentence] = []
         self.leads = Leads()
@@ -43,6 +46,7 @@ class Draft:
         self._lists: dict[int, list[Reading]] = defaultdict(list)
         self._is_english, self._find_concepts = is_english, find_concepts
         self._relater = Relater()
+        self._tagger = DocumentTagger(tagger) if tagger and not document.fully_tagged else None
         self._waiting: list[_Waiting] = []
         self._size = 0
 
@@ -60,7 +64,10 @@ class Draft:
     def mentions_something(self, piece: Piece, tokens: Tokens) -> bool:
         """Whether these words have a mention that a fact could be about."""
         given = [span for span, _ in self._given(piece, tokens)]
-        proposals = Passage([words_of(tokens, given)]).proposals(0) if self._is_english else None
+        passage = Passage([words_of(tokens, given)]) if self._is_english else None
+        proposals = passage.proposals(0) if passage else None
+        if passage and self._tagger and self._tagger.tag(Units(tokens, passage.states, proposals or ())):
+            return True
         spans = find_mentions(tokens, given, proposals, find_names=True, find_concepts=self._find_concepts)
         return any(span.type not in VALUES for span in spans)
 
@@ -94,15 +101,35 @@ class Draft:
     def _read_waiting(self) -> None:
         waiting, self._waiting, self._size = self._waiting, [], 0
         if not (waiting and self._is_english):
-            self.sentences += [self._with_mentions(each, None) for each in waiting]
+            self.sentences += [self._with_mentions(each, None, {}) for each in waiting]
             return
         passage = Passage([words_of(each.tokens, list(each.given)) for each in waiting])
-        sentences = [self._with_mentions(each, passage.proposals(at)) for at, each in enumerate(waiting)]
+        sentences = []
+        for at, each in enumerate(waiting):
+            proposals = passage.proposals(at)
+            sentences.append(self._with_mentions(each, proposals, self._tag(each, passage.states_of(at), proposals)))
         found = self._relater.relate(passage, [list(map(_candidate, each.mentions)) for each in sentences])
         for sentence, (scores, statuses) in zip(sentences, found, strict=True):
             self.sentences.append(replace(sentence, scores=tuple(scores), statuses=tuple(statuses)))
 
-    def _with_mentions(self, waiting: _Waiting, proposals: Sequence[Proposal] | None) -> Sentence:
+    def _tag(self, waiting: _Waiting, states: Floats, proposals: Sequence[Proposal]) -> dict[Chunk, Entity]:
+        """Find the user's own types. Terms are added to the tokens' `learned`, and returned with their entities."""
+        if not self._tagger:
+            return {}
+        tokens, terms = waiting.tokens, {}
+        units, typed = Units(tokens, states, proposals), {span.first for span in waiting.given if span.type}
+        for found in self._tagger.tag(units):
+            first, stop = units.span(found.run)
+            if units.name(found.run) not in proposals or not self._tagger.tagger.types[found.type].supertype:
+                terms[Chunk(first, stop, found.type)] = term_entity(found.name, found.type)
+            elif first not in typed:
+                self.leads.own_types[waiting.piece.sources([tokens.starts[first]])[0]] = found.type
+        tokens.learned = [*tokens.learned, *terms]
+        return terms
+
+    def _with_mentions(
+        self, waiting: _Waiting, proposals: Sequence[Proposal] | None, terms: Mapping[Chunk, Entity]
+    ) -> Sentence:
         sentence, piece, tokens, given = waiting
         origins = {span[:2]: mention for span, mention in given.items()}
         proposed = {each[:2]: each for each in proposals or () if each.form != "reference"}
@@ -114,10 +141,10 @@ class Draft:
             start, end = piece.source(tokens.starts[first], tokens.ends[stop - 1])
             text = tokens.phrase(first, stop)
             mentions.append(mention := Mention(start, end, first, stop, tokens.root(first, stop), text, type, kind))
-            if origin := origins.get((first, stop)):
-                entity: Entity | None = origin.entity_as(text, type)
-                self.leads.given |= {start: entity} if entity else {}
-            elif proposal := proposed.get((first, stop)):
+            origin = origins.get((first, stop))
+            if entity := (origin and origin.entity_as(text, type)) or terms.get(Chunk(first, stop, type)):
+                self.leads.given[start] = entity
+            elif not origin and (proposal := proposed.get((first, stop))):
                 self.leads.certainties[mention] = proposal.certainty
                 if proposal.form == "name" and proposal.type == type:
                     self.leads.types[mention] = proposal.types

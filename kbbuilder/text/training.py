@@ -7,7 +7,7 @@ recogniser, so that a few hundred sentences are enough. It is saved in spaCy's f
 import logging
 import random
 import shutil
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import mkdtemp
@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from kbbuilder.errors import IdleError
 from kbbuilder.records import UNKNOWN, Document, digest
 from kbbuilder.text.gazetteer import Gazetteer
+from kbbuilder.text.held_out import HeldOutScore, Named, hold_out, score
 from kbbuilder.text.pieces import Piece, pieces
 
 if TYPE_CHECKING:
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from spacy.training import Example
 
 MIN_SENTENCES = 10
-HELD_OUT = 0.15
 BATCH_SENTENCES = 8
 DROPOUT = 0.2
 EPOCHS = 10
@@ -36,33 +36,33 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class NerReport:
-    """Exact matches of span and type, on distinct sentences that the model never saw."""
-
-    precision: float
-    recall: float
-    f1: float
     types: tuple[str, ...]
     trained_on: int
-    held_out: int
+    score: HeldOutScore
 
 
-def train_ner(documents: Iterable[Document], pipeline: str, folder: Path, seed: int = 0) -> NerReport:
-    """Learn from the fully tagged documents, in whatever order, and put the model in `folder` in place of any there."""
-    sentences = _sentences(documents, seed)
-    if sum(bool(piece.given) for piece in sentences) < MIN_SENTENCES:
+def train_ner(
+    documents: Iterable[Document], pipeline: str, folder: Path, seed: int = 0, others: Collection[str] = ()
+) -> NerReport:
+    """Learn from the fully tagged documents, in whatever order, and put the model in `folder` in place of any there.
+
+    `others` are the types that it leaves to another model.
+    """
+    taught, held_out = _sentences(documents, seed, others)
+    if sum(bool(piece.given) for piece in taught + held_out) < MIN_SENTENCES:
         raise IdleError(
             f"learning to find entities takes at least {MIN_SENTENCES} different sentences with a tagged name; "
             "ingest text that is tagged as CoNLL IOB or as a spaCy DocBin"
         )
     from thinc.util import fix_random_seed
 
+    from kbbuilder.text.pipeline import tokenise
+
     # thinc draws its weights and dropout masks from the global generators.
     fix_random_seed(seed)
     nlp, is_new = _starting_point(pipeline)
-    examples = [_example(nlp, piece) for piece in sentences]
-    cut = max(1, round(HELD_OUT * len(examples)))
-    held_out, training = examples[:cut], examples[cut:]
-    types = sorted({entity.label_ for example in examples for entity in example.reference.ents})
+    training = [_example(nlp, piece) for piece in taught]
+    types = sorted({each.type for each in _named(taught + held_out)})
     for kind in types:
         nlp.get_pipe("ner").add_label(kind)  # type: ignore[attr-defined]
     optimizer = nlp.initialize(lambda: training) if is_new else nlp.create_optimizer()  # type: ignore[no-untyped-call]
@@ -74,19 +74,33 @@ def train_ner(documents: Iterable[Document], pipeline: str, folder: Path, seed: 
         shuffler.shuffle(training)
         for start in range(0, len(training), BATCH_SENTENCES):
             nlp.update(training[start : start + BATCH_SENTENCES], sgd=optimizer, drop=DROPOUT)
-    scores = nlp.evaluate(held_out)
+    read = nlp.pipe(tokenise(nlp, piece._replace(given=())) for piece in held_out)
+    found = [
+        Named(piece.text, each.start_char, each.end_char, each.label_)
+        for piece, doc in zip(held_out, read, strict=True)
+        for each in doc.ents
+        if each.label_ in types
+    ]
     nlp.meta["learned_types"] = types
     _save(nlp, folder)
-    precision, recall, f1 = (scores[key] or 0.0 for key in ("ents_p", "ents_r", "ents_f"))
-    return NerReport(precision, recall, f1, tuple(types), len(training), len(held_out))
+    return NerReport(tuple(types), len(training), score(found, _named(held_out), _named(taught), len(held_out)))
 
 
-def _sentences(documents: Iterable[Document], seed: int) -> list[Piece]:
-    """Distinct sentences, shuffled by hash, so that none is both learned and held out."""
+def _sentences(documents: Iterable[Document], seed: int, others: Collection[str]) -> tuple[list[Piece], list[Piece]]:
+    """Those to learn from, and those to measure on."""
     nothing = Gazetteer(())
-    found = [piece for document in documents if document.fully_tagged for piece in pieces(document, nothing)]
-    found.sort(key=lambda piece: (digest(seed, piece.text), [mention[:3] for mention in piece.given]))
-    return list({piece.text: piece for piece in found}.values())
+    found = [
+        (document.kb_id, piece._replace(given=[each for each in piece.given if each.type not in others]))
+        for document in sorted(documents, key=lambda document: digest(seed, document.text))
+        if document.fully_tagged
+        for piece in pieces(document, nothing)
+    ]
+    taught, held_out = hold_out(found, lambda each: each[0], lambda each: each[1].text)
+    return [piece for _, piece in taught], [piece for _, piece in held_out]
+
+
+def _named(sentences: Iterable[Piece]) -> list[Named]:
+    return [Named(piece.text, *each[:2], each.type or UNKNOWN) for piece in sentences for each in piece.given]
 
 
 def _starting_point(pipeline: str) -> tuple["Language", bool]:

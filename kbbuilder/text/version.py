@@ -18,7 +18,11 @@ REVISION = 9
 
 
 def analysis_version(
-    settings: TextSettings, pipeline: str, gazetteer: Sequence[GazetteerEntry] = (), ner: Path | None = None
+    settings: TextSettings,
+    pipeline: str,
+    gazetteer: Sequence[GazetteerEntry] = (),
+    ner: Path | None = None,
+    tagger: Path | None = None,
 ) -> str:
     """A hash of all that an `Analyser` with these arguments depends on."""
     entries = sorted(repr((entry.id, entry.name, entry.type, sorted(entry.aliases))) for entry in gazetteer)
@@ -31,6 +35,7 @@ def analysis_version(
         _pipeline_version(pipeline),
         entries,
         _folder_hash(ner) if ner else None,
+        *([_folder_hash(tagger)] if tagger else []),
     )
 
 

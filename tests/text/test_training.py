@@ -23,8 +23,8 @@ def test_a_learned_type_is_found_beside_the_pipelines_names(pipeline, tmp_path, 
     folder.mkdir()
     (folder / "stale").touch()
     report = train_ner(documents * 2, pipeline, folder, seed=1)
-    assert (report.types, report.trained_on, report.held_out) == (("DRUG",), 31, 5)
-    assert report.f1 >= 0.8
+    assert (report.types, report.trained_on, report.score.sentences) == (("DRUG",), 31, 5)
+    assert report.score.f1 >= 0.8
     assert [path.name for path in tmp_path.iterdir()] == ["ner"]
     assert not (folder / "stale").exists()
     text = "Doctors gave miltrexin to the patient in France."

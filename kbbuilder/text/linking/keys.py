@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from kbbuilder.english import well_known
 from kbbuilder.english.date_values import absolute_date
-from kbbuilder.english.name_lexicon import FIRST_NAMES, GROUPS, HEADS, HONORIFICS, PERSON, realm
+from kbbuilder.english.name_lexicon import FIRST_NAMES, GROUPS, GUESSES, HEADS, HONORIFICS, PERSON, realm
 from kbbuilder.english.spelling import core_of, head_of, singular, words_of
 from kbbuilder.records import CONCEPT, DATE, KIND, ROLE, UNKNOWN
 from kbbuilder.records.ids import NAME_ID_LENGTH, entity_id
@@ -99,7 +99,7 @@ def name_keys(name: str, types: Sequence[str] = ()) -> set[str]:
     keys = set()
     if (not wanted or DATE in wanted) and (value := absolute_date(name)):
         keys.add(value)
-    if name and (not wanted or wanted & {ROLE, CONCEPT, KIND}):
+    if name and (not wanted or wanted - GUESSES - {DATE}):
         keys.add(term_key(name))
     if name and (not wanted or wanted - {DATE, ROLE, CONCEPT, KIND}):
         forms = {name, split_qualifier(name)[0]}

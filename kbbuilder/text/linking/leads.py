@@ -14,6 +14,8 @@ T = TypeVar("T")
 class Leads:
     given: dict[int, Entity] = field(default_factory=dict)
     """By the offset at which a mention starts: the entity that the user's tags or gazetteer give it."""
+    own_types: dict[int, str] = field(default_factory=dict)
+    """By that offset too: the tagger's type for a name that is linked under the starter's."""
     certainties: dict[Mention, float] = field(default_factory=dict)
     """That the starter cut it rightly."""
     types: dict[Mention, dict[str, float]] = field(default_factory=dict)

@@ -1,34 +1,28 @@
-"""Trains whatever the material allows: the entity recogniser, then each extractor, then the weights of their votes."""
+"""Trains whatever the material allows: the entity types, then each extractor, then the weights of their votes."""
 
 import logging
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import accumulate
-from pathlib import Path
 
 from kbbuilder.config import Config, Relation
 from kbbuilder.errors import UsageError
-from kbbuilder.extractors.learning import Summary
 from kbbuilder.extractors.methods import METHODS
 from kbbuilder.extractors.registry import EXTRACTORS, LEARNERS
 from kbbuilder.extractors.store import current_model
-from kbbuilder.graph import Database, documents, training
-from kbbuilder.records import CONCEPT, Arc, digest
-from kbbuilder.records.teaching import Outcome, TrainReport
+from kbbuilder.graph import Database
+from kbbuilder.records import CONCEPT, Arc
+from kbbuilder.records.teaching import TrainReport
 from kbbuilder.runtime.coverage import voters
-from kbbuilder.runtime.models import NER, Models
+from kbbuilder.runtime.models import NER, TAGGER, Models
 from kbbuilder.runtime.ownership import claim_graph
 from kbbuilder.runtime.pool.worker_pool import WorkerPool
-from kbbuilder.text import train_ner
 from kbbuilder.usecases.building.extract import Extraction
 from kbbuilder.usecases.training.cross_validation import reloaded
+from kbbuilder.usecases.training.entity_models import learn_entities
 from kbbuilder.usecases.training.fitting import (
-    Basis,
     basis_of,
-    fit_and_publish,
     last_outcome,
     learn,
-    retire,
     training_lock,
 )
 from kbbuilder.usecases.training.training_data import TrainingData
@@ -36,19 +30,16 @@ from kbbuilder.usecases.training.vote_weights import weigh
 
 log = logging.getLogger(__name__)
 
-MAX_TAGGED_DOCUMENTS = 50_000
-MAX_TAGGED_CHARS = 3_000_000
-
 
 def train(database: Database, pool: WorkerPool, if_stale: bool, only: Collection[str] | None) -> TrainReport:
-    names = [NER, *LEARNERS]
+    names = [TAGGER, NER, *LEARNERS]
     if unknown := sorted(set(only or ()) - set(names)):
         problem = "needs no training" if unknown[0] in EXTRACTORS else "is not an extractor"
         raise UsageError(f"{unknown[0]!r} {problem}; those that learn are {', '.join(names)}")
     claim_graph(database, pool.models)
     with training_lock(pool.models.models_folder):
         pool.refresh()
-        outcomes = list(_entities(database, pool.models, if_stale)) if only is None or NER in only else []
+        outcomes = list(learn_entities(database, pool, if_stale, names if only is None else only))
         Extraction(database, pool).prepare()
         data = TrainingData(database, pool)
         chosen = [name for name in LEARNERS if only is None or name in only]
@@ -81,30 +72,6 @@ def idle_reasons(database: Database, models: Models) -> dict[str, str]:
 
 def own_relations(config: Config) -> dict[str, Relation]:
     return {name: relation for name, relation in config.relations.items() if not relation.builtin}
-
-
-def _entities(database: Database, models: Models, if_stale: bool) -> Iterator[Outcome]:
-    """Says nothing where there are no tagged documents and there never were."""
-    tagged = database.read(training.tagged_documents, MAX_TAGGED_DOCUMENTS)
-    before = accumulate((each.chars for each in tagged), initial=0)
-    tagged = [each for each, chars in zip(tagged, before, strict=False) if chars < MAX_TAGGED_CHARS]
-    if not tagged:
-        if current_model(models.models_folder, NER):
-            yield retire(models.models_folder, NER, "there are no tagged documents")
-        return
-    seed = models.config.training.seed
-
-    def learn_entities(folder: Path) -> Summary:
-        parsed = database.read(documents.parses, [each.kb_id for each in tagged])
-        report = train_ner((each.document for each in parsed), models.pipeline, folder, seed)
-        scores = f"precision {report.precision:.2f}, recall {report.recall:.2f}, F1 {report.f1:.2f}"
-        lines = [f"finds {', '.join(report.types)}, from {report.trained_on:,} sentences"]
-        return Summary((), [*lines, f"{scores} on {report.held_out:,} others"])
-
-    basis = Basis(digest(tagged, models.config.text.pipeline, seed))
-    yield (if_stale and last_outcome(models.models_folder, NER, basis)) or fit_and_publish(
-        models, NER, basis, learn_entities
-    )
 
 
 def _unmatched_types(relations: Mapping[str, Relation], arcs: Sequence[Arc], config: Config) -> Iterator[str]:

@@ -1,0 +1,168 @@
+"""Labels a sample of sentences from descriptions and example names.
+
+A candidate is first compared with each description, and with the everyday kinds in other_kinds.txt, which stand for
+"none of them". Then each type and kind takes the mean of its candidates and its examples, and all are compared again,
+as in seeded k-means (Basu et al., 2002). That is how the user's documents teach what a description leaves unsaid.
+
+The constants were chosen on the training parts of CrossNER and CDR.
+"""
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from kbbuilder.starter.passage import Floats, fine_types
+from kbbuilder.text.linking.keys import term_key
+from kbbuilder.text.tagging.candidates import Candidate, candidates
+from kbbuilder.text.tagging.phrases import unit_length
+from kbbuilder.text.tagging.units import Run, Units
+
+SAME_KIND = 0.65
+"""An everyday kind that is this like a description is left out."""
+CONTEXT_OF_NAME, CONTEXT_OF_TERM = 0.7, 0.3
+"""How much the sentence counts beside the words, in the comparison with a description. A name's words say little."""
+CONTEXT_IN_MEANS = 1.2
+HEAD_START = 0.05
+"""Of the user's types, against the best of many everyday kinds."""
+LAST_START_OF_NAME, LAST_START_OF_TERM = 0.03, 0.07
+ROUNDS = 2
+MEMBERSHIP_SHARPNESS, SHARPNESS = 60, 25
+REPEAT_DISCOUNT = 0.7
+SHRINKAGE = 0.0
+NEGATIVE_WEIGHT = 0.5
+PREFERENCE = 0.3
+"""For a name and for a whole noun phrase, over what overlaps it."""
+
+
+class Type(NamedTuple):
+    description: str
+    examples: Collection[str]
+    negative_examples: Collection[str]
+
+
+class Label(NamedTuple):
+    run: Run
+    chances: Floats
+    """Of each type, and last of none."""
+
+    @property
+    def is_typed(self) -> bool:
+        return bool(self.chances[-1] < 0.5)
+
+    @property
+    def type(self) -> int:
+        return int(self.chances[:-1].argmax())
+
+
+def label(
+    documents: Sequence[Sequence[Units]], types: Sequence[Type], encode: Callable[[Sequence[str]], Floats]
+) -> list[list[Label]]:
+    """For each sentence in turn: its mentions, and its other names. No two overlap."""
+    sentences = [units for document in documents for units in document]
+    found = [list(candidates(units)) for units in sentences]
+    placed = [(units, each) for units, own in zip(sentences, found, strict=True) for each in own]
+    if not placed:
+        return [[] for _ in sentences]
+    texts = [units.text(each.run) for units, each in placed]
+    contexts = np.array([units.states[slice(*each.run)].mean(axis=0) for units, each in placed])
+    chances = _chances(texts, contexts, np.array([each.is_name for _, each in placed]), types, encode)
+    rows = np.split(chances[_long_forms(documents, found)], np.cumsum(list(map(len, found)))[:-1])
+    return list(map(_chosen, found, rows))
+
+
+def _chances(
+    texts: Sequence[str],
+    contexts: Floats,
+    is_name: NDArray[np.bool_],
+    types: Sequence[Type],
+    encode: Callable[[Sequence[str]], Floats],
+) -> Floats:
+    own, words = len(types), encode(texts)
+    described, kinds = encode([each.description for each in types]), encode(_other_kinds())
+    kinds = kinds[(kinds @ described.T).max(axis=1) < SAME_KIND]
+    share = np.where(is_name, CONTEXT_OF_NAME, CONTEXT_OF_TERM).astype(np.float32)[:, None]
+    first = (share * fine_types(contexts) + (1 - share) * words) @ np.vstack([described, kinds]).T
+    first[:, :own] += HEAD_START
+
+    keys, phrase, counts = np.unique(list(map(term_key, texts)), return_inverse=True, return_counts=True)
+    numbers = {key: number for number, key in enumerate(keys.tolist())}
+    centre = words.mean(axis=0)
+    points = unit_length(
+        np.hstack([unit_length(words - centre), CONTEXT_IN_MEANS * unit_length(contexts - contexts.mean(axis=0))])
+    )
+    by_phrase = _means(points, phrase)
+
+    def direction(names: Collection[str]) -> Floats:
+        """A name that the sample lacks has its words, and no context."""
+        alone = np.pad(unit_length(encode(list(names)) - centre), ((0, 0), (0, contexts.shape[1])))
+        seen = (numbers.get(term_key(name)) for name in names)
+        each = [lone if number is None else by_phrase[number] for number, lone in zip(seen, alone, strict=True)]
+        return unit_length(sum(each, np.zeros_like(points[0])))
+
+    seeds = np.array([direction(t.examples) - NEGATIVE_WEIGHT * direction(t.negative_examples) for t in types])
+    told = _told(numbers, types)[phrase]
+    weights = (counts[phrase, None] ** -REPEAT_DISCOUNT).astype(np.float32)
+    scores = first
+    for _ in range(ROUNDS):
+        lifted = scores + np.pad(told, ((0, 0), (0, len(kinds))))
+        sums = (softmax(MEMBERSHIP_SHARPNESS * lifted, axis=1) * weights).T @ points
+        means = sums / (np.linalg.norm(sums, axis=1, keepdims=True) + np.float32(SHRINKAGE + 1e-9))
+        has_seeds = seeds.any(axis=1)
+        means[:own][has_seeds] = unit_length(means[:own] + seeds)[has_seeds]
+        scores = (first + points @ means.T) / 2**0.5
+    scores = np.column_stack([scores[:, :own] + told, scores[:, own:].max(axis=1)])
+    scores = (scores + _means(scores, phrase)[phrase]) / 2
+    scores[:, own] -= np.where(is_name, LAST_START_OF_NAME, LAST_START_OF_TERM)
+    return np.asarray(softmax(SHARPNESS * scores, axis=1))
+
+
+def _other_kinds() -> list[str]:
+    text = files(__package__).joinpath("other_kinds.txt").read_text("utf-8")
+    return [f"a {kind}" for kind in re.split(", |\n", text.strip())]
+
+
+def _means(rows: Floats, groups: NDArray[np.intp]) -> Floats:
+    sums = np.zeros((groups.max() + 1, rows.shape[1]), np.float32)
+    np.add.at(sums, groups, rows)
+    return np.asarray(sums / np.bincount(groups)[:, None], np.float32)
+
+
+def _told(numbers: Mapping[str, int], types: Sequence[Type]) -> Floats:
+    """For each phrase and type: enough to settle the matter, where the user has said which it is."""
+    told = np.zeros((len(numbers), len(types)), np.float32)
+    for column, each in enumerate(types):
+        for names, lift in ((each.examples, 1), (each.negative_examples, -2)):
+            told[[numbers[key] for key in map(term_key, names) if key in numbers], column] = lift
+    return told
+
+
+def _long_forms(documents: Sequence[Sequence[Units]], found: Sequence[Sequence[Candidate]]) -> list[int]:
+    """For each candidate, the one that it is judged by: itself or, for an acronym, what its document spells out."""
+    sources: list[int] = []
+    remaining = iter(found)
+    for document in documents:
+        texts: list[str] = []
+        defined: dict[str, int] = {}
+        for units, own in zip(document, remaining, strict=False):
+            longest_to = {each.run[1]: at for at, each in enumerate(own, len(sources) + len(texts))}
+            defined |= {units.texts[at]: longest_to[at - 1] for at in units.defined_acronyms() if at - 1 in longest_to}
+            texts += [units.text(each.run) for each in own]
+        sources += [defined.get(text, at) for at, text in enumerate(texts, len(sources))]
+    return sources
+
+
+def _chosen(found: Sequence[Candidate], chances: Floats) -> list[Label]:
+    labels = [(Label(each.run, own), each) for each, own in zip(found, chances, strict=True)]
+    labels.sort(key=lambda p: (not p[0].is_typed, p[0].chances[-1] - PREFERENCE * (p[1].is_name + p[1].is_whole)))
+    taken: set[int] = set()
+    chosen = []
+    for each, candidate in labels:
+        if (each.is_typed or candidate.is_name) and taken.isdisjoint(range(*each.run)):
+            taken.update(range(*each.run))
+            chosen.append(each)
+    return sorted(chosen, key=lambda each: each.run)
