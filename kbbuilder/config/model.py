@@ -98,6 +98,8 @@ class Relation(Section):
     seeds: Pairs = ()
     negative_seeds: Pairs = ()
     examples: tuple[Annotated[str, AfterValidator(_has_marks)], ...] = ()
+    negative_examples: tuple[Annotated[str, AfterValidator(_has_marks)], ...] = ()
+    """Sentences whose wording does not state it."""
 
     def accepts(self, head_type: str, tail_type: str) -> bool:
         """Whether mentions of these types can be its arguments. No types means any but a class noun.
