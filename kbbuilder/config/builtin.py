@@ -9,6 +9,7 @@ from typing import Any
 from kbbuilder.config.model import Relation, relationship_type
 
 _DECLARED = tomllib.loads(files(__package__).joinpath("builtin.toml").read_text("utf-8"))
+ACROSS_DOCUMENTS: frozenset[str] = frozenset(_DECLARED["across_documents"])
 GROUPS: Mapping[str, list[str]] = _DECLARED["groups"]
 MORE_EXACT: Mapping[str, list[str]] = _DECLARED["more_exact"]
 MAJORITY: Mapping[str, str] = _DECLARED["majority"]

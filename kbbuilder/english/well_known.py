@@ -2,11 +2,13 @@
 
 import tomllib
 from collections.abc import Iterator
+from functools import cache
 from importlib.resources import files
 from typing import Literal, NamedTuple
 
 from kbbuilder.english.name_lexicon import GPE, ORG
 from kbbuilder.english.spelling import core_of, is_acronym
+from kbbuilder.records.ids import NAME_ID_LENGTH, name_id
 
 Rank = Literal["country", "region", "city", "body"]
 
@@ -86,6 +88,20 @@ def other_names(name: str) -> list[str]:
     """
     known = look_up(name)
     return [form for form, each in _everything() if each == known and form != name] if known else []
+
+
+def rank_of(entity: str, kind: str) -> Rank | None:
+    """Of the entity with this id and type, if it is a well-known place.
+
+    >>> rank_of(name_id("united states"), "GPE"), rank_of(name_id("jordan"), "PERSON")
+    ('country', None)
+    """
+    return _ranks().get(entity[:NAME_ID_LENGTH]) if kind in (GPE, "LOC", "NORP") else None
+
+
+@cache
+def _ranks() -> dict[str, Rank]:
+    return {name_id(" ".join(core_of(known.name))): known.rank for _, known in _NAMES.values()}
 
 
 def container(name: str) -> Known | None:

@@ -48,6 +48,16 @@ def overrule(
     return [label for key, label in sorted(kept.items()) if key not in rejected]
 
 
+def is_rejected(inference: Label, arc: Arc, verdicts: Collection[Verdict], relations: Mapping[str, Relation]) -> bool:
+    """Whether an inference joins the arc's own two entities by a relation that a person denied of its sentence."""
+    via, name = inference.via, inference.relation
+    if not via or via.arc:
+        return False
+    key = name, via.head != arc.head.entity and not relations[name].symmetric
+    left = overrule(arc, [Label(arc.kb_id, *key, inference.confidence)], verdicts, relations)
+    return key not in {(each.relation, each.inverse) for each in left}
+
+
 @lru_cache(maxsize=8)
 def placed(sentence: Sentence, verdicts: tuple[Verdict, ...]) -> list[tuple[Verdict, Mention, Mention]]:
     """The verdicts on copies of this sentence, each with the mentions that are its head and tail here."""

@@ -4,9 +4,10 @@ Such a document is stamped as partial, and its node says how far the work has co
 step, so a crash loses none of it, and nothing labels the document until the last.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from kbbuilder.graph import neighbours, packing, pending
+from kbbuilder.graph import neighbours, packing, pending, steps
 from kbbuilder.graph.database import Database
 from kbbuilder.graph.documents import REMOVED, states
 from kbbuilder.graph.neighbours import encode_mentions, key_prefix
@@ -18,13 +19,22 @@ ARCS_PER_TRANSACTION = 20_000
 CLEARING = -1
 """The progress of a document whose old arcs are still being deleted. After that, it counts the new ones."""
 
-Named = tuple[str, Arc]
-"""An arc, after the id that people know its document by."""
+
+class Named(NamedTuple):
+    document: str
+    """The id that people know it by."""
+    arc: Arc
+    step: dict[str, str]
+
+
+def named(document: str, arcs: Iterable[Arc], dates: Mapping[str, str]) -> list[Named]:
+    return [Named(document, arc, steps.properties(arc, dates)) for arc in arcs]
 
 
 def exchange(tx: Transaction, old: list[str], new: Sequence[Named]) -> None:
     """Delete the arcs under these ids of documents or arcs, and create others."""
-    with neighbours.watching(tx, old, (arc.pair for _, arc in new)):
+    stepping = (entity for each in new if "step" in each.step for entity in each.arc.pair)
+    with neighbours.watching(tx, old, (each.arc.pair for each in new)), steps.watching(tx, old, stepping):
         if old:
             tx.run("arcs/delete", prefixes=old)
         if new:
@@ -58,7 +68,7 @@ def _advance(tx: Transaction, kb_id: str, derived: dict[str, list[Named]]) -> bo
     if state.revision not in derived:
         [(node,)] = tx.run("documents/read", ids=[kb_id])
         parse = packing.relinked(packing.unpack(node).parse, packing.moves(node), packing.types(node))
-        derived[state.revision] = [(node["id"], arc) for arc in arcs_of(kb_id, parse)]
+        derived[state.revision] = named(node["id"], arcs_of(kb_id, parse), packing.dates_in(parse, packing.moves(node)))
     arcs, done = derived[state.revision], state.progress + ARCS_PER_TRANSACTION
     exchange(tx, [], arcs[state.progress : done])
     finished = {"progress": None, "stamp": encode_stamp({**state.stamp, ARCS: WHOLE})}
@@ -70,7 +80,7 @@ def _create(tx: Transaction, arcs: Sequence[Named]) -> None:
     ends: dict[str, int] = {}
     strings: dict[str, int] = {}
     rows = []
-    for document, arc in arcs:
+    for document, arc, step in arcs:
         (head, tail), (excerpt, places) = arc.pair, arc.quoted()
         rows.append(
             [
@@ -86,6 +96,7 @@ def _create(tx: Transaction, arcs: Sequence[Named]) -> None:
                 key_prefix(tail) + arc.rank,
                 key_prefix(head, tail) + arc.rank,
                 encode_mentions(places, arc.head.type, arc.tail.type),
+                *map(step.get, ("step", "step_from", "step_to") if step else ()),
             ]
         )
     tx.run("arcs/create", entities=list(ends), strings=list(strings), arcs=rows)

@@ -15,17 +15,16 @@ class _Stored(msgspec.Struct, omit_defaults=True):
     inferred: bool = False
     reason: str = ""
     via: Via | None = None
+    against: bool = False
 
 
 def encode_ballot(ballot: Ballot) -> str:
     vote = ballot.vote
-    stored = _Stored(
-        ballot.extractor, vote.relation, vote.score, ballot.version, vote.inverse, vote.inferred, vote.reason, vote.via
-    )
-    return msgspec.json.encode(stored).decode()
+    how = vote.inverse, vote.inferred, vote.reason, vote.via, vote.against
+    return msgspec.json.encode(_Stored(ballot.extractor, vote.relation, vote.score, ballot.version, *how)).decode()
 
 
 def decode_ballot(arc: str, text: str) -> Ballot:
-    stored = msgspec.json.decode(text, type=_Stored)
-    vote = Vote(arc, stored.relation, stored.inverse, stored.score, stored.reason, stored.inferred, stored.via)
-    return Ballot(stored.extractor, stored.version, vote)
+    own = msgspec.json.decode(text, type=_Stored)
+    vote = Vote(arc, own.relation, own.inverse, own.score, own.reason, own.inferred, own.via, own.against)
+    return Ballot(own.extractor, own.version, vote)

@@ -26,7 +26,7 @@ def fold(evidence: Iterable[Row]) -> Row:
     counted = [row for row in ranked if row["believed"] == ranked[0]["believed"]]
     stated = [row for row in counted if row["origin"] == "stated"]
     dated = [row for row in stated if "date" in row]
-    told = telling(stated)
+    told = telling(stated or [row for row in counted if row["origin"] == "inferred"])
     witnesses = {row["kb_id"] for row in told}
 
     def witness(rows: Iterable[Row]) -> Row:

@@ -1,11 +1,11 @@
-"""People's merges, splits, renames and retypes, and the entity and type that they give each mention."""
+"""People's decisions, and the entity and type that they give each mention."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import msgspec
 
-from kbbuilder.graph import known_facts, pending
+from kbbuilder.graph import fact_verdicts, known_facts, pending
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records.stored import Decision
 
@@ -19,6 +19,7 @@ class Resolver:
         seen = set(frontier)
         while frontier:
             found = [_decision(row) for (row,) in tx.run("decisions/about", entities=list(frontier))]
+            found = [decision for decision in found if not decision.relation]
             for decision in sorted(found, key=lambda decision: (decision.kind != "split", decision.kb_id)):
                 self._about[decision.entity].append(decision)
             frontier = {decision.into for decision in found if decision.into} - seen
@@ -72,7 +73,10 @@ def write(tx: Transaction, decision: Decision) -> None:
 def record(tx: Transaction, decision: Decision) -> None:
     """Store a decision, and make the documents that it changes pending, in one step."""
     write(tx, decision)
+    if decision.relation:
+        return fact_verdicts.place(tx, _claims_of(tx, [decision]))
     known_facts.mark_stale(tx)
+    _move_verdicts(tx, decision)
     if decision.kind not in ("merge", "retype"):
         return pending.relink(tx, list(decision.documents))
     onward = Resolver(tx, [decision.entity]).follow(decision.entity, "")[1] if decision.kind == "retype" else ()
@@ -82,8 +86,23 @@ def record(tx: Transaction, decision: Decision) -> None:
 
 def revoke(tx: Transaction, decision: Decision) -> None:
     tx.run("decisions/delete", id=decision.kb_id)
+    if decision.relation:
+        return fact_verdicts.place(tx, {}, _claims_of(tx, [decision]).values())
     known_facts.mark_stale(tx)
+    _move_verdicts(tx, decision)
     pending.relink(tx, applied_in(tx, decision))
+
+
+def _claims_of(tx: Transaction, verdicts: Collection[Decision]) -> dict[Decision, str]:
+    resolver = Resolver(tx, (end or "" for each in verdicts for end in (each.entity, each.into)))
+    return {each: fact_verdicts.claim_of(each, lambda entity: resolver.follow(entity, "")[0]) for each in verdicts}
+
+
+def _move_verdicts(tx: Transaction, decision: Decision) -> None:
+    """A verdict on a fact follows its entities into those that they are merged with, and back."""
+    if decision.kind == "merge" and (old := fact_verdicts.every(tx)):
+        moved = {each: claim for each, claim in _claims_of(tx, old).items() if claim != old[each]}
+        fact_verdicts.place(tx, moved, (old[each] for each in moved))
 
 
 def applied_in(tx: Transaction, decision: Decision) -> list[str]:

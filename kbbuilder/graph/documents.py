@@ -106,7 +106,8 @@ def _join(node: Mapping[str, Any], rows: Sequence[Sequence[Any]]) -> StoredDocum
     arcs = []
     ballots = {}
     phrases = {}
-    for kb_id, head_start, head_end, tail_start, tail_end, votes, phrase, inverse_phrase in rows:
+    refuted = set()
+    for kb_id, head_start, head_end, tail_start, tail_end, votes, phrase, inverse_phrase, is_refuted in rows:
         head, tail = places.get((head_start, head_end)), places.get((tail_start, tail_end))
         if head and tail and kb_id and head[0] is tail[0]:
             arcs.append(Arc(kb_id, node["kb_id"], head[0], head[1], tail[1]))
@@ -114,8 +115,10 @@ def _join(node: Mapping[str, Any], rows: Sequence[Sequence[Any]]) -> StoredDocum
                 ballots[kb_id] = [decode_ballot(kb_id, vote) for vote in votes]
             if phrase or inverse_phrase:
                 phrases[kb_id] = Phrase(phrase or inverse_phrase, not phrase)
+            if is_refuted:
+                refuted.add(kb_id)
     if len(arcs) != node["arcs"]:
         return None
     arcs.sort(key=lambda arc: (arc.head.start, arc.tail.start, arc.kb_id))
-    dates = {moves.get(each.kb_id, each.kb_id): each.value for each in parse.entities if each.value}
-    return StoredDocument(parsed.document, node["revision"], decode_stamp(node["stamp"]), arcs, ballots, phrases, dates)
+    stamp, dates = decode_stamp(node["stamp"]), packing.dates_in(parse, moves)
+    return StoredDocument(parsed.document, node["revision"], stamp, arcs, ballots, phrases, dates, frozenset(refuted))

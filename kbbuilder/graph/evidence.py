@@ -16,14 +16,12 @@ from kbbuilder.records.ids import claim_id
 
 def from_label(label: Label, arc: Arc, document: Document, config: Config) -> Row:
     head, tail = arc.arguments(label.inverse)
-    head_entity, tail_entity = arc.pair[::-1] if label.inverse else arc.pair
-    if label.via:
-        head_entity, tail_entity = label.via.head, label.via.tail
+    head_entity, tail_entity = _ends(label, arc)
     row = _row(arc.kb_id, head_entity, label.relation, tail_entity, config)
     if row["head_entity"] != head_entity:
         head, tail = tail, head
     confidence, said = round(label.confidence, 4), label.qualifiers
-    if label.via:
+    if label.via and label.via.arc:
         row["via"] = label.via.arc
     return row | {
         "kb_id": arc.kb_id + digest(label.relation, row["claim"] if label.via else label.inverse, length=10),
@@ -50,6 +48,18 @@ def from_label(label: Label, arc: Arc, document: Document, config: Config) -> Ro
         "date": document.date,
         "page": document.page_at(arc.head.start),
     }
+
+
+def claim_for(label: Label, arc: Arc, config: Config) -> str:
+    ends = _ends(label, arc)
+    head, tail = sorted(ends) if config.relations[label.relation].symmetric else ends
+    return claim_id(head, label.relation, tail)
+
+
+def _ends(label: Label, arc: Arc) -> tuple[str, str]:
+    if label.via:
+        return label.via.head, label.via.tail
+    return arc.pair[::-1] if label.inverse else arc.pair
 
 
 def from_known(known_id: str, source: str, head: str, relation: str, tail: str, config: Config) -> Row:

@@ -117,6 +117,12 @@ def _fact(claim: dict[str, Any], rows: Iterable[dict[str, Any]], as_of: str | No
     return msgspec.convert(claim | own | {"amount": _amount(claim), "undated": not any(starts)}, Fact)
 
 
+def standing_on(tx: Transaction, kb_id: str) -> tuple[bool, str | None]:
+    """Whether a fact is symmetric, and the key of the sentence that states it best."""
+    [(claim, rows)] = _with_evidence(tx, [kb_id], 1, stated=True)
+    return claim["symmetric"], rows[0]["claim"][ID_LENGTH:] if rows else None
+
+
 def _amount(row: Mapping[str, Any]) -> Amount | None:
     return Amount(row["amount"], row.get("currency")) if "amount" in row else None
 
@@ -166,10 +172,12 @@ def _ground(row: Mapping[str, Any], stored: Iterable[str]) -> Ground:
 
 
 def _is_for(vote: Vote, row: Mapping[str, Any]) -> bool:
-    if vote.relation != row["relation"] or (vote.via and vote.via.arc) != row.get("via"):
+    if vote.relation != row["relation"]:
         return False
-    is_same_way = vote.via.head == row["head_entity"] if vote.via else vote.inverse == (row["head"] > row["tail"])
-    return bool(row["symmetric"] or is_same_way)
+    if vote.via:
+        ends = {row["head_entity"], row["tail_entity"]} if row["symmetric"] else {row["head_entity"]}
+        return row["origin"] == "inferred" and vote.via.arc == row.get("via", "") and vote.via.head in ends
+    return "via" not in row and bool(row["symmetric"] or vote.inverse == (row["head"] > row["tail"]))
 
 
 def _limit(limit: int | None) -> int:

@@ -108,14 +108,14 @@ def inherit(tx: Transaction) -> list[Decision]:
 
 
 def _inherited(decision: Decision, tally: Tally) -> Decision:
-    """A split keeps its id, and so does the entity that it made."""
+    """A split keeps its id, as do the entity that it made and a verdict on a fact."""
 
     def heir(entity: str, key: str) -> str:
         counts = tally.get(key) or tally.get(entity) or {entity: 1}
         return min(counts, key=lambda each: (-counts[each], each != entity, each))
 
     entity = heir(decision.entity, decision.kb_id)
-    kb_id = decision.kb_id if decision.kind == "split" else decision_id(decision.kind, entity)
+    kb_id = decision.kb_id if decision.kind == "split" or decision.relation else decision_id(decision.kind, entity)
     return replace(decision, kb_id=kb_id, entity=entity, into=decision.into and heir(decision.into, decision.into))
 
 

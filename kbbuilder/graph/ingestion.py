@@ -16,7 +16,7 @@ from kbbuilder.graph.decisions import Resolver
 from kbbuilder.graph.documents import REMOVED, State, parses, states, with_arcs
 from kbbuilder.graph.holders import Described, Holders, Holding, Versions
 from kbbuilder.graph.transaction import Transaction
-from kbbuilder.records import Arc, Entity, Parse, arcs_of, digest
+from kbbuilder.records import Entity, Parse, arcs_of, digest
 from kbbuilder.records.stamps import ARCS, PARSE, PARTIAL, WHOLE, encode_stamp
 from kbbuilder.records.stored import Parsed
 
@@ -33,7 +33,7 @@ class _Linked:
     properties: dict[str, Any]
     forms: Mapping[str, list[str]]
     """What it adds to each entity's tally."""
-    arcs: Sequence[Arc]
+    arcs: Sequence[arcs.Named]
 
 
 def assign(
@@ -130,7 +130,8 @@ def _link(parsed: Parsed, resolver: Resolver, extras: dict[str, Any]) -> _Linked
         decisions.update(decision.kb_id for decision in applied)
         if target != entity.kb_id:
             moves[entity.kb_id] = target
-    derived = list(arcs_of(document.kb_id, packing.relinked(parsed.parse, moves, types)))
+    parse = packing.relinked(parsed.parse, moves, types)
+    derived = arcs.named(document.id, arcs_of(document.kb_id, parse), packing.dates_in(parse, moves))
     properties = packing.pack(parsed) | {
         **extras,
         "arcs": len(derived),
@@ -160,7 +161,7 @@ def _replace(tx: Transaction, old: Mapping[str, State], new: Sequence[_Linked]) 
     arcs.exchange(
         tx,
         [kb_id for kb_id in old if kb_id not in deferred],
-        [(each.properties["id"], arc) for each in new if each.kb_id not in deferred for arc in each.arcs],
+        [arc for each in new if each.kb_id not in deferred for arc in each.arcs],
     )
     if unmentioned:
         evidence.replace(tx, [arc for (arc,) in tx.run("entities/delete_imported_arcs", ids=unmentioned)])

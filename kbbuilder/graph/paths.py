@@ -10,7 +10,7 @@ from kbbuilder.graph.documents import states
 from kbbuilder.graph.history import Row
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records.ids import ID_LENGTH
-from kbbuilder.records.stamps import without_neighbours
+from kbbuilder.records.stamps import INFERENCE, without, without_neighbours
 
 
 def with_steps(tx: Transaction, rows: Sequence[Row]) -> Iterator[Row]:
@@ -32,12 +32,14 @@ def with_steps(tx: Transaction, rows: Sequence[Row]) -> Iterator[Row]:
             yield row | {"steps": encoded, "path": [step["sentence"] for step in path]}
 
 
-def drop_through(tx: Transaction, documents: list[str]) -> None:
-    """Delete the evidence that other documents drew from these, and have them read their neighbourhoods again."""
-    if rows := [row for (row,) in tx.run("facts/evidence_via", prefixes=documents)]:
+def drop_through(tx: Transaction, prefixes: list[str]) -> None:
+    """Delete the evidence that others drew from these documents or arcs, and have them read their neighbours again."""
+    if rows := [row for (row,) in tx.run("facts/evidence_via", prefixes=prefixes)]:
         claims.exchange(tx, rows, [])
         owners = states(tx, list({row["kb_id"][:ID_LENGTH] for row in rows}))
-        pending.restamp(tx, {kb_id: without_neighbours(state.stamp) for kb_id, state in owners.items()})
+        pending.restamp(
+            tx, {kb_id: without(without_neighbours(state.stamp), INFERENCE) for kb_id, state in owners.items()}
+        )
 
 
 def _arcs(row: Row) -> list[str]:

@@ -28,6 +28,9 @@ class Contest(NamedTuple):
 
 
 def contests_of(claim: Row) -> list[Contest]:
+    """An inference neither ends nor contests what a sentence states."""
+    if claim["inferred"]:
+        return []
     relation, found = claim["relation"], []
     if claim["symmetric"] and (claim["single_value"] or claim.get("single_head")):
         return [Contest(claim[end], relation, ("head", "tail"), None) for end in ("head", "tail")]

@@ -9,6 +9,7 @@ import msgspec
 
 from kbbuilder.records.ids import digest
 from kbbuilder.records.parses import DATE, KIND, VALUES, Mention, Parse, Sentence
+from kbbuilder.records.steps import Step
 
 MAX_CLIQUE = 32
 """Up to this many mentions in a sentence, every pair is an arc."""
@@ -110,6 +111,10 @@ class Neighbourhood(msgspec.Struct, frozen=True):
     """By entity id: the arcs that touch it."""
     parallel: Mapping[tuple[str, str], Sequence[Link]] = {}
     """By `pair_of` two entity ids: the arcs between them, in either direction."""
+    steps: Mapping[str, Sequence[Step]] = {}
+    """By entity id: what the starter read of it. Only the starter GNN is given these, and the `dates`."""
+    dates: Mapping[str, str] = {}
+    """The values of the arcs' date entities."""
 
 
 def pair_of(one: str, other: str) -> tuple[str, str]:

@@ -2,18 +2,20 @@
 
 import msgspec
 
-from kbbuilder.records.qualifiers import Qualifiers
+from kbbuilder.records.qualifiers import Qualifiers, Tenure
 
 MIN_SCORE = 0.05
 """Votes and labels below this are not kept: they count as abstentions."""
 
 
-class Via(msgspec.Struct, frozen=True):
-    """Makes a vote or a label one about two entities that its arc joins only together with a second arc."""
+class Via(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Makes a vote or a label an inference about two entities, along a path that starts with its arc."""
 
     arc: str
+    """The second step. It is empty if the first joins the two."""
     head: str
     tail: str
+    tenure: Tenure = Tenure()
 
 
 class Vote(msgspec.Struct, frozen=True):
@@ -28,6 +30,8 @@ class Vote(msgspec.Struct, frozen=True):
     inferred: bool = False
     """The extractor believes the relation of the two entities, but does not claim that this sentence states it."""
     via: Via | None = None
+    against: bool = False
+    """The score is the chance that the relation does not hold, by what other sentences say. It is `inferred` too."""
 
 
 class Phrase(msgspec.Struct, frozen=True):
@@ -53,3 +57,5 @@ class Label(msgspec.Struct, frozen=True):
     """A person said so."""
     via: Via | None = None
     qualifiers: Qualifiers = Qualifiers()
+    leads: bool = False
+    """It is the surest that its arc states, so no inference may rest on the arc if a person rejects it."""

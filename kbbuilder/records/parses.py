@@ -53,7 +53,7 @@ class Mention(msgspec.Struct, frozen=True, array_like=True):
     """A word such as "they" is a mention of each that it stands for. This numbers them."""
 
 
-class Sentence(msgspec.Struct, frozen=True, array_like=True):
+class Sentence(msgspec.Struct, frozen=True, array_like=True, cache_hash=True):
     """A parsed sentence. The token tuples run in parallel and hold no white space or citation marks."""
 
     start: int

@@ -29,6 +29,32 @@ class Qualifiers(msgspec.Struct, frozen=True):
     """The date that is itself one of the two arguments, as in a birth."""
 
 
+class Tenure(msgspec.Struct, frozen=True, array_like=True):
+    """When one sentence has a relation hold."""
+
+    valid_from: str | None = None
+    valid_to: str | None = None
+    former: bool = False
+
+    def shared(self, other: "Tenure") -> "Tenure | None":
+        """The time in which both held. None if their dates keep them apart, or if one has ended and they may.
+
+        >>> Tenure("2001", "2009", True).shared(Tenure("2005"))
+        Tenure(valid_from='2005', valid_to='2009', former=True)
+        >>> Tenure(None, "2009", True).shared(Tenure("2012")), Tenure(former=True).shared(Tenure("2012"))
+        (None, None)
+        """
+        if Tenure() in (self, other):
+            return other if self == Tenure() else self
+        start = max(self.valid_from or "", other.valid_from or "") or None
+        end = min(filter(None, (self.valid_to, other.valid_to)), default=None)
+        if start and end and before(end, start):
+            return None
+        if any(each.former and not (each.valid_to and start) for each in (self, other)):
+            return None
+        return Tenure(start, end, self.former or other.former)
+
+
 class Period(msgspec.Struct, frozen=True, omit_defaults=True):
     """One stretch of time in which a fact held. Only the first two dates are stated; the others are bounds."""
 

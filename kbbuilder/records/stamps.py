@@ -10,6 +10,8 @@ ARCS = "arcs"
 PARTIAL = "partial"
 WHOLE = "whole"
 LABELS = "labels"
+INFERENCE = "inference"
+"""The starter GNN's, which goes when other documents say something new of the entities."""
 _NEIGHBOURLY = "near."
 
 
@@ -28,6 +30,10 @@ def extractors_in(stamp: Stamp) -> set[str]:
 def without_neighbours(stamp: Stamp) -> Stamp:
     """What is left of a stamp when the document's neighbourhood changes."""
     return {step: version for step, version in stamp.items() if not step.startswith(_NEIGHBOURLY)}
+
+
+def without(stamp: Stamp, step: str) -> Stamp:
+    return {each: version for each, version in stamp.items() if each != step}
 
 
 def lacks(stamp: Stamp, wanted: Stamp) -> bool:

@@ -11,6 +11,7 @@ from kbbuilder.records.ids import digest
 from kbbuilder.records.labels import Label, Phrase, Vote
 from kbbuilder.records.parses import Parse
 from kbbuilder.records.stamps import Stamp
+from kbbuilder.records.steps import Step
 
 Span = tuple[int, int]
 
@@ -43,6 +44,8 @@ class StoredDocument(msgspec.Struct, frozen=True):
     phrases: Mapping[str, Phrase] = {}
     dates: Mapping[str, str] = {}
     """The value of each date entity."""
+    refuted: frozenset[str] = frozenset()
+    """The arcs whose surest label a person has rejected."""
 
 
 class Labelled(msgspec.Struct, frozen=True):
@@ -55,6 +58,9 @@ class Labelled(msgspec.Struct, frozen=True):
     """The neighbourhood that the new votes depend on, if any does."""
     phrases: Mapping[str, Phrase] = {}
     """By arc id."""
+    steps: Mapping[str, Sequence[Step]] = {}
+    """The samples that the starter GNN was shown."""
+    refuted: frozenset[str] = frozenset()
 
 
 class Verdict(msgspec.Struct, frozen=True):
@@ -90,15 +96,22 @@ def decision_id(kind: str, entity: str) -> str:
 
 
 class Decision(msgspec.Struct, frozen=True):
-    """A person's word on an entity. It is kept, and applied again, whatever happens to the documents."""
+    """A person's word on an entity or a fact. It is kept, and applied again, whatever happens to the documents."""
 
     kb_id: str
-    kind: Literal["merge", "split", "rename", "retype"]
+    kind: Literal["merge", "split", "rename", "retype", "confirm", "reject"]
     entity: str
     summary: str
     into: str | None = None
-    """The entity that takes its mentions: all of them for a merge, those in `documents` for a split."""
+    """The entity that takes its mentions: all of them for a merge, those in `documents` for a split.
+
+    For a verdict on a fact, its tail."""
     documents: tuple[str, ...] = ()
     name: str | None = None
     type: str | None = None
     """What its mentions are read as from now on: after a retype, or a merge into another sort of thing."""
+    relation: str | None = None
+    """That of the fact, if this confirms or rejects one."""
+    symmetric: bool | None = None
+    sentence: str | None = None
+    """The key of the sentence that a confirmed fact was shown with."""

@@ -12,11 +12,12 @@ from kbbuilder.extractors.openie import PHRASES_VERSION
 from kbbuilder.extractors.plugins import installed_plugins
 from kbbuilder.extractors.protocol import Context, Extractor
 from kbbuilder.extractors.registry import EXTRACTORS
+from kbbuilder.extractors.starter_gnn import STARTER_GNN, StarterGnn
 from kbbuilder.extractors.store import StoredModel, current_model, pointers
 from kbbuilder.facts import Labeller
 from kbbuilder.records import MIN_SCORE, Arc, Document, Label, Neighbourhood, Parse, Vote, digest
 from kbbuilder.records.arcs import arcs_of, neighbourhood_of
-from kbbuilder.records.stamps import ARCS, LABELS, PARSE, WHOLE, Stamp, vote_step
+from kbbuilder.records.stamps import ARCS, INFERENCE, LABELS, PARSE, WHOLE, Stamp, vote_step
 from kbbuilder.records.stored import Ballot
 from kbbuilder.records.teaching import COMBINED
 from kbbuilder.records.user_knowledge import GazetteerEntry
@@ -107,7 +108,10 @@ class Models:
     @cached_property
     def _active_and_idle(self) -> tuple[dict[str, Extractor], dict[str, str]]:
         active, idle = {}, {}
-        for name, make in {**EXTRACTORS, **installed_plugins({*EXTRACTORS, COMBINED, NER, TAGGER})}.items():
+        for name, make in {
+            **EXTRACTORS,
+            **installed_plugins({*EXTRACTORS, COMBINED, NER, TAGGER, STARTER_GNN}),
+        }.items():
             try:
                 active[name] = without_redeclared(make(self.context), self.context)
             except IdleError as reason:
@@ -124,6 +128,11 @@ class Models:
         return self._active_and_idle[1]
 
     @cached_property
+    def starter_gnn(self) -> StarterGnn | None:
+        """It reads whole documents as they are labelled, and so is not among the `extractors`."""
+        return StarterGnn(self.config) if self.config.gnn.starter and "starter" in self.extractors else None
+
+    @cached_property
     def labeller(self) -> Labeller:
         weights = current_model(self.models_folder, COMBINED)
         return Labeller(self.config, weights.folder if weights else None)
@@ -136,14 +145,16 @@ class Models:
 
     def stamp(self, extractors: Collection[str] | None = None) -> Stamp:
         """The stamp of a document with nothing pending."""
-        versions = self.labeller.version, PHRASES_VERSION
+        gnn = self.starter_gnn
+        versions = self.labeller.version, PHRASES_VERSION, gnn and gnn.version
         labels = digest(*versions, self.meanings, self.config.min_confidence, [*self.extractors])
         votes = {
             vote_step(name, extractor.reads_neighbours): digest(extractor.version, length=12)
             for name, extractor in self.extractors.items()
             if extractors is None or name in extractors
         }
-        return {PARSE: self.analysis_version, ARCS: WHOLE, LABELS: labels, **votes}
+        inference = {INFERENCE: WHOLE} if gnn and (extractors is None or "starter" in extractors) else {}
+        return {PARSE: self.analysis_version, ARCS: WHOLE, LABELS: labels, **votes, **inference}
 
     def vote(self, name: str, arcs: Sequence[Arc], around: Neighbourhood) -> list[Ballot]:
         extractor = self.extractors[name]

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from kbbuilder.config import Relation
+from kbbuilder.english.qualifiers import qualified
 from kbbuilder.english.sums import amount_in, share_in
-from kbbuilder.facts.qualifiers import qualified
 from kbbuilder.records import Label, arcs_of
 from kbbuilder.records.qualifiers import Amount
 from kbbuilder.records.scores import RelationScore, Statuses

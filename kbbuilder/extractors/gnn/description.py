@@ -1,6 +1,6 @@
 """What a GNN's folder says about its weights. Reading it needs no torch."""
 
-from importlib.resources.abc import Traversable
+from pathlib import Path
 
 import msgspec
 
@@ -24,7 +24,7 @@ class Description(msgspec.Struct, frozen=True):
     """Those that it is trusted to find in a sentence."""
 
 
-def describe(folder: Traversable) -> Description:
+def describe(folder: Path) -> Description:
     try:
         return msgspec.json.decode((folder / DESCRIPTION_FILE).read_bytes(), type=Description)
     except (OSError, msgspec.DecodeError) as error:

@@ -7,12 +7,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from kbbuilder.config import Config
 from kbbuilder.errors import IdleError
 from kbbuilder.extractors.gnn.calibration import READING, Trial
 from kbbuilder.extractors.gnn.description import Description
 from kbbuilder.extractors.gnn.subgraph import Subgraph, subgraphs
-from kbbuilder.extractors.gnn.targets import UNKNOWN_WEIGHT, Syllabus
+from kbbuilder.extractors.gnn.targets import Syllabus
 from kbbuilder.extractors.learning import Material, Summary
 from kbbuilder.extractors.pretrained import identity, require_neural
 from kbbuilder.extractors.protocol import Context
@@ -33,14 +32,11 @@ _LIKELY = 0.5
 
 
 def learn(context: Context, material: Material, folder: Path) -> Summary:
-    return train(context.config, material, folder, UNKNOWN_WEIGHT)
-
-
-def train(config: Config, material: Material, folder: Path, unknown_weight: float) -> Summary:
+    config = context.config
     known = {name: pairs for name, pairs in material.known.items() if name in config.relations}
     _require(sum(map(len, known.values())) + sum(example.holds for example in material.labelled))
     cases = cases_by_relation(material, config.relations)
-    syllabus = Syllabus(config.relations, known, cases, unknown_weight)
+    syllabus = Syllabus(config.relations, known, cases)
     graphs, positives = _chosen(material, syllabus, config.training.seed)
     _require(positives)
     documents = list(dict.fromkeys(graph.arcs[0].document for graph in graphs))

@@ -3,7 +3,6 @@
 import re
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
-from importlib.resources.abc import Traversable
 from pathlib import Path
 
 import msgspec
@@ -41,7 +40,7 @@ def save(network: Network, words: LinearModel, description: Description, folder:
 
 
 class GnnModel:
-    def __init__(self, folder: Traversable, relations: Mapping[str, Relation], configured: str) -> None:
+    def __init__(self, folder: Path, relations: Mapping[str, Relation], configured: str) -> None:
         """It votes on these relations only, on the CPU. `configured` is where its transformer may have moved to."""
         description = describe(folder)
         names = (description.encoder_model, configured)

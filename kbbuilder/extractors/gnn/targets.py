@@ -34,12 +34,10 @@ class Syllabus:
         relations: Mapping[str, Relation],
         known: Pairs,
         cases: Mapping[str, Sequence[Case]],
-        unknown_weight: float = UNKNOWN_WEIGHT,
     ) -> None:
         """`known` teaches which pairs are related, and `cases` which sentences say so."""
         self.relations = {name: relations[name] for name in sorted({*known, *cases})}
         self._tabled = np.array([name in known for name in self.relations])
-        self._unknown_weight = unknown_weight
         self._true: dict[tuple[str, str], list[int]] = defaultdict(list)
         self._cases: dict[str, list[tuple[int, Case]]] = defaultdict(list)
         for column, name in enumerate(self.relations):
@@ -67,7 +65,7 @@ class Syllabus:
         for pair in graph.asked():
             ends, (head, tail) = graph.ends(pair), graph.pairs[pair]
             if pair_of(*ends) not in hidden:
-                weight = 1 if ends[0] in self._in_table else self._unknown_weight
+                weight = 1 if ends[0] in self._in_table else UNKNOWN_WEIGHT
                 weights[pair] = weight * (self.fitting(graph.types[head], graph.types[tail]) & self._tabled)
                 if true := self._true.get(ends):
                     answers[pair, true] = weights[pair, true] = 1

@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
+from kbbuilder.english.steps import entities_shown
 from kbbuilder.errors import UsageError
-from kbbuilder.graph import Database, arcs, documents, heirs, ingestion, labelling, neighbours, pending, verdicts
+from kbbuilder.graph import Database, arcs, documents, heirs, ingestion, labelling, neighbours, pending, steps, verdicts
 from kbbuilder.records import Document, Neighbourhood, Refusal
 from kbbuilder.records.results import ExtractReport
-from kbbuilder.records.stamps import ARCS, PARSE, Stamp, extractors_in, lacks
+from kbbuilder.records.stamps import ARCS, INFERENCE, PARSE, Stamp, extractors_in, lacks
 from kbbuilder.records.stored import Labelled, Parsed, StoredDocument
 from kbbuilder.runtime.ownership import claim_graph
 from kbbuilder.runtime.pool.worker_pool import BATCH_CHARS, BATCH_DOCUMENTS, WorkerPool, batched, one_by_one
@@ -22,7 +23,7 @@ from kbbuilder.runtime.pool.workers import ModelsChangedError
 from kbbuilder.runtime.progress import Progress, plural
 from kbbuilder.runtime.run_log import Recording
 from kbbuilder.usecases.building.known_facts import link_known_facts
-from kbbuilder.usecases.building.labelling import Job, due_extractors, label
+from kbbuilder.usecases.building.labelling import Job, due_extractors, infers, label
 from kbbuilder.usecases.building.parsing import left_unread, parse, unchecked_facts
 from kbbuilder.usecases.building.remove import tidy
 
@@ -144,21 +145,25 @@ class Extraction:
     def relabel(self, sizes: Mapping[str, int]) -> None:
         """Label just these documents, given with their lengths, from the votes that they have and the verdicts."""
         claim_graph(self._database, self._pool.models)
-        while sizes and self._label(sizes):
+        chosen = dict(sizes)
+        while chosen and self._label(chosen):
             pass
 
     def finish(self, sizes: Mapping[str, int]) -> None:
         """Have just these documents voted on and labelled. Their parses and arcs must be up to date."""
-        while sizes and self._label(sizes, vote=True):
+        chosen = dict(sizes)
+        while chosen and self._label(chosen, vote=True):
             pass
 
-    def _label(self, chosen: Mapping[str, int] | None = None, *, vote: bool = False) -> bool:
+    def _label(self, chosen: dict[str, int] | None = None, *, vote: bool = False) -> bool:
+        """The documents whose inferences go stale are added to the `chosen`."""
         models = self._pool.models
         wanted = models.stamp(self._only if chosen is None or vote else ())
         ready = {step: wanted[step] for step in (PARSE, ARCS)}
 
         def is_due(stamp: Stamp) -> bool:
-            return lacks(stamp, wanted) and not lacks(stamp, ready)
+            is_stale = INFERENCE not in stamp and infers(models, stamp, wanted)
+            return (is_stale or lacks(stamp, wanted)) and not lacks(stamp, ready)
 
         def job(ids: list[str]) -> Job:
             stored = self._database.read(documents.with_arcs, ids)
@@ -166,11 +171,15 @@ class Extraction:
                 self._database.write(ingestion.mend, sorted({*ids} - {each.document.kb_id for each in stored}))
             stored = [each for each in stored if is_due(each.stamp)]
             pairs = [arc.pair for each in stored if self._reads_neighbours(each, wanted) for arc in each.arcs]
+            read = (each for each in stored if infers(models, each.stamp, wanted))
+            shown = {each.document.kb_id: entities_shown(each.arcs, each.dates) for each in read}
+            samples = self._database.read(steps.sample, set().union(*shown.values()))
             return Job(
                 stored,
                 wanted,
                 self._database.read(neighbours.sample, pairs) if pairs else Neighbourhood(),
                 self._database.read(verdicts.on_documents, stored),
+                {kb_id: {entity: samples[entity] for entity in own} for kb_id, own in shown.items()},
             )
 
         if chosen is None:
@@ -190,7 +199,9 @@ class Extraction:
                 for stored, result in zip(done.documents, results, strict=True)
                 if isinstance(result, Labelled)
             ]
-            written = self._database.write(labelling.store, batch, models.config, done.verdicts)
+            written, stale = self._database.write(labelling.store, batch, models.config, done.verdicts)
+            if chosen is not None:
+                chosen |= stale
             self._labelled += written
             if self._recording:
                 self._recording.extracted.labelled += written

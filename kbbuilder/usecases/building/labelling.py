@@ -2,15 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
+from kbbuilder.english.qualifiers import qualified
 from kbbuilder.errors import KbError, VoteError
 from kbbuilder.extractors.openie import phrases_of
-from kbbuilder.facts.qualifiers import qualified
-from kbbuilder.facts.verdicts import overrule
-from kbbuilder.records import Neighbourhood, Refusal
-from kbbuilder.records.stamps import LABELS, Stamp, vote_step
+from kbbuilder.extractors.starter_gnn import STARTER_GNN
+from kbbuilder.facts.inference import worth_keeping
+from kbbuilder.facts.verdicts import is_rejected, overrule
+from kbbuilder.records import Arc, Label, Neighbourhood, Refusal
+from kbbuilder.records.stamps import INFERENCE, Stamp, vote_step, without
+from kbbuilder.records.steps import Step
 from kbbuilder.records.stored import Ballot, Labelled, StoredDocument, Verdict
 from kbbuilder.records.wording import text_key
 from kbbuilder.runtime.models import Models
@@ -21,6 +26,13 @@ class Job(msgspec.Struct, frozen=True):
     wanted: Stamp
     around: Neighbourhood
     verdicts: Sequence[Verdict]
+    steps: Mapping[str, Mapping[str, Sequence[Step]]] = {}
+    """For each document that the starter GNN reads, the samples that it is shown."""
+
+
+def infers(models: Models, stamp: Stamp, wanted: Stamp) -> bool:
+    """The starter GNN reads a document whenever that is labelled, once the starter has voted."""
+    return bool(models.starter_gnn) and vote_step("starter", False) in {**stamp, **wanted}
 
 
 def due_extractors(models: Models, stamp: Stamp, wanted: Stamp) -> list[str]:
@@ -38,7 +50,7 @@ def label(models: Models, job: Job) -> list[Labelled | Refusal]:
         if len(job.documents) == 1:
             reason = str(error) if isinstance(error, VoteError) else f"an extractor failed on it: {error!r}"
             return [Refusal.of(job.documents[0].document, reason)]
-        singles = (msgspec.structs.replace(job, documents=[document]) for document in job.documents)
+        singles = (replace(job, documents=[document]) for document in job.documents)
         return [result for single in singles for result in label(models, single)]
 
 
@@ -52,39 +64,71 @@ def _label(models: Models, job: Job) -> list[Labelled | Refusal]:
     verdicts: dict[str, list[Verdict]] = defaultdict(list)
     for verdict in job.verdicts:
         verdicts[text_key(verdict.sentence)].append(verdict)
-    steps = models.stamp().keys() - {LABELS}
+    whole = models.stamp()
+    results: list[Labelled | Refusal] = []
+    for stored, names in zip(job.documents, due, strict=True):
+        steps = job.steps.get(stored.document.kb_id)
+        earned = {step: version for step, version in stored.stamp.items() if step in whole} | dict(job.wanted)
+        stamp = without(earned, INFERENCE) if steps is None else {**earned, INFERENCE: whole[INFERENCE]}
+        standing = set(models.extractors) - set(names)
+        cast = {arc.kb_id: _standing(models, stored, arc, standing) + fresh.get(arc.kb_id, []) for arc in stored.arcs}
+        ballots, labels, refuted = conclude(models, stored.arcs, cast, stored.dates, steps, verdicts)
+        results.append(Labelled(stamp, ballots, labels, None, phrases_of(stored.arcs), steps or {}, refuted))
+    return results
 
-    def earned(stamp: Stamp) -> Stamp:
-        return {step: version for step, version in stamp.items() if step in steps} | dict(job.wanted)
 
-    return [
-        _conclude(models, stored, set(models.extractors) - set(names), fresh, verdicts, earned(stored.stamp))
-        for stored, names in zip(job.documents, due, strict=True)
-    ]
+def _standing(models: Models, stored: StoredDocument, arc: Arc, extractors: set[str]) -> list[Ballot]:
+    """The votes of the extractors that did not read the document again."""
+    old = stored.ballots.get(arc.kb_id, ())
+    return [each for each in old if each.extractor in extractors and each.vote.relation in models.config.relations]
 
 
-def _conclude(
+class Conclusion(NamedTuple):
+    ballots: dict[str, list[Ballot]]
+    labels: list[Label]
+    refuted: frozenset[str]
+
+
+def conclude(
     models: Models,
-    stored: StoredDocument,
-    standing: set[str],
-    fresh: Mapping[str, list[Ballot]],
-    verdicts: Mapping[str, list[Verdict]],
-    stamp: Stamp,
-) -> Labelled:
-    """Join the new votes to those of the `standing` extractors, which did not read the document again."""
+    arcs: Sequence[Arc],
+    cast: Mapping[str, Sequence[Ballot]],
+    dates: Mapping[str, str],
+    steps: Mapping[str, Sequence[Step]] | None,
+    verdicts: Mapping[str, Sequence[Verdict]],
+) -> Conclusion:
+    """One document's labels, from the extractors' ballots by arc. With `steps`, the starter GNN adds its own."""
     relations = models.config.relations
-    ballots = {}
-    labels = []
-    for arc in stored.arcs:
-        old = stored.ballots.get(arc.kb_id, ())
-        cast = [each for each in old if each.extractor in standing and each.vote.relation in relations]
-        cast += fresh.get(arc.kb_id, ())
-        if cast:
-            cast.sort(key=lambda each: (each.extractor, each.vote.relation, each.vote.inverse, repr(each.vote.via)))
-            ballots[arc.kb_id] = cast
-        found = models.label(arc, cast)
-        rulings = verdicts.get(text_key(arc.sentence.text)) if verdicts else None
-        found = overrule(arc, found, rulings, relations) if rulings else found
-        labels += [qualified(each, arc, relations[each.relation], stored.dates) for each in found]
-        labels += models.labeller.infer(arc, (each.vote for each in cast)) if cast else ()
-    return Labelled(stamp, ballots, labels, phrases=phrases_of(stored.arcs))
+    ballots = defaultdict(list, {arc: list(own) for arc, own in cast.items() if own})
+    if steps is not None and (gnn := models.starter_gnn):
+        for vote in gnn.vote(arcs, Neighbourhood(steps=steps, dates=dates)):
+            ballots[vote.arc].append(Ballot(STARTER_GNN, gnn.version, replace(vote, score=round(vote.score, 4))))
+    labels, refuted = [], set()
+    for arc in arcs:
+        own = ballots.get(arc.kb_id, [])
+        own.sort(key=lambda each: (each.extractor, each.vote.relation, each.vote.inverse, repr(each.vote.via)))
+        found = _with_leader(models.label(arc, own))
+        inferred = models.labeller.infer(arc, (each.vote for each in own)) if own else []
+        if rulings := verdicts and verdicts.get(text_key(arc.sentence.text)):
+            inferred = [each for each in inferred if not is_rejected(each, arc, rulings, relations)]
+            had_leader, found = any(each.leads for each in found), overrule(arc, found, rulings, relations)
+            if had_leader and not any(each.leads for each in found):
+                refuted.add(arc.kb_id)
+        labels += [qualified(each, arc, relations[each.relation], dates) for each in found] + inferred
+    kept = list(worth_keeping(labels, {arc.kb_id: arc for arc in arcs}, models.config))
+    return Conclusion(_without_idle_inferences(ballots, kept), kept, frozenset(refuted))
+
+
+def _with_leader(labels: list[Label]) -> list[Label]:
+    best = max((each for each in labels if not each.inferred), key=lambda each: each.confidence, default=None)
+    return [replace(each, leads=True) if each is best else each for each in labels]
+
+
+def _without_idle_inferences(ballots: Mapping[str, list[Ballot]], labels: Sequence[Label]) -> dict[str, list[Ballot]]:
+    """The starter GNN votes anew each time, so a vote of its own that gave no label need not be stored."""
+    used = {(each.arc, each.relation, each.via) for each in labels}
+    kept = {
+        arc: [each for each in own if each.extractor != STARTER_GNN or (arc, each.vote.relation, each.vote.via) in used]
+        for arc, own in ballots.items()
+    }
+    return {arc: own for arc, own in kept.items() if own}

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import TypeVar
 
-from kbbuilder.facts.qualifiers import qualified
+from kbbuilder.english.steps import steps_among
 from kbbuilder.records import Arc, Document, Entity, Label, Mention, Neighbourhood, Refusal, arcs_of
 from kbbuilder.records.arcs import neighbourhood_of
 from kbbuilder.records.results import Argument, FoundMention, Prediction
 from kbbuilder.records.stored import Ballot, Parsed
 from kbbuilder.runtime.models import Models
 from kbbuilder.runtime.pool.worker_pool import WORTH_PROCESSES, WorkerPool, batched, one_by_one
+from kbbuilder.usecases.building.labelling import conclude
 from kbbuilder.usecases.building.parsing import parse_new, unchecked_facts
 
 T = TypeVar("T")
@@ -70,16 +71,13 @@ def _predict(models: Models, documents: Sequence[Document]) -> list[Prediction |
             for ballot in models.vote(name, group, around) if group else ():
                 ballots[ballot.vote.arc].append(ballot)
     found: list[Prediction | Refusal] = [result for result in results if isinstance(result, Refusal)]
-    relations = models.config.relations
     for each, own in zip(parsed.values(), arcs, strict=True):
         entities = {entity.kb_id: entity for entity in each.parse.entities}
         dates = {entity.kb_id: entity.value for entity in each.parse.entities if entity.value}
         by_id = {arc.kb_id: arc for arc in own}
-        for arc in own:
-            cast = ballots.get(arc.kb_id, ())
-            labels = [qualified(one, arc, relations[one.relation], dates) for one in models.label(arc, cast)]
-            labels += models.labeller.infer(arc, (ballot.vote for ballot in cast))
-            found += [_prediction(each.document, by_id, label, entities) for label in labels]
+        cast = {arc: ballots[arc] for arc in by_id if arc in ballots}
+        labels = conclude(models, own, cast, dates, steps_among(own, dates), {}).labels
+        found += [_prediction(each.document, by_id, label, entities) for label in labels]
     return found
 
 
@@ -94,9 +92,10 @@ def _prediction(
     arc = arcs[label.arc]
     mentions, sentence = arc.arguments(label.inverse), arc.excerpt
     if label.via:
-        path = sorted((arc, arcs[label.via.arc]), key=lambda step: step.head.start)
+        path = sorted((arcs[each] for each in (label.arc, label.via.arc) if each), key=lambda step: step.head.start)
         named = {mention.entity: mention for step in path for mention in (step.head, step.tail)}
-        mentions, sentence = (named[label.via.head], named[label.via.tail]), " … ".join(step.excerpt for step in path)
+        mentions = named[label.via.head], named[label.via.tail]
+        sentence = " … ".join(dict.fromkeys(step.excerpt for step in path))
     head, tail = map(argument, mentions)
     confidence, said = round(label.confidence, 4), label.qualifiers
     return Prediction(

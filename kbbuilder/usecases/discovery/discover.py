@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
+from kbbuilder.english.assertion import status_in_document
 from kbbuilder.errors import InputError, UsageError
 from kbbuilder.extractors.discovery.candidates import Candidate, candidates_of, is_telling, sample_of
 from kbbuilder.extractors.discovery.encoding import Encoded, Vectors, encode
@@ -13,7 +14,6 @@ from kbbuilder.extractors.discovery.profile import Profile
 from kbbuilder.extractors.discovery.saved import Saved
 from kbbuilder.extractors.discovery.surroundings import surroundings_of
 from kbbuilder.extractors.pretrained import require_neural
-from kbbuilder.facts.assertion import status_in_document
 from kbbuilder.graph import Database, documents, multigraph
 from kbbuilder.records.discovery import SHORT_ID, Cluster, Match, PhrasedArc
 from kbbuilder.records.ids import ID_LENGTH

@@ -21,11 +21,7 @@ def qualified(label: Label, arc: Arc, relation: Relation, dates: Mapping[str, st
     if label.inferred:
         return label
     words, spans = arc.sentence.words, qualifier_spans(arc, label.relation)
-    start, end = (_date(arc, *spans[name], dates) if name in spans else None for name in ("from", "to"))
-    if start and end and spans["from"][1] > spans["to"][0] and spans["to"][1] > spans["from"][0]:
-        start, end = (None, end) if label.former else (start, None)
-    elif start and end and before(end, start):
-        start = end = None
+    start, end = dates_of(arc, label.relation, label.former, dates)
     lead_in = words[max(0, spans["from"][0] - 2) : spans["from"][0] + 1] if start else ()
     qualifiers = Qualifiers(
         start,
@@ -36,6 +32,15 @@ def qualified(label: Label, arc: Arc, relation: Relation, dates: Mapping[str, st
         argument=(dates.get(arc.pair[0]) or dates.get(arc.pair[1])) if relation.permanent else None,
     )
     return replace(label, qualifiers=qualifiers)
+
+
+def dates_of(arc: Arc, relation: str, is_former: bool, dates: Mapping[str, str]) -> tuple[str | None, str | None]:
+    """When the sentence has the relation start and end."""
+    spans = qualifier_spans(arc, relation)
+    start, end = (_date(arc, *spans[name], dates) if name in spans else None for name in ("from", "to"))
+    if start and end and spans["from"][1] > spans["to"][0] and spans["to"][1] > spans["from"][0]:
+        return (None, end) if is_former else (start, None)
+    return (None, None) if start and end and before(end, start) else (start, end)
 
 
 def _date(arc: Arc, first: int, stop: int, dates: Mapping[str, str]) -> str | None:

@@ -1,0 +1,89 @@
+"""Makes a step of an arc. A sentence that denies, plans, supposes or asks what joins the two mentions gives none."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from zlib import crc32
+
+from kbbuilder.config import builtin_relations
+from kbbuilder.config.builtin import ACROSS_DOCUMENTS
+from kbbuilder.english.assertion import status_in_document
+from kbbuilder.english.qualifiers import dates_of
+from kbbuilder.english.well_known import rank_of
+from kbbuilder.records import DATE, KIND, ROLE, Arc
+from kbbuilder.records.qualifiers import Tenure
+from kbbuilder.records.scores import STATED
+from kbbuilder.records.statements import scores_in
+from kbbuilder.records.steps import STEP_SAMPLE, Reading, Step, summarised
+
+LIKELY = 0.5
+_TELLING = 0.25
+"""From this chance on, the status and the dates of a pair's best reading are those of its step."""
+
+
+def step_of(arc: Arc, dates: Mapping[str, str]) -> Step | None:
+    """`dates` has the values of date entities. A role or a class noun is no end of a step."""
+    if not all(arc.pair) or {arc.head.type, arc.tail.type} & {ROLE, KIND}:
+        return None
+    declared, scores = builtin_relations(), scores_in(arc.sentence)
+    found = sorted(
+        (
+            (score, inverse)
+            for inverse, ends in enumerate((arc.arguments(False), arc.arguments(True)))
+            for score in scores.between(*ends).values()
+            if declared[score.relation].accepts(ends[0].type, ends[1].type)
+        ),
+        key=lambda each: (-each[0].chance * each[0].certainty, each[0].relation),
+    )
+    best = found[0][0] if found and found[0][0].chance >= _TELLING else None
+    status = status_in_document(arc, best)
+    if status not in STATED:
+        return None
+    turned = bool(found[0][1]) if found else arc.head.type == DATE
+    readings = tuple(
+        Reading(each.relation, inverse != turned, round(each.chance * each.certainty * each.statuses.chance(STATED), 2))
+        for each, inverse in found
+    )
+    tenure = Tenure()
+    if best:
+        is_event = declared[best.relation].permanent
+        start, end = dates_of(arc, best.relation, status == "former", dates)
+        tenure = Tenure(start, end or start) if is_event else Tenure(start, end, status == "former")
+    head, tail = arc.arguments(turned)
+    ends, checksum = (head.entity or "", tail.entity or ""), crc32(arc.sentence.text.encode(errors="replace"))
+    return Step(arc.kb_id, checksum, *ends, (head.type, tail.type), readings, tenure, dates.get(ends[1]))
+
+
+def joining_step(arc: Arc, dates: Mapping[str, str]) -> Step | None:
+    """The arc's step, if it `joins_documents`."""
+    step = step_of(arc, dates) if arc.sentence.scores and _is_scored(arc) else None
+    return step if step and joins_documents(step) else None
+
+
+def _is_scored(arc: Arc) -> bool:
+    scores = scores_in(arc.sentence)
+    return bool(scores.between(arc.head, arc.tail) or scores.between(arc.tail, arc.head))
+
+
+def steps_among(arcs: Iterable[Arc], dates: Mapping[str, str]) -> dict[str, tuple[Step, ...]]:
+    """The samples that the graph would give if it held just these arcs."""
+    about: dict[str, list[Step]] = defaultdict(list)
+    for arc in sorted(arcs, key=lambda arc: arc.rank):
+        if (step := joining_step(arc, dates)) and step.head in shared_ends(step):
+            about[step.head].append(step)
+    return {entity: summarised(steps[:STEP_SAMPLE]) for entity, steps in about.items()}
+
+
+def shared_ends(step: Step) -> list[str]:
+    """The entities at which a joining step meets other documents' steps. A country would bring in most of the graph."""
+    ends = zip((step.head, step.tail), step.types, strict=True)
+    return [entity for entity, kind in ends if kind != DATE and rank_of(entity, kind) != "country"]
+
+
+def entities_shown(arcs: Iterable[Arc], dates: Mapping[str, str]) -> set[str]:
+    """Those whose samples the document of these arcs is shown."""
+    return {entity for arc in arcs if (step := joining_step(arc, dates)) for entity in shared_ends(step)}
+
+
+def joins_documents(step: Step) -> bool:
+    """Whether its document is shown what others say of its two entities."""
+    return any(best.chance >= LIKELY and best.relation in ACROSS_DOCUMENTS for best in step.readings[:1])

@@ -1,0 +1,114 @@
+"""Small facts about steps, entities and pairs, as rows of the network's table. No name is among them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kbbuilder.english.well_known import rank_of
+from kbbuilder.records import KIND, ROLE, Arc, Mention, Sentence
+from kbbuilder.records.steps import Step
+
+CODES = 4096
+"""Rows in the table. The first `_OF_PAIRS` are numbered, and the others are found by a hash."""
+_OF_PAIRS = 16
+_OPENING = 4
+"""The main verbs of so many sentences show what kind of text it is: a news story, or an article about one thing."""
+
+Ints = NDArray[np.int64]
+
+
+def of_step(step: Step, arc: Arc | None, backwards: bool) -> list[int]:
+    """How the sentence puts the two mentions is known only of the document's own."""
+    common = f"former {step.tenure.former}", f"support {step.support} {arc is None}"
+    if arc is None:
+        return _hashed(*common, *["foreign"] * 5)
+    inverse = backwards != (step.head != arc.head.entity)
+    (head, tail), sentence = arc.arguments(inverse), arc.sentence
+    between = sentence.words[arc.head.stop : arc.tail.first]
+    gap = (
+        between if len(between) < 2 and sentence.tags[arc.head.stop] not in ("NN", "JJ") else len(between).bit_length()
+    )
+    return _hashed(
+        *common,
+        f"gap {inverse} {gap}",
+        f"head {_form(head)} {sentence.deps[head.root]}",
+        f"tail {_form(tail)} {sentence.deps[tail.root]}",
+        f"head after {_preposition(arc, head)}",
+        f"tail after {_preposition(arc, tail)}",
+    )
+
+
+def _form(mention: Mention) -> str:
+    return "adjective" if mention.type == "NORP" else mention.kind
+
+
+def _preposition(arc: Arc, mention: Mention) -> str:
+    above = arc.sentence.heads[mention.root]
+    return arc.sentence.lemmas[above] if arc.sentence.tags[above] in ("IN", "TO") else ""
+
+
+class Traits:
+    """What a stretch tells of its entities."""
+
+    def __init__(self, stretch: Sequence[Arc]) -> None:
+        sentences = {arc.sentence.start: arc.sentence for arc in stretch}
+        self._counts = Counter[str]()
+        self._firsts: dict[str, int] = {}
+        self._stems: dict[str, set[str]] = defaultdict(set)
+        self._described = {
+            end.entity
+            for arc in stretch
+            for end, other in (arc.arguments(False), arc.arguments(True))
+            if other.type in (ROLE, KIND)
+            and any(s.head == end.root and s.tail == other.root for s in arc.sentence.scores)
+        }
+        self._sentences = len(sentences)
+        verbs = [
+            f"opens {at == 0} {_main_verb(each)}" for at, each in zip(range(_OPENING), sentences.values(), strict=False)
+        ]
+        self._opening = verbs + [""] * (_OPENING - len(verbs))
+        self._topic = ""
+        for number, sentence in enumerate(sentences.values()):
+            for mention in sentence.mentions:
+                if mention.entity and mention.type not in (ROLE, KIND):
+                    self._topic = self._topic or mention.entity
+                    self._counts[mention.entity] += 1
+                    self._firsts.setdefault(mention.entity, number)
+                    if mention.kind == "name":
+                        self._stems[mention.entity].update(word[:5] for word in mention.text.split() if word.istitle())
+
+    def of_entity(self, entity: str, kind: str) -> list[int]:
+        count = self._counts[entity]
+        return _hashed(
+            *self._opening,
+            kind,
+            f"rank {rank_of(entity, kind)}",
+            f"named {min(count, 3)}",
+            f"share {min(4 * count // self._sentences, 4)} of {min(self._sentences, 3)}",
+            f"first {min(self._firsts.get(entity, -1), 3)}",
+            f"topic {entity == self._topic} {entity in self._described}",
+        )
+
+    def of_pairs(self, entities: Sequence[str], ends: Ints) -> Ints:
+        """How far apart the two are first named, and what their names share."""
+        firsts = np.array([self._firsts.get(entity, -1) for entity in entities])[ends]
+        apart = np.where(firsts.min(axis=1) < 0, 9, np.clip(firsts[:, 1] - firsts[:, 0], -4, 4) + 4)
+        stems = [self._stems[entity] for entity in entities]
+        shared = [_likeness(stems[head], stems[tail]) for head, tail in ends.tolist()]
+        return np.column_stack([apart, 10 + np.array(shared)])
+
+
+def _main_verb(sentence: Sentence) -> str:
+    return sentence.lemmas[sentence.lineage(0)[-1]]
+
+
+def _likeness(head: set[str], tail: set[str]) -> int:
+    """0 if the names share no stem. Otherwise it also tells which is part of the other."""
+    return 0 if head.isdisjoint(tail) else 1 + (head <= tail) + 2 * (tail <= head)
+
+
+def _hashed(*traits: str) -> list[int]:
+    return [_OF_PAIRS + crc32(trait.encode(errors="replace")) % (CODES - _OF_PAIRS) for trait in traits]

@@ -1,0 +1,51 @@
+"""People's verdicts on facts. Each is a decision that names the claim that it bears on, as merges now have it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+import msgspec
+
+from kbbuilder.graph import pending
+from kbbuilder.graph.transaction import Transaction
+from kbbuilder.records.ids import ID_LENGTH, claim_id
+from kbbuilder.records.stamps import LABELS, decode_stamp, without
+from kbbuilder.records.stored import Decision
+
+
+def every(tx: Transaction) -> dict[Decision, str]:
+    """Each with its claim."""
+    return {verdict: claim for claim, verdict in page(tx, "", 2**31 - 1)}
+
+
+def page(tx: Transaction, after: str, limit: int) -> list[tuple[str, Decision]]:
+    """The next ones in the order of their claims, each after its claim."""
+    return [
+        (claim, msgspec.convert(row, Decision)) for claim, row in tx.run("decisions/on_facts", after=after, limit=limit)
+    ]
+
+
+def on_claims(tx: Transaction, claims: Iterable[str]) -> dict[str, list[Decision]]:
+    """After a merge, several may bear on one."""
+    found = defaultdict(list)
+    for claim, row in tx.run("decisions/on_claims", claims=list(set(claims))):
+        found[claim].append(msgspec.convert(row, Decision))
+    return dict(found)
+
+
+def claim_of(verdict: Decision, merged: Callable[[str], str]) -> str:
+    ends = [merged(verdict.entity), merged(verdict.into or "")]
+    head, tail = sorted(ends) if verdict.symmetric else ends
+    return claim_id(head, verdict.relation or "", tail)
+
+
+def place(tx: Transaction, claims: dict[Decision, str], left: Iterable[str] = ()) -> None:
+    """Have these verdicts bear on these claims, and no longer on those that they `left`."""
+    tx.run("decisions/set_claims", rows=[[verdict.kb_id, claim] for verdict, claim in claims.items()])
+    relabel(tx, [*claims.values(), *left])
+
+
+def relabel(tx: Transaction, claims: list[str]) -> dict[str, int]:
+    """Make the labels pending of the documents that give these claims. Returns their lengths."""
+    rows = tx.run("facts/documents_for", ids=claims, id_length=ID_LENGTH)
+    pending.restamp(tx, {kb_id: without(decode_stamp(stamp), LABELS) for kb_id, stamp, _ in rows})
+    return {kb_id: chars for kb_id, _, chars in rows}
