@@ -2,12 +2,12 @@
 
 from kbbuilder.api.correcting import Correcting
 from kbbuilder.api.exchange import Exchange
-from kbbuilder.api.querying import Querying
 from kbbuilder.api.server import Server
+from kbbuilder.api.serving import Serving
 from kbbuilder.api.teaching import Teaching
 
 
-class KnowledgeBase(Correcting, Querying, Exchange, Teaching, Server):
+class KnowledgeBase(Correcting, Serving, Exchange, Teaching, Server):
     """A folder with a config and trained models, and the graph that belongs to it.
 
     The graph is in the server that `login` or NEO4J_URI names, or else in the folder's own Neo4j, which starts at the

@@ -18,8 +18,11 @@ from kbbuilder.records.review import SHEET_ROWS, Precision
 from kbbuilder.records.stored import Decision
 from kbbuilder.sources import read_merges
 from kbbuilder.usecases.querying.entity_lookup import best_known
+from kbbuilder.usecases.querying.pending import count_pending
 from kbbuilder.usecases.review import entity_decisions
 from kbbuilder.usecases.review.audit import Audit
+from kbbuilder.usecases.review.fact_names import fact_id
+from kbbuilder.usecases.review.fact_verdicts import judge
 from kbbuilder.usecases.review.session import Review, chosen_relations, start_review
 from kbbuilder.usecases.review.suggestions import acceptable, suggest
 from kbbuilder.usecases.transfer.labels_and_decisions import export_work
@@ -65,6 +68,29 @@ class Correcting(Building):
     def retype_entity(self, entity: str, type: str) -> Decision:
         """Read the entity's mentions as this type. It loses and gains the facts that depend on its type."""
         return self._decide(self._claimed().write(entity_decisions.retype, self.config, entity, type))
+
+    def confirm(
+        self, head: str, relation: str | None = None, tail: str | None = None, *, undo: bool = False
+    ) -> Decision:
+        """Vouch for a fact, believed or doubtful, given by its id or its parts. `undo` takes a verdict on it back."""
+        return self._judge(head, relation, tail, None if undo else True)
+
+    def reject(
+        self, head: str, relation: str | None = None, tail: str | None = None, *, undo: bool = False
+    ) -> Decision:
+        """Remove a fact, whichever sentences state it or lead to it, now or later. It is given as to `confirm`."""
+        return self._judge(head, relation, tail, None if undo else False)
+
+    def _judge(self, head: str, relation: str | None, tail: str | None, holds: bool | None) -> Decision:
+        """What other documents inferred from it follows too or, if work was pending already, along with that."""
+        database = self._connection.database()
+        fact, was_pending = (
+            database.read(fact_id, self.config, head, relation, tail),
+            count_pending(database, self._models),
+        )
+        with self._pool() as pool:
+            decision = judge(self._connection, pool, fact, holds)
+        return self._decide(decision) if not was_pending and count_pending(database, self._models) else decision
 
     def decisions(self) -> Table[Decision]:
         return Table(self._connection.database().read(decisions.every))

@@ -98,7 +98,7 @@ def retype(kb: "KnowledgeBase", name: str, kind: str) -> None:
 @entity.command()
 @with_kb
 def decisions(kb: "KnowledgeBase") -> None:
-    """List the merges, splits, renames and retypes."""
+    """List the merges, splits, renames and retypes, and the facts confirmed and rejected."""
     emit(kb.decisions(), describe.decision, "No decisions.")
 
 

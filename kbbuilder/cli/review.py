@@ -1,16 +1,18 @@
-"""The `review` command."""
+"""The commands `review`, `confirm` and `reject`."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
+from kbbuilder.cli import describe
 from kbbuilder.cli.options import with_kb
 from kbbuilder.cli.output import emit, note, one_line, wants_json
 from kbbuilder.cli.terminal import converse
 from kbbuilder.errors import UsageError
 from kbbuilder.records.review import SHEET_ROWS, Precision
+from kbbuilder.records.stored import Decision
 from kbbuilder.runtime.progress import plural
 
 if TYPE_CHECKING:
@@ -55,6 +57,36 @@ def review(
             _show(kb.audit(relation))
 
 
+fact_argument = click.argument("parts", nargs=-1, required=True, metavar="FACT_ID | HEAD RELATION TAIL")
+undo_option = click.option("--undo", is_flag=True, help="Take back the verdict on this fact.")
+
+
+@click.command()
+@fact_argument
+@undo_option
+@with_kb
+def confirm(kb: "KnowledgeBase", parts: tuple[str, ...], undo: bool) -> None:
+    """Vouch for a fact, even a doubtful one."""
+    _judge(kb.confirm, parts, undo)
+
+
+@click.command()
+@fact_argument
+@undo_option
+@with_kb
+def reject(kb: "KnowledgeBase", parts: tuple[str, ...], undo: bool) -> None:
+    """Remove a wrong fact, whichever sentences state it, now or later."""
+    _judge(kb.reject, parts, undo)
+
+
+def _judge(method: Callable[..., Decision], parts: tuple[str, ...], undo: bool) -> None:
+    if len(parts) not in (1, 3):
+        raise click.UsageError(
+            "give a fact's id, or its head, relation and tail, with quotes around a name that has spaces"
+        )
+    emit([method(*parts, undo=undo)], (lambda undone: f"Undone: {undone.summary}") if undo else describe.decision)
+
+
 _NOTHING = "Nothing is left to review."
 
 
@@ -88,4 +120,4 @@ def _table(precisions: Sequence[Precision]) -> str:
     return "\n".join(lines)
 
 
-COMMANDS = (review,)
+COMMANDS = (review, confirm, reject)

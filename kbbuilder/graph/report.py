@@ -5,7 +5,7 @@ from collections.abc import Collection
 import msgspec
 
 from kbbuilder.graph.transaction import Transaction
-from kbbuilder.records import VALUES
+from kbbuilder.records import DATE, VALUES
 from kbbuilder.records.report import Conflict
 
 
@@ -26,3 +26,7 @@ def conflicts(tx: Transaction, limit: int, rivals: int) -> tuple[list[Conflict],
     """The first few, and how many there are."""
     total, first = tx.run("report/conflicts", limit=limit, rivals=rivals)[0]
     return msgspec.convert(first, list[Conflict]), total
+
+
+def most_mentioned(tx: Transaction, limit: int) -> list[str]:
+    return [kb_id for (kb_id,) in tx.run("report/most_mentioned", passed_over=[DATE], limit=limit)]

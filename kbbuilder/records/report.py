@@ -5,7 +5,7 @@ from typing import Literal
 
 import msgspec
 
-from kbbuilder.records.results import Fact, Status
+from kbbuilder.records.results import EntitySummary, Fact, Status
 from kbbuilder.records.runs import Run
 from kbbuilder.records.teaching import Evaluation
 
@@ -37,8 +37,10 @@ class Survey(msgspec.Struct, frozen=True):
     """Those of `main`, those of `conflicts`, and the best of each relation."""
     main: Sequence[str]
     """The ids of the entities with the most facts, in that order."""
+    entities: Sequence[EntitySummary]
+    """Those of `facts`, and the most mentioned of the others."""
     degrees: Mapping[str, int]
-    """How many facts each entity of `facts` has in the whole knowledge base."""
+    """How many facts each of `entities` has in the whole knowledge base."""
     conflicts: Sequence[Conflict] = ()
     all_conflicts: int = 0
     quality: Quality = Quality("no labels")

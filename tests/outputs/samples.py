@@ -1,10 +1,13 @@
 """Facts of every status, and text that breaks careless writers."""
 
+from collections import Counter
+
 from msgspec.structs import replace
 
 from kbbuilder.records import digest
 from kbbuilder.records.exports import Entry
-from kbbuilder.records.results import EntitySummary, Evidence, Fact
+from kbbuilder.records.report import Survey
+from kbbuilder.records.results import EntitySummary, Evidence, Fact, Status
 
 HOSTILE = [
     '=HYPERLINK("x","y")',
@@ -35,6 +38,14 @@ def fact(head, relation, tail, **fields):
 
 def entry(head, relation, tail, **fields):
     return Entry(fact(head, relation, tail, **fields), entity(head), entity(tail))
+
+
+def survey(facts, name="kb", others=(), **fields):
+    """`others` are entities without facts."""
+    degrees = Counter(end for each in facts for end in (each.head_id, each.tail_id))
+    entities = [*map(entity, dict.fromkeys(end for each in facts for end in (each.head, each.tail))), *others]
+    status = Status(1, len(entities), 1, len(facts), 0, Counter(each.relation for each in facts), {}, {})
+    return Survey(name, status, 0.7, facts, [kb_id for kb_id, _ in degrees.most_common()], entities, degrees, **fields)
 
 
 PATH = (stating("Cirrus", "Brisk", "first"), stating("Brisk", "Apex", "second"))

@@ -5,23 +5,17 @@ from collections import Counter
 
 import lxml.html
 import pytest
+from msgspec.structs import replace
 
 from kbbuilder.outputs.report import render_report
 from kbbuilder.outputs.report.overview import MAX_EDGES, MAX_NODES, overview
 from kbbuilder.outputs.report.plots import Cut, plots
 from kbbuilder.records import digest
 from kbbuilder.records.passages import legible
-from kbbuilder.records.report import Conflict, Quality, Survey
-from kbbuilder.records.results import Status
+from kbbuilder.records.report import Conflict, Quality
 from kbbuilder.records.runs import Run
 from kbbuilder.records.teaching import COMBINED, Evaluation, Level, Score
-from tests.outputs.samples import HOSTILE, STATUSES, fact, stating
-
-
-def survey(facts, name="kb", **fields):
-    degrees = Counter(end for each in facts for end in (each.head_id, each.tail_id))
-    status = Status(1, len(degrees), 1, len(facts), 0, Counter(each.relation for each in facts), {}, {})
-    return Survey(name, status, 0.7, facts, [kb_id for kb_id, _ in degrees.most_common()], degrees, **fields)
+from tests.outputs.samples import HOSTILE, STATUSES, fact, stating, survey
 
 
 def page(facts, **fields):
@@ -30,13 +24,23 @@ def page(facts, **fields):
 
 def evaluation(relation, gold, levels):
     scores = [Score(COMBINED, name, 0, 0, 0, gold, 0, 0) for name in (relation, None)]
-    return Evaluation(tuple(scores), 9, 0.7, levels=tuple(Level(relation, *level) for level in levels))
+    return Evaluation(tuple(scores), 30, 0.7, levels=tuple(Level(relation, *level) for level in levels))
 
 
-def test_an_empty_knowledge_base_says_what_to_do():
-    text = page([]).text_content()
-    assert "There are no facts yet" in text
-    assert "There are no labels" in text
+def data_of(made):
+    return json.loads(made.get_element_by_id("data").text)
+
+
+def test_quality_gives_no_figure_from_too_few_labels():
+    def said(quality):
+        return " ".join(page([], quality=quality).get_element_by_id("saved-quality").text_content().split())
+
+    assert "There are no labels" in said(Quality("no labels"))
+    one_rejection = replace(evaluation("owned_by", 0, [(0.9, 0, 1)]), sentences=1)
+    for few in (one_rejection, evaluation("owned_by", 0, [(0.9, 0, 30)])):
+        assert "too few labels" in said(Quality("unseen", few))
+        assert "%" not in said(Quality("unseen", few))
+    assert "80% of what is believed" in said(Quality("unseen", evaluation("owned_by", 10, [(0.9, 8, 2)])))
 
 
 def test_users_text_stays_text_and_only_the_reports_own_code_may_run():
@@ -55,40 +59,37 @@ def test_users_text_stays_text_and_only_the_reports_own_code_may_run():
         conflicts=[Conflict(digest(worst), worst, 2, (facts[5].kb_id,))],
         quality=Quality("file", evaluation(worst, 5, [(0.9, 4, 1)]), worst),
     )
-    assert {mark.text for mark in made.xpath("//mark[@class='head']")} == {
-        legible(text).replace("\r\n", "\n") for text in HOSTILE
-    }
+    quotations = [each for card in data_of(made)["facts"] for each in card["quotations"]]
+    assert {text for each in quotations for text, role in each["pieces"] if role == "head"} == {*map(legible, HOSTILE)}
+    assert {each["source"].get("url") for each in quotations} == {None, urls[3]}
     assert made.xpath("//img | //@src | //@style | //@*[starts-with(name(), 'on')] | //comment()") == []
-    assert {link for link in made.xpath("//@href") if not link.startswith("#")} == {urls[3]}
-    data, script = made.xpath("//script")
-    assert json.loads(data.text)["entities"][digest(worst)]["name"] == worst
+    assert all(link.startswith("#") for link in made.xpath("//@href"))
+    _, script = made.xpath("//script")
     [policy] = made.xpath("//meta[@http-equiv='Content-Security-Policy']/@content")
     assert policy.startswith("default-src 'none';")
     assert "unsafe" not in policy
+    assert "connect-src 'none'" in policy
     for kind, element in (("script", script), ("style", made.find(".//style"))):
         assert (
             f"{kind}-src 'sha256-{base64.b64encode(hashlib.sha256(element.text.encode()).digest()).decode()}'" in policy
         )
 
 
-def test_cards_say_what_is_former_or_inferred_and_show_a_paths_sentences():
-    made = page([STATUSES[status].fact for status in ("current", "former", "inferred")])
-    cards = {status: made.get_element_by_id(f"card-{each.fact.kb_id}", None) for status, each in STATUSES.items()}
-    assert cards["current"].find_class("tag") == []
-    assert [tag.text for status in ("former", "inferred") for tag in cards[status].find_class("tag")] == [
-        "former",
-        "inferred",
-    ]
-    assert [mark.text for mark in cards["inferred"].iter("mark")] == ["Cirrus", "Brisk", "Brisk", "Apex"]
+def test_the_facts_can_be_read_without_a_script():
+    made = page([STATUSES[status].fact for status in ("former", "inferred")])
+    text = " ".join(made.find(".//noscript").text_content().split())
+    assert "Brisk owned_by Dune 0.90, former Brisk belongs to Dune." in text
+    assert "Cirrus owned_by Apex 0.90, inferred Cirrus belongs to Brisk. Brisk belongs to Apex." in text
 
 
 def test_the_overview_is_small_and_shared_between_the_hubs():
     facts = [fact(f"unit {hub} {n}", "owned_by", f"hub {hub}") for hub in range(4) for n in range(400 // (hub + 1))]
-    chosen = overview(survey(facts))
+    whole, few = survey(facts), survey(facts[:10])
+    chosen = overview(facts, whole.main, whole.degrees)
     assert len(chosen) <= MAX_EDGES
     assert len({end for each in chosen for end in (each.head, each.tail)}) <= MAX_NODES
     assert min(Counter(each.tail for each in chosen)[f"hub {hub}"] for hub in range(4)) >= 8
-    assert set(overview(survey(facts[:10]))) == set(facts[:10])
+    assert set(overview(few.facts, few.main, few.degrees)) == set(facts[:10])
 
 
 def test_the_plots_count_labels_that_nothing_found():

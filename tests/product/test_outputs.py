@@ -69,11 +69,13 @@ def test_a_report_shows_evidence_conflicts_and_refusals(kb, cli, add, tmp_path, 
     cli("report")
     page = lxml.html.parse("report.html").getroot()
     [owned] = kb.facts(relation="owned_by")
-    marks = page.get_element_by_id(f"card-{owned.kb_id}").iter("mark")
-    assert {mark.get("class"): mark.text for mark in marks} == {"head": owned.head, "tail": owned.tail}
-    conflict = page.xpath("//section[@id='conflicts']//summary//bdi/text()")
-    assert sorted(conflict) == ["1952", "1961", "Ingrid Solberg", "born_on"]
-    assert "broken.pdf" in page.get_element_by_id("refused").text_content()
+    data = json.loads(page.get_element_by_id("data").text)
+    cards = {card["id"]: card for card in data["facts"]}
+    pieces = cards[owned.kb_id]["quotations"][0]["pieces"]
+    assert {role: text for text, role in pieces if role} == {"head": owned.head, "tail": owned.tail}
+    [conflict] = data["conflicts"]
+    assert sorted(cards[kb_id]["tail"]["name"] for kb_id in conflict["facts"]) == ["1952", "1961"]
+    assert "broken.pdf" in page.get_element_by_id("saved-refused").text_content()
 
     for name in ("ALL_FACTS", "MAIN_ENTITIES", "FACTS_PER_ENTITY"):
         monkeypatch.setattr(report, name, 1)
@@ -92,7 +94,8 @@ def test_a_report_plots_no_label_that_a_model_learnt_from(kb, configure, tmp_pat
         return tmp_path / name
 
     def shown():
-        section = lxml.html.parse(kb.report(tmp_path / "report.html").path).getroot().get_element_by_id("quality")
+        page = lxml.html.parse(kb.report(tmp_path / "report.html").path).getroot()
+        section = page.get_element_by_id("saved-quality")
         return len(section.find_class("plot")), " ".join(section.text_content().split())
 
     relation = 'builtin_relations = false\n[training]\nword_vectors = ""\n[relations.supplies]\n'

@@ -89,7 +89,7 @@ def test_posts_have_one_holder_and_end_at_death(kb, add, tmp_path):
     assert holders("leads", conflicts=True) == {"Ida": "current!", "Henrik": "current!"}
     assert [rival.head for rival in kb.explain("Ida Brandt", "leads")[0].rivals] == ["Henrik Aldana"]
     kb.report(tmp_path / "report.html")
-    assert "No facts conflict" not in (tmp_path / "report.html").read_text()
+    assert '"allConflicts": 1' in (tmp_path / "report.html").read_text()
     kb.remove("g")
     assert holders("has_ceo")["Daniel"] == "current"
 

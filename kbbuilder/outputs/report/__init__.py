@@ -1,5 +1,5 @@
-"""The report: one HTML file that needs no network."""
+"""The explorer: one HTML page, which holds its data in a report and fetches it from `serve`."""
 
-from kbbuilder.outputs.report.page import render_report
+from kbbuilder.outputs.report.page import render_live_page, render_report
 
-__all__ = ["render_report"]
+__all__ = ["render_live_page", "render_report"]

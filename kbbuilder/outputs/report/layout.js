@@ -1,5 +1,3 @@
-"use strict";
-
 // Places a few dozen nodes, the same way every time. Each has a `width` and a `height`, and gets an `x` and a `y`,
 // and `isTop` if its edges all come from below, so that its name is better above it.
 function layOut(nodes, links, width, height) {
@@ -17,10 +15,10 @@ function layOut(nodes, links, width, height) {
 // One node in the middle and the others on an ellipse, in their order.
 function encircle(centre, others, width, height) {
   Object.assign(centre, { x: width / 2, y: height / 2, isTop: false });
-  const size = Math.min(1, 0.6 + others.length / 25);
+  const size = Math.min(1, 0.8 + others.length / 25);
   others.forEach((node, place) => {
-    const angle = (2 * Math.PI * place) / others.length;
-    node.x = centre.x + size * (width / 2 - 100) * Math.cos(angle);
+    const angle = (2 * Math.PI * place) / others.length - 1.2;
+    node.x = centre.x + size * (width / 2 - 60) * Math.cos(angle);
     node.y = centre.y + size * (height / 2 - 40) * Math.sin(angle);
     node.isTop = node.y < centre.y - 20;
   });
@@ -71,7 +69,7 @@ function fit(nodes, points, width, height) {
   const angle = Math.atan2(2 * mean((p) => (p.x - cx) * (p.y - cy)), mean((p) => (p.x - cx) ** 2 - (p.y - cy) ** 2)) / 2;
   const cos = Math.cos(angle), sin = Math.sin(angle);
   const axes = [
-    ["x", width, 150, points.map((p) => p.x * cos + p.y * sin)],
+    ["x", width, Math.min(150, width / 4), points.map((p) => p.x * cos + p.y * sin)],
     ["y", height, 80, points.map((p) => p.y * cos - p.x * sin)],
   ];
   for (const [axis, room, margin, values] of axes) {

@@ -1,10 +1,10 @@
-"""Chooses the facts that the report's graph opens with: few enough to read, and joined up where they can be."""
+"""Chooses the facts that the explorer's graph opens with: few enough to read, and joined up where they can be."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
 
 from kbbuilder.records import VALUES
-from kbbuilder.records.report import Survey
 from kbbuilder.records.results import Fact
 
 MAX_NODES = 48
@@ -14,16 +14,16 @@ MAX_LINKS = 3
 """The edges of one hub to the others, past which they would hide the rest."""
 
 
-def overview(survey: Survey) -> list[Fact]:
+def overview(facts: Iterable[Fact], main: Sequence[str], degrees: Mapping[str, int]) -> list[Fact]:
     """The facts between the hubs, then each hub's others in turn, then what there is still room for."""
-    hubs = survey.main[:HUBS]
+    hubs = main[:HUBS]
 
     def dullness(fact: Fact) -> tuple[object, ...]:
         is_value = not {fact.head_type, fact.tail_type}.isdisjoint(VALUES)
-        lesser = min(survey.degrees[fact.head_id], survey.degrees[fact.tail_id])
+        lesser = min(degrees[fact.head_id], degrees[fact.tail_id])
         return is_value, fact.inferred, -lesser, -fact.support, -fact.confidence, fact.kb_id
 
-    ranked = sorted(survey.facts, key=dullness)
+    ranked = sorted(facts, key=dullness)
     between: list[Fact] = []
     spokes: dict[str, list[Fact]] = defaultdict(list)
     links: Counter[str] = Counter()

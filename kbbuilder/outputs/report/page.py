@@ -1,61 +1,81 @@
-"""Fills the report's template.
+"""Puts the explorer's page together.
 
-Every sentence is escaped and marked up here, and the script only copies elements, so it counts no offsets and parses
-no text as HTML. The content security policy admits this script and style sheet by hash, and nothing else.
+Its script builds elements and never parses text as HTML. The content security policy admits that script and the style
+sheet by hash, and nothing else.
 """
 
 import base64
 import hashlib
-import re
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from kbbuilder.english.well_known import other_names
+from kbbuilder.outputs.report import views
 from kbbuilder.outputs.report.overview import overview
-from kbbuilder.outputs.report.plots import plots
+from kbbuilder.outputs.report.plots import MIN_GOLD, MIN_SENTENCES, plots
 from kbbuilder.records.display import chance, shortened
 from kbbuilder.records.report import Survey
-from kbbuilder.records.results import Fact
 from kbbuilder.records.runs import Run
 
 if TYPE_CHECKING:
     from jinja2 import Template
 
 MAX_REFUSALS = 300
-_WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]{1,790}", re.IGNORECASE)
+QUOTED = 3
+_SHARED = ("elements", "layout", "graph", "cards", "pages", "search")
+_SAVED = (*_SHARED, "saved", "router")
+_LIVE = (*_SHARED, "live", "correcting", "reader", "review", "router")
 
 
 def render_report(survey: Survey) -> str:
-    facts = sorted(survey.facts, key=lambda f: (-int(f.confidence * 10), -f.support, -f.confidence, f.kb_id))
-    by_relation: dict[str, list[Fact]] = defaultdict(list)
-    for fact in facts:
-        by_relation[fact.relation].append(fact)
-    entities = {
-        kb_id: {"name": shortened(name), "type": shortened(kind), "facts": survey.degrees[kb_id]}
-        for fact in facts
-        for kb_id, name, kind in ((fact.head_id, fact.head, fact.head_type), (fact.tail_id, fact.tail, fact.tail_type))
-    }
-    graph = {
-        "entities": entities,
-        "facts": [[f.kb_id, f.head_id, shortened(f.relation), f.tail_id, f.status, f.conflict] for f in facts],
-        "overview": [fact.kb_id for fact in overview(survey)],
-    }
     evaluation = survey.quality.evaluation
-    style, script = _resource("report.css"), _resource("layout.js") + _resource("explorer.js")
-    return _template().render(
+    page, _ = _render(
+        _SAVED,
+        "'none'",
+        name=survey.name,
         survey=survey,
-        by_id={fact.kb_id: fact for fact in facts},
-        by_relation=by_relation,
-        entities=entities,
-        graph=graph,
+        data=_saved(survey),
         plots=plots(evaluation, survey.min_confidence) if evaluation else [],
+        least={"sentences": MIN_SENTENCES, "gold": MIN_GOLD},
         refusals=_refusals(survey.runs),
-        style=style,
-        script=script,
-        hashes={"style": _hash(style), "script": _hash(script)},
     )
+    return page
+
+
+def render_live_page(name: str) -> tuple[str, str]:
+    """The page without data, and its content security policy."""
+    return _render(_LIVE, "'self'", name=name, survey=None)
+
+
+def _render(scripts: Sequence[str], may_fetch: str, **fields: Any) -> tuple[str, str]:
+    style = _resource("page.css")
+    script = '"use strict";\n' + "\n".join(_resource(f"{name}.js") for name in scripts)
+    policy = (
+        f"default-src 'none'; style-src 'sha256-{_hash(style)}'; script-src 'sha256-{_hash(script)}'; "
+        f"connect-src {may_fetch}; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    )
+    return _template().render(style=style, script=script, policy=policy, **fields), policy
+
+
+def _saved(survey: Survey) -> views.View:
+    """What saved.js makes every page from."""
+    facts = sorted(survey.facts, key=lambda f: (-int(f.confidence * 10), -f.support, -f.confidence, f.kb_id))
+    status = survey.status
+    return {
+        "sizes": {name: getattr(status, name) for name in ("documents", "entities", "facts")},
+        "relations": list(status.relations.items()),
+        "facts": [views.fact(fact, QUOTED) for fact in facts],
+        "entities": [
+            views.entity(each) | {"facts": survey.degrees[each.kb_id], "otherNames": other_names(each.name)}
+            for each in survey.entities
+        ],
+        "main": survey.main,
+        "drawn": [fact.kb_id for fact in overview(facts, survey.main, survey.degrees)],
+        "conflicts": [{"facts": each.facts, "rivals": each.rivals} for each in survey.conflicts],
+        "allConflicts": survey.all_conflicts,
+    }
 
 
 @cache
@@ -71,8 +91,7 @@ def _template() -> "Template":
         finalize=lambda value: shortened(value) if type(value) is str else value,
     )
     environment.filters |= {"chance": chance, "number": "{:,}".format, "percent": "{:.0%}".format}
-    environment.tests["web_address"] = lambda url: bool(url and _WEB_ADDRESS.fullmatch(url))
-    return environment.get_template("report.html")
+    return environment.get_template("page.html")
 
 
 def _refusals(runs: Sequence[Run]) -> list[tuple[Run, list[str]]]:

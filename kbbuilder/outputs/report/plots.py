@@ -9,6 +9,8 @@ from kbbuilder.records.teaching import COMBINED, Evaluation, Level
 
 MIN_GOLD = 5
 """A relation with fewer true labels gets no plots of its own."""
+MIN_SENTENCES = 10
+"""With fewer labelled sentences, or fewer than `MIN_GOLD` true labels in all, a figure would only mislead."""
 MAX_RELATIONS = 18
 MANY_ANSWERS = 200
 """From this many, calibration has ten bins and not five."""
@@ -42,8 +44,10 @@ class Plot(NamedTuple):
 
 
 def plots(evaluation: Evaluation, threshold: float) -> list[Plot]:
-    """For all relations together, then for those with most labels."""
+    """For all relations together, then for those with most labels. There are none for too few labels."""
     gold = {score.relation: score.gold for score in evaluation.scores if score.extractor == COMBINED}
+    if evaluation.sentences < MIN_SENTENCES or gold.get(None, 0) < MIN_GOLD:
+        return []
     own = [name for name in gold if name and gold[name] >= MIN_GOLD and len(gold) > 2]
     drawn = []
     for relation in (None, *sorted(own, key=lambda name: (-gold[name], name))[:MAX_RELATIONS]):

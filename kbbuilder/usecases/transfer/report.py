@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from kbbuilder.errors import UsageError
-from kbbuilder.graph import Database, facts, report
+from kbbuilder.graph import Database, entities, facts, report
 from kbbuilder.graph.facts import Filter
 from kbbuilder.outputs import replacing
 from kbbuilder.outputs.report import render_report
@@ -24,6 +24,8 @@ FACTS_PER_ENTITY = 15
 FACTS_AMONG_MAIN = 300
 BEST_FACTS = 600
 """Shared between the relations."""
+MOST_MENTIONED = 3_000
+"""So many entities can be found by name, whether or not the report holds a fact of theirs."""
 SENTENCES = 8
 """A card shows the first three that differ."""
 CONFLICTS = 40
@@ -48,13 +50,18 @@ def _survey(database: Database, pool: WorkerPool) -> Survey:
     conflicts, all_conflicts = database.read(report.conflicts, CONFLICTS, RIVALS)
     ids = {*_chosen(database, status, main), *(kb_id for conflict in conflicts for kb_id in conflict.facts)}
     found = database.read(facts.read, sorted(ids), SENTENCES)
+    ends = {end for fact in found for end in (fact.head_id, fact.tail_id)}
+    known = database.read(
+        entities.with_prefixes, sorted({*ends, *database.read(report.most_mentioned, MOST_MENTIONED)})
+    )
     return Survey(
         pool.models.folder.name,
         status,
         pool.models.config.min_confidence,
         found,
         main,
-        database.read(report.degrees, {end for fact in found for end in (fact.head_id, fact.tail_id)}),
+        [each for kb_id, own in known.items() for each in own if each.kb_id == kb_id],
+        database.read(report.degrees, ends | known.keys()),
         conflicts,
         all_conflicts,
         quality_of(database, pool, status.arcs),

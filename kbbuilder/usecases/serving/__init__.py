@@ -1,0 +1,1 @@
+"""`serve`: the explorer, live on a knowledge base."""
