@@ -1,5 +1,8 @@
 """Every error that kbbuilder raises on purpose. A message names the cause and, where there is one, the remedy."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 def install_advice(extra: str) -> str:
     """By path: kbbuilder is in no package index, where its name could be anyone's.
@@ -8,6 +11,15 @@ def install_advice(extra: str) -> str:
     "run `pip install '.[ray]'` in your clone of kbbuilder"
     """
     return f"run `pip install '.[{extra}]'` in your clone of kbbuilder"
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    """Around the imports of a library that only this extra installs."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise UsageError(f"{str(error.name).partition('.')[0]} is not installed; {install_advice(extra)}") from error
 
 
 class KbError(Exception):

@@ -1,6 +1,6 @@
-"""Rewrites kbbuilder/server/jars.tsv: every jar of the Neo4j server and its Browser, with its SHA-256.
+"""Rewrites the lists in kbbuilder/server of the jars of Neo4j, its Browser and APOC, with their SHA-256.
 
-Needs Maven, so that users do not. To move to another release, change `ROOTS` and run this.
+Needs Maven, so that users do not. To move to another release, change `NEO4J` or `APOC` and run this.
 """
 
 import hashlib
@@ -8,15 +8,19 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-ROOTS = [("org.neo4j", "neo4j", "5.26.30"), ("org.neo4j.client", "neo4j-browser", "5.24.0")]
-LIST = Path(__file__).parents[1] / "kbbuilder" / "server" / "jars.tsv"
+NEO4J = [("org.neo4j", "neo4j", "5.26.30"), ("org.neo4j.client", "neo4j-browser", "5.24.0")]
+APOC = [("org.neo4j.procedure", name, "5.26.19") for name in ("apoc-core", "apoc-common")]
+ALONE = "<exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>"
+"""The schema procedures need none of APOC's dependencies."""
+SERVER = Path(__file__).parents[1] / "kbbuilder" / "server"
 GOAL = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
 
 
-def pom() -> str:
+def pom(roots: list[tuple[str, str, str]], exclusions: str) -> str:
     dependencies = "".join(
-        f"<dependency><groupId>{group}</groupId><artifactId>{name}</artifactId><version>{version}</version></dependency>"
-        for group, name, version in ROOTS
+        f"<dependency><groupId>{group}</groupId><artifactId>{name}</artifactId><version>{version}</version>"
+        f"{exclusions}</dependency>"
+        for group, name, version in roots
     )
     return (
         "<project><modelVersion>4.0.0</modelVersion><groupId>kbbuilder</groupId><artifactId>server</artifactId>"
@@ -24,11 +28,11 @@ def pom() -> str:
     )
 
 
-def main() -> None:
+def write_list(target: Path, project: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch).resolve()
         repository = folder / "repository"
-        (folder / "pom.xml").write_text(pom())
+        (folder / "pom.xml").write_text(project)
         options = {
             "maven.repo.local": repository,
             "includeScope": "runtime",
@@ -42,9 +46,10 @@ def main() -> None:
             f"{jar.relative_to(repository).as_posix()}\t{hashlib.sha256(jar.read_bytes()).hexdigest()}\n"
             for jar in jars
         ]
-    LIST.write_text("".join(rows))
-    print(f"{len(rows)} jars written to {LIST}")
+    target.write_text("".join(rows))
+    print(f"{len(rows)} jars written to {target}")
 
 
 if __name__ == "__main__":
-    main()
+    write_list(SERVER / "jars.tsv", pom(NEO4J, ""))
+    write_list(SERVER / "apoc.tsv", pom(APOC, ALONE))

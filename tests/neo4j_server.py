@@ -32,6 +32,7 @@ def _in_container():
     password = secrets.token_hex(16)
     container = Neo4jContainer(IMAGE, username="neo4j", password=password).with_exposed_ports(7474)
     container.with_env("NEO4J_dbms_usage__report_enabled", "false")
+    container.with_env("NEO4J_PLUGINS", '["apoc"]')
     container.with_env("NEO4J_db_lock_acquisition_timeout", "10m")
     with container:
         http = f"http://{container.get_container_host_ip()}:{container.get_exposed_port(7474)}"

@@ -17,6 +17,7 @@ from kbbuilder.records.results import (
 from kbbuilder.records.runs import Plan
 from kbbuilder.runtime.pool.worker_pool import WorkerPool
 from kbbuilder.sources import ReadOptions, read
+from kbbuilder.sources.objects import Given, read_objects
 from kbbuilder.usecases.building import jobs
 from kbbuilder.usecases.building.dry_run import plan_removal
 from kbbuilder.usecases.building.predict import predict, predict_mentions
@@ -64,9 +65,21 @@ class Building(Folder):
         """What `remove` would take out. Nothing is changed."""
         return plan_removal(self._connection, self._models, listed(targets), forget)
 
-    def ingest_documents(self, documents: Iterable[Document]) -> IngestReport:
-        """Add or update documents that are not in files, such as those from `Document.of_record`."""
-        return jobs.ingest_documents(self._connection, self._job_pool("ingest"), documents)
+    def ingest_documents(
+        self,
+        documents: Given | Iterable[Given],
+        *,
+        source: str = "python",
+        text_column: str | None = None,
+        id_column: str | None = None,
+        day_first: bool | None = None,
+    ) -> IngestReport:
+        """Add or update texts that are not in files: strings, dicts, `Document`s, or the rows of a data frame.
+
+        Dicts and rows are read as those of a table in a file. One with the same `source` and id replaces another.
+        """
+        options = ReadOptions(source, text_column, id_column, day_first=day_first)
+        return jobs.ingest_documents(self._connection, self._job_pool("ingest"), read_objects(documents, options))
 
     def remove(self, targets: Paths, *, forget: bool = False) -> int:
         """Take out documents by id, URL, file, folder or feed, or what an imported file gave. Returns how many went.

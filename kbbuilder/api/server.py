@@ -19,6 +19,10 @@ class Server(Folder):
         """Start the folder's own Neo4j and leave it running until `stop_server`."""
         return self._connection.server.start()
 
+    def linger(self) -> bool:
+        """If this uses the folder's own Neo4j, let it run on for ten idle minutes. False if that was so already."""
+        return self._connection.linger()
+
     def stop_server(self) -> bool:
         """Returns whether it was running."""
         self.close()

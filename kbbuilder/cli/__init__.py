@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 import click
 
-from kbbuilder.cli import discovery, documents, entities, export, questions, review, serve, server, teaching
+from kbbuilder.cli import discovery, documents, entities, export, mcp, questions, review, serve, server, teaching
 from kbbuilder.cli.options import json_option, kb_option
 
 
@@ -19,6 +19,6 @@ def main() -> None:
     """
 
 
-for module in (documents, questions, export, serve, entities, review, teaching, discovery, server):
+for module in (documents, questions, export, serve, mcp, entities, review, teaching, discovery, server):
     for command in module.COMMANDS:
         main.add_command(command)

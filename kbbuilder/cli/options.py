@@ -3,14 +3,19 @@
 import functools
 import logging
 import signal
-from collections.abc import Callable, Iterable
-from typing import Any
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from kbbuilder.cli.output import JSON, NoteHandler, note
 from kbbuilder.errors import KbError, UsageError
 from kbbuilder.records import Refusal
+
+if TYPE_CHECKING:
+    from kbbuilder.api import KnowledgeBase
 
 Command = Callable[..., None]
 
@@ -89,7 +94,7 @@ def with_kb(command: Command) -> Command:
         logging.getLogger("neo4j").setLevel(logging.CRITICAL)
         previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
-            with KnowledgeBase(context.meta.get(_FOLDER), workers=workers, ray=ray) as kb:
+            with KnowledgeBase(context.meta.get(_FOLDER), workers=workers, ray=ray) as kb, _lingering(kb):
                 command(kb, **values)
         except BrokenPipeError:
             raise
@@ -101,6 +106,16 @@ def with_kb(command: Command) -> Command:
             logger.removeHandler(handler)
 
     return run
+
+
+@contextmanager
+def _lingering(kb: "KnowledgeBase") -> Iterator[None]:
+    """A person at a terminal is likely to give another command, unless they have just interrupted this one."""
+    try:
+        yield
+    finally:
+        if sys.stderr.isatty() and not isinstance(sys.exception(), KeyboardInterrupt) and kb.linger():
+            note("Neo4j stays up for ten idle minutes, for your next command. `kbbuilder db stop` stops it now.")
 
 
 def finish(refused: Iterable[Refusal]) -> None:

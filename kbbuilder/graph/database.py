@@ -5,7 +5,7 @@ and with one lock there is no deadlock and no write that rests on a stale read.
 """
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -14,7 +14,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
 
-from kbbuilder.errors import DatabaseError, InputError, UnavailableError, UsageError, install_advice
+from kbbuilder.errors import DatabaseError, InputError, UnavailableError, UsageError, needing_extra
 from kbbuilder.graph import migrations
 from kbbuilder.graph.connection_errors import check_uri, unreachable
 from kbbuilder.graph.runs import Journal
@@ -26,6 +26,7 @@ T = TypeVar("T")
 ATTEMPTS = 5
 RETRY_SECONDS = 15
 _CANNOT_WRITE = (".DatabaseUnavailable", ".TransactionCommitFailed", ".TransactionLogError", ".TransactionStartFailed")
+_WOULD_WRITE = (".AccessMode", ".Forbidden")
 _LOST_A_RACE = (".EntityNotFound", ".EquivalentSchemaRuleAlreadyExists", "AlreadyExists")
 
 
@@ -44,7 +45,7 @@ class Database:
         """Connect, and bring the schema up to date. `why_down` gives the cause of an outage, if it knows it."""
         self._why_down = why_down
         check_uri(login.uri)
-        self._login = login
+        self.login = login
         self.journal: Journal | None = None
         """Of the run that the facts gained and lost are counted for."""
         with self._errors():
@@ -70,17 +71,31 @@ class Database:
 
     def py2neo(self) -> Any:
         """A `py2neo.Graph` for admins' scripts. The scheme decides encryption and routing, as for the driver."""
-        try:
+        with needing_extra("py2neo"):
             import py2neo
-        except ModuleNotFoundError as error:
-            raise UsageError(f"py2neo is not installed; {install_advice('py2neo')}") from error
-        login = self._login
+        login = self.login
         # py2neo reads NEO4J_URI when it is imported, and would route by that scheme if nothing said otherwise.
         routing = login.uri.startswith("neo4j")
         try:
             return py2neo.Graph(login.uri, login.database, auth=(login.username, login.password or ""), routing=routing)
         except Exception as error:  # Its errors share no root.
             raise DatabaseError(f"py2neo cannot use Neo4j at {login.uri}: {error}") from error
+
+    def cypher(self, query: str, parameters: Mapping[str, Any], *, write: bool) -> list[dict[str, Any]]:
+        """A user's own query. Without `write`, the server refuses any change, and nothing is ever committed."""
+        with self.session(default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
+            try:
+                # Only a query that commits by itself may hold CALL ... IN TRANSACTIONS.
+                run = session.run if write else session.begin_transaction().run
+                return [dict(record) for record in run(query, dict(parameters))]
+            except Neo4jError as error:
+                if write or not (error.code or "").endswith(_WOULD_WRITE):
+                    raise
+                raise UsageError(f"this query changes the database, so it needs write=True: {error.message}") from None
+            except UnicodeEncodeError:
+                raise
+            except (TypeError, ValueError, OverflowError) as error:
+                raise UsageError(f"Neo4j cannot take this query or its parameters: {error}") from None
 
     def read(self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return self._execute(lambda tx: work(tx, *args, **kwargs), writes=False)
@@ -112,7 +127,7 @@ class Database:
         """Without the write lock or any retry. Errors inside the block are explained as all others are."""
         # Set here and not on the driver, which would refuse an old server before we could ask for its version.
         options |= {"notifications_min_severity": "OFF", "bookmark_manager": self._bookmarks}
-        with self._errors(), self._driver.session(database=self._login.database, **options) as session:
+        with self._errors(), self._driver.session(database=self.login.database, **options) as session:
             yield session
 
     def _migrate(self) -> None:
@@ -139,14 +154,14 @@ class Database:
 
     @contextmanager
     def _errors(self) -> Iterator[None]:
-        uri = self._login.uri
+        uri = self.login.uri
         try:
             yield
         except UnicodeEncodeError as error:
             raise InputError(f"{error.object[:200]!a} is not valid Unicode") from error
         except AuthError:
             raise DatabaseError(
-                f"Neo4j at {uri} refused the user {self._login.username!r}; check NEO4J_USERNAME and NEO4J_PASSWORD"
+                f"Neo4j at {uri} refused the user {self.login.username!r}; check NEO4J_USERNAME and NEO4J_PASSWORD"
             ) from None
         except (ServiceUnavailable, SessionExpired) as error:
             if cause := self._why_down():

@@ -2,7 +2,7 @@
 
 from kbbuilder.graph import entities, facts
 from kbbuilder.graph.transaction import Transaction
-from kbbuilder.records.exports import Entry
+from kbbuilder.records.exports import Entry, Shape
 from kbbuilder.records.results import EntitySummary
 
 
@@ -26,3 +26,9 @@ def entries(tx: Transaction, ids: list[str], max_evidence: int | None) -> list[E
         )
         for fact in found
     ]
+
+
+def shapes(tx: Transaction, sample: int) -> dict[str, Shape]:
+    """Of each relation that has facts, from so many of them."""
+    rows = {name: tx.run_for(name, "exports/shape", sample=sample)[0] for name in sorted(facts.per_relation(tx))}
+    return {name: Shape(**row.data()) for name, row in rows.items() if row["heads"]}

@@ -1,5 +1,6 @@
 """Documents as they leave their sources, before any language processing."""
 
+import datetime
 from bisect import bisect_right
 from collections.abc import Mapping
 from functools import cached_property
@@ -7,7 +8,9 @@ from typing import Any
 
 import msgspec
 
+from kbbuilder.errors import InputError
 from kbbuilder.records.ids import digest
+from kbbuilder.records.plain_values import plain_text, plain_value
 
 MAX_DOCUMENT_CHARS = 10_000_000
 
@@ -63,15 +66,21 @@ class Document(msgspec.Struct, frozen=True, dict=True):
     def of_record(
         cls,
         source: str,
-        id: str,
-        text: str,
+        id: str | int,
+        text: str | None,
         *,
         title: str | None = None,
-        date: str | None = None,
+        date: str | datetime.date | None = None,
         metadata: Metadata | None = None,
     ) -> "Document":
         """A document from a program's own store. Giving the same `source` and `id` again replaces it."""
-        return cls(digest("record", source, id), id, source, text, title, date, metadata=dict(metadata or {}))
+        own_id, text, title, day = map(plain_text, (id, text, title, date))
+        if own_id is None:
+            raise InputError(f"a record of {source!r} has {id!r} for its id; give text or a number")
+        if day and not isinstance(date, str):
+            day = day.partition("T")[0]
+        fields = dict(plain_value(metadata) or {})
+        return cls(digest("record", source, own_id), own_id, source, text or "", title, day, metadata=fields)
 
     @cached_property
     def version(self) -> str:

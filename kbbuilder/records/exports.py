@@ -24,6 +24,15 @@ class Entry(msgspec.Struct, frozen=True):
         }
 
 
+class Shape(msgspec.Struct, frozen=True):
+    """The types of entity that a relation's facts join, and the names in one of them."""
+
+    heads: list[str]
+    tails: list[str]
+    head: str
+    tail: str
+
+
 class ExportReport(msgspec.Struct, frozen=True):
     path: str
     facts: int

@@ -50,6 +50,9 @@ class Connection:
             self.server.acquire()
             self._leased = True
 
+    def linger(self) -> bool:
+        return self._leased and self.server.linger()
+
     def database(self, *, create: bool = False) -> Database:
         if self._database is None:
             if not (create or self.remote or self._folder.is_dir()):

@@ -3,5 +3,6 @@
 from kbbuilder.server.browser import browser_url
 from kbbuilder.server.local import Address, LocalServer
 from kbbuilder.server.pipelines import spacy_pipeline
+from kbbuilder.server.supervisor import IDLE_SECONDS
 
-__all__ = ["Address", "LocalServer", "browser_url", "spacy_pipeline"]
+__all__ = ["IDLE_SECONDS", "Address", "LocalServer", "browser_url", "spacy_pipeline"]

@@ -24,6 +24,8 @@ _FRUGAL_OPTIONS = [
     "-XX:Tier4MinInvocationThreshold=4000",
     "-XX:Tier4CompileThreshold=80000",
 ]
+_PLUGINS = "plugins/*"
+"""In the server's folder. APOC starts only from the classpath, and must come last there."""
 
 
 def server_command(jars: list[Path], browser: Path, home: Path, heap: str) -> list[str]:
@@ -39,7 +41,7 @@ def server_command(jars: list[Path], browser: Path, home: Path, heap: str) -> li
         *_places(),
         *(_FRUGAL_OPTIONS if cores <= _FEW_CORES else []),
         "-cp",
-        f"{browser}{os.pathsep}{jars[0].parent / '*'}",
+        os.pathsep.join([str(browser), str(jars[0].parent / "*"), _PLUGINS]),
         "org.neo4j.server.CommunityEntryPoint",
         f"--home-dir={home}",
         f"--config-dir={home / 'conf'}",

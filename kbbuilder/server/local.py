@@ -1,6 +1,7 @@
 """A knowledge base's own Neo4j, as a command sees it: take a lease, wait for the address, give the lease back.
 
-Any number of commands share one server. supervisor.py stops it when the last lease is gone, unless it is kept.
+Any number of commands share one server. supervisor.py stops it when the last lease is gone, unless it is kept or
+lingers.
 """
 
 import json
@@ -24,7 +25,7 @@ from kbbuilder.config import ServerSettings
 from kbbuilder.errors import ServerError
 from kbbuilder.server import admin, java, supervisor
 from kbbuilder.server.browser import OWN_STYLE, furnished_jar
-from kbbuilder.server.jars import neo4j_jars
+from kbbuilder.server.jars import apoc_jars, neo4j_jars
 from kbbuilder.server.password import USERNAME, ensure_password, read_password
 from kbbuilder.server.supervisor import POLL_SECONDS, Home, Lock, Plan
 
@@ -50,6 +51,7 @@ class LocalServer:
         self._home = Home(folder.resolve())
         self._settings = settings
         self._lease: Lock | None = None
+        self._memory = f"{settings.heap} {settings.page_cache}"
         self.folder = self._home.folder
         self.password_file = self._home.password
 
@@ -67,6 +69,9 @@ class LocalServer:
         jars = neo4j_jars(self._settings.maven_mirror)
         with self._reporting():
             self._make_home()
+            if home.is_lingering() and not (home.memory.exists() and home.memory.read_text() == self._memory):
+                home.lingering.unlink(missing_ok=True)  # New settings do not wait for the idle minutes.
+                self._await_exit()
             with Lock(home.control):
                 for lease in home.leases.iterdir():
                     if not Lock.is_held(lease):
@@ -97,6 +102,16 @@ class LocalServer:
             self._lease = None
             self._await_exit()
 
+    def linger(self) -> bool:
+        """Lets the server outlive this lease by `IDLE_SECONDS`. Returns whether it would otherwise have stopped."""
+        home = self._home
+        with suppress(OSError):
+            if self._lease and home.ready.exists() and Lock.is_held(home.serving) and not home.kept.exists():
+                was_lingering = home.is_lingering()
+                home.lingering.touch()
+                return not was_lingering
+        return False
+
     def start(self) -> Address:
         """Runs the server and keeps it running until `stop`."""
         had_lease = self._lease is not None
@@ -116,6 +131,7 @@ class LocalServer:
         with self._reporting():
             running = Lock.is_held(home.serving)
             home.kept.unlink(missing_ok=True)
+            home.lingering.unlink(missing_ok=True)
             self.release()
             if running and (others := home.count_leases()):
                 users = "another command" if others == 1 else f"{others} other commands"
@@ -163,6 +179,7 @@ class LocalServer:
                         return
                     was_kept |= home.kept.exists()
                     home.kept.unlink(missing_ok=True)
+                    home.lingering.unlink(missing_ok=True)
                 self._await_exit()
         finally:
             if was_kept:
@@ -200,10 +217,13 @@ class LocalServer:
         if advice := self.lack_of_room():
             raise ServerError(f"Neo4j cannot start: {advice}")
         log.info("Starting Neo4j")
-        for stale in (home.kept, home.ready, home.failure, home.stopped, home.log):
+        for stale in (home.kept, home.lingering, home.ready, home.failure, home.stopped, home.log):
             stale.unlink(missing_ok=True)
-        for name in ("conf", "logs"):
+        home.memory.write_text(self._memory)
+        for name in ("conf", "logs", "plugins"):
             (home.folder / name).mkdir(exist_ok=True)
+        for jar in apoc_jars(self._settings.maven_mirror):
+            shutil.copyfile(jar, home.folder / "plugins" / f"{jar.stem.rpartition('-')[0]}.jar")  # Over any older one.
         ensure_password(self.password_file, home)
         browser = furnished_jar(jars, home.folder.with_name(OWN_STYLE))
         (home.folder / "conf" / _LOGGING).write_bytes(files(__package__).joinpath(_LOGGING).read_bytes())

@@ -26,6 +26,7 @@ if sys.platform != "win32":
 POLL_SECONDS = 0.1
 START_SECONDS = 1800  # Replaying the log of a large write after a crash is part of starting.
 STOP_SECONDS = 120
+IDLE_SECONDS = 600
 PORT_ATTEMPTS = 5
 _BROKEN = re.compile(
     r"^\S+ \S+ ERROR .*(Database panic|Failed to start \W?DatabaseId)"
@@ -112,6 +113,10 @@ class Home:
         """Held until Neo4j has exited, so that the next one can wait for it."""
         self.leases = folder / "run" / "leases"
         self.kept = folder / "run" / "kept"
+        self.lingering = folder / "run" / "lingering"
+        """The server is wanted for `IDLE_SECONDS` from when this was last touched."""
+        self.memory = folder / "run" / "memory"
+        """The settings that the server was launched with."""
         self.ready = folder / "run" / "ready"
         self.failure = folder / "run" / "failure"
         self.stopped = folder / "run" / "stopped"
@@ -138,7 +143,13 @@ class Home:
         return sum(map(Lock.is_held, self.leases.glob("*")))
 
     def is_wanted(self) -> bool:
-        return self.kept.exists() or self.count_leases() > 0
+        return self.kept.exists() or self.is_lingering() or self.count_leases() > 0
+
+    def is_lingering(self) -> bool:
+        try:
+            return abs(time.time() - self.lingering.stat().st_mtime) < IDLE_SECONDS  # Clocks are also set back.
+        except OSError:
+            return False
 
     def ports(self) -> tuple[int, int]:
         """The Bolt and HTTP ports last chosen, or zeros."""

@@ -40,12 +40,14 @@ class Record(NamedTuple):
 @dataclass(frozen=True)
 class Origin:
     path: Path | None
-    """None for standard input."""
+    """None for standard input, and for a program's own records."""
     feed: str | None
+    unfiled_name: str = STDIN
+    """What messages call an input that has no path."""
 
     @property
     def name(self) -> str:
-        return storable(str(self.path or STDIN))
+        return storable(str(self.path or self.unfiled_name))
 
     @property
     def source(self) -> str:

@@ -23,20 +23,20 @@ _OPENS_A_VALUE = re.compile(r'(?:[^",\[{]++|"(?:[^"\\]++|\\.)*+"?)*+(?:[,\[{]|\Z
 def json_table(text: str, wanted: Collection[str], *, by_line: bool) -> Table:
     try:
         if text.startswith("[", _after_space(text, 0)):
-            return _table(lambda: _numbered(_elements(text)))
+            return records_table(lambda: _numbered(_elements(text)))
         records = _records(_parse(text), wanted)
     except InputError:
         first = next(filter(None, map(str.strip, lines_of(text))), "")
         if first in ("[", "{") or not (by_line or _is_json(first)):
             raise
         check_count(text.count("\n"), "lines")
-        if not (table := _table(lambda: _lines(text))).columns:
+        if not (table := records_table(lambda: _lines(text))).columns:
             raise
         return table
-    return _table(lambda: _numbered(records))
+    return records_table(lambda: _numbered(records))
 
 
-def _table(records: Callable[[], Iterable[tuple[str, object]]]) -> Table:
+def records_table(records: Callable[[], Iterable[tuple[str, object]]]) -> Table:
     """Makes one pass at once, which finds the columns and any error in the JSON."""
     columns: dict[str, str] = {}
     for _, record in records():

@@ -136,6 +136,14 @@ def test_a_cache_that_cannot_be_written_is_a_clear_error(folder, cache, fetch):
         fetch(str(folder))
 
 
+def test_apoc_is_checked_too_and_the_server_can_do_without(folder, caplog):
+    (folder / "apoc.tsv").write_text(f"{next(iter(JARS))}\t{'0' * 64}\n")
+    assert jars.apoc_jars(str(folder)) == []
+    assert "wrong SHA-256" in caplog.text
+    (folder / "apoc.tsv").write_bytes((folder / "jars.tsv").read_bytes())
+    assert [jar.read_bytes() for jar in jars.apoc_jars(str(folder))] == list(JARS.values())
+
+
 def test_only_a_missing_jar_is_fetched_again(site):
     jars.neo4j_jars(site.url)[0].unlink()
     site.requested.clear()

@@ -90,6 +90,9 @@ def assert_private(server, address, process):
         query(address, "RETURN 1", password="neo4j")
     reporting = "SHOW SETTINGS YIELD name, value WHERE name =~ '.*(telemetry|usage_report).*' RETURN collect(value)"
     assert query(address, reporting) == [[["false"] * 3]]
+    apoc = "YIELD name WHERE name STARTS WITH 'apoc' AND NOT name STARTS WITH 'apoc.meta.' RETURN name ORDER BY name"
+    assert query(address, f"SHOW PROCEDURES {apoc}") == [["apoc.schema.nodes"], ["apoc.schema.properties.distinct"]]
+    assert query(address, f"SHOW FUNCTIONS {apoc}") == [["apoc.any.property"], ["apoc.version"]]
     with build_opener(ProxyHandler({})).open(f"{address.http}/browser/") as page:
         assert b"Neo4j Browser" in page.read()
         assert "script-src 'self';" in page.headers["Content-Security-Policy"]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from kbbuilder.server.cache import cache_folder
-from kbbuilder.server.jars import neo4j_jars
+from kbbuilder.server.jars import apoc_jars, neo4j_jars
 from tests.server.namespace import isolated
 
 SWITCHES = ("ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY", "DISABLE_SAFETENSORS_CONVERSION")
@@ -49,6 +49,7 @@ def test_telemetry_is_off_whichever_module_comes_first(tmp_path):
 @pytest.mark.slow
 def test_a_warm_build_writes_only_in_its_own_folders_and_contacts_only_its_server(tmp_path, pipeline):
     neo4j_jars(None)
+    apoc_jars(None)
     home, examples = tmp_path / "home", Path(__file__).parents[2] / "examples"
     (home / ".cache").mkdir(parents=True)
     (home / ".cache" / "kbbuilder").symlink_to(cache_folder())

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from kbbuilder.errors import ConfigError, InputError, ServerError, StoppedError, StrangerError, UnavailableError
-from kbbuilder.records import Document
+from kbbuilder.records import Document, Refusal
 from kbbuilder.records.results import ExtractReport, IngestReport
 from kbbuilder.records.runs import Plan
 from kbbuilder.runtime.connection import Connection
@@ -52,7 +52,7 @@ def plan(connection: Connection, models: Models, paths: Sequence[str], options: 
         return plan_ingest(connection, models, read(sorted(paths), options, guard), _places(paths, options), sync)
 
 
-def ingest_documents(connection: Connection, pool: WorkerPool, documents: Iterable[Document]) -> IngestReport:
+def ingest_documents(connection: Connection, pool: WorkerPool, documents: Iterable[Document | Refusal]) -> IngestReport:
     with pool, _recorded(connection, pool, "ingest") as run:
         ingest(connection, pool, run, documents)
     return run.ingested

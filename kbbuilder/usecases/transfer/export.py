@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kbbuilder.config import Config
 from kbbuilder.errors import InputError, OutputError
 from kbbuilder.graph import Database, exports, known_facts
 from kbbuilder.outputs import check_target, replacing, writer_for
+from kbbuilder.outputs.graphml import networkx_graph
 from kbbuilder.records.exports import Entry, ExportReport
 from kbbuilder.runtime.connection import Connection
 from kbbuilder.runtime.models import Models
@@ -18,6 +20,9 @@ from kbbuilder.usecases.building.source_index import SourceIndex
 from kbbuilder.usecases.building.spool import temporary_space
 from kbbuilder.usecases.querying.fact_lookup import declared
 from kbbuilder.usecases.querying.pending import count_pending
+
+if TYPE_CHECKING:
+    import networkx
 
 PAGE = 2_000
 """Facts whose ids are fetched at once, and sentences that are."""
@@ -34,7 +39,7 @@ def export_facts(
     max_evidence: int | None,
 ) -> ExportReport:
     write = writer_for(path)
-    names = None if relations is None else [str(declared(models.config, name)) for name in relations]
+    names = _declared(models.config, relations)
     target = writable(connection, models.config, path)
     if _holds_peoples_work(target):
         raise OutputError(f"{path} holds answers, labels or decisions, not exported facts; write to another name")
@@ -53,6 +58,12 @@ def export_facts(
     return ExportReport(str(target), written, pending)
 
 
+def facts_as_networkx(
+    connection: Connection, config: Config, relations: Sequence[str] | None, min_confidence: float | None
+) -> "networkx.MultiDiGraph[str]":
+    return networkx_graph(_entries(connection.database(), _declared(config, relations), min_confidence, 1))
+
+
 def writable(connection: Connection, config: Config, path: Path) -> Path:
     """The file to write, unless it is one of the knowledge base's own inputs."""
     target = check_target(path)
@@ -62,6 +73,10 @@ def writable(connection: Connection, config: Config, path: Path) -> Path:
         if SourceIndex(database).at(source) or source in (*settings, *database.read(known_facts.imported_sources)):
             raise OutputError(f"{path} is a file that this knowledge base was built from; write to another name")
     return target
+
+
+def _declared(config: Config, relations: Sequence[str] | None) -> list[str] | None:
+    return None if relations is None else [str(declared(config, name)) for name in relations]
 
 
 def _holds_peoples_work(file: Path) -> bool:

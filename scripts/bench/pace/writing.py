@@ -5,8 +5,6 @@ stored, ready made, while ours derives them in its own time. Each first writes a
 """
 
 import asyncio
-import os
-import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -16,34 +14,28 @@ from typing import Any
 from unittest.mock import patch
 
 import neo4j
-from jgo.maven import MavenContext
 from pace.timing import arcs_in, parsed_sample, seconds
 
 from kbbuilder.config import ServerSettings
 from kbbuilder.graph import Database, Login, Transaction, arcs, entities
 from kbbuilder.records import Entity
 from kbbuilder.runtime.models import Models
-from kbbuilder.server import Address, LocalServer, java
+from kbbuilder.server import Address, LocalServer, local
 
 SAMPLE_CHARS = 700_000
 BATCH = 5000
-APOC = "5.26.4"
 
 
 @contextmanager
 def server_with_apoc(folder: Path) -> Iterator[Address]:
-    maven = MavenContext(repo_cache=folder / "maven").project("org.neo4j.procedure", "apoc-core").at_version(APOC)
-    (plugins := folder / "neo4j" / "plugins").mkdir(parents=True)
-    jar, plain = shutil.copy(maven.artifact(classifier="core").resolve(), plugins), java.server_command
+    """The peer writes through procedures that kbbuilder's own settings leave out."""
 
-    def extended(*arguments: Any) -> list[str]:
-        command = plain(*arguments)
-        command[command.index("-cp") + 1] += f"{os.pathsep}{jar}"
-        return command
+    def plan(conf: str, **rest: Any) -> dict[str, Any]:
+        return {"conf": conf.replace("allowlist=", "allowlist=apoc.create.*,apoc.merge.*,"), **rest}
 
     server = LocalServer(folder / "neo4j", ServerSettings())
     try:
-        with patch.object(java, "server_command", extended):
+        with patch.object(local, "Plan", plan):
             yield server.start()
     finally:
         server.stop()

@@ -1,0 +1,31 @@
+"""`KnowledgeBase.ask` as a LangChain retriever."""
+
+import threading
+
+from pydantic import Field, PrivateAttr
+
+from kbbuilder.api import KnowledgeBase
+from kbbuilder.errors import needing_extra
+from kbbuilder.integrations.citations import retrieved
+
+with needing_extra("langchain"):
+    from langchain_core.callbacks import CallbackManagerForRetrieverRun
+    from langchain_core.documents import Document
+    from langchain_core.retrievers import BaseRetriever
+
+
+class KbRetriever(BaseRetriever):
+    """Gives up to `facts` facts with their sentences, and then up to `k` passages."""
+
+    kb: KnowledgeBase
+    k: int = Field(default=8, ge=1)
+    facts: int = Field(default=5, ge=0)
+    _turn: threading.Lock = PrivateAttr(default_factory=threading.Lock)
+    """`batch` and `ainvoke` call from several threads."""
+
+    def _get_relevant_documents(
+        self, query: str, *, run_manager: CallbackManagerForRetrieverRun, k: int | None = None
+    ) -> list[Document]:
+        with self._turn:
+            answer = self.kb.ask(query, limit=self.k if k is None else k)
+        return [Document(text, metadata=metadata) for text, metadata in retrieved(answer, self.facts)]
