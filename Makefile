@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses $(if $(KBBUILDER_TEST_SERVER),0,2) --dist loadfile
 
 # The tests start many interpreters, and each would compile spaCy and torch again.
@@ -7,7 +8,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-slow lint install constraints
 
-demo: install
+demo: .venv/installed-without-extras
 	$(BIN)/kbbuilder build examples
 	$(BIN)/python scripts/demo.py
 
@@ -25,11 +26,15 @@ lint: install
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml constraints.txt
+.venv/installed: .venv/installed-without-extras
+	$(INSTALL) --constraint constraints.txt --editable '.[dev]'
+	$(INSTALL) --no-deps --target .venv/llama-index --group llama-index
+	touch $@
+
+.venv/installed-without-extras: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt --editable '.[dev]'
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --target .venv/llama-index --group llama-index
+	$(BIN)/python -m pip install --quiet --no-cache-dir --constraint constraints.txt uv
+	$(INSTALL) --constraint constraints.txt --editable .
 	touch $@
 
 # Pins whatever is installed, after an upgrade.

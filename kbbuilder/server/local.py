@@ -25,6 +25,7 @@ from kbbuilder.config import ServerSettings
 from kbbuilder.errors import ServerError
 from kbbuilder.server import admin, java, supervisor
 from kbbuilder.server.browser import OWN_STYLE, furnished_jar
+from kbbuilder.server.class_archive import class_archive
 from kbbuilder.server.jars import apoc_jars, neo4j_jars
 from kbbuilder.server.password import USERNAME, ensure_password, read_password
 from kbbuilder.server.supervisor import POLL_SECONDS, Home, Lock, Plan
@@ -220,17 +221,18 @@ class LocalServer:
         for stale in (home.kept, home.lingering, home.ready, home.failure, home.stopped, home.log):
             stale.unlink(missing_ok=True)
         home.memory.write_text(self._memory)
-        for name in ("conf", "logs", "plugins"):
+        for name in ("conf", "logs"):
             (home.folder / name).mkdir(exist_ok=True)
-        for jar in apoc_jars(self._settings.maven_mirror):
-            shutil.copyfile(jar, home.folder / "plugins" / f"{jar.stem.rpartition('-')[0]}.jar")  # Over any older one.
         ensure_password(self.password_file, home)
         browser = furnished_jar(jars, home.folder.with_name(OWN_STYLE))
+        # The jar with our files stands in for Browser's own. It varies, so it follows those that are archived.
+        archived = [jar for jar in jars if not jar.name.startswith("neo4j-browser-")] + self._install_apoc()
+        command = java.server_command([*archived, browser], class_archive(archived), home.folder, self._settings.heap)
         (home.folder / "conf" / _LOGGING).write_bytes(files(__package__).joinpath(_LOGGING).read_bytes())
         conf = Template(files(__package__).joinpath("neo4j.conf").read_text("utf-8"))
         with Lock(home.serving) as serving, home.log.with_name("supervisor.log").open("wb") as errors:
             plan = Plan(
-                command=java.server_command(jars, browser, home.folder, self._settings.heap),
+                command=command,
                 conf=conf.safe_substitute(page_cache=self._settings.page_cache),
                 serving=serving.descriptor,
             )
@@ -244,6 +246,16 @@ class LocalServer:
                 env=java.environment(),
                 check=True,
             )
+
+    def _install_apoc(self) -> list[Path]:
+        """Neo4j finds its procedures only among the plugins, and can start them only if it is on the classpath too."""
+        jars, plugins = apoc_jars(self._settings.maven_mirror), self.folder / "plugins"
+        plugins.mkdir(exist_ok=True)
+        for old in plugins.glob("apoc-co*.jar"):
+            old.unlink()
+        for jar in jars:
+            shutil.copy(jar, plugins)
+        return jars
 
     def _await_exit(self) -> None:
         home = self._home

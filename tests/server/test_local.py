@@ -21,6 +21,7 @@ from kbbuilder.config import ServerSettings
 from kbbuilder.errors import ServerError
 from kbbuilder.server import LocalServer
 from kbbuilder.server.browser import browser_files
+from kbbuilder.server.supervisor import IDLE_SECONDS, Home
 
 # Takes a lease, forks a worker that outlives it, and never releases.
 COMMAND = """
@@ -169,6 +170,58 @@ def test_a_kept_server_survives_a_crash_a_move_and_losing_its_port(tmp_path, mak
     assert moved.stop()
     assert not servers(folder)
     assert not moved.stop()
+
+
+@pytest.mark.slow
+def test_after_a_command_at_a_terminal_the_server_stays_until_it_has_been_idle(tmp_path, make_server):
+    server, home = make_server(tmp_path / "neo4j"), Home(tmp_path / "neo4j")
+
+    def status(*, at_terminal):
+        reader, writer = os.openpty() if at_terminal else os.pipe()
+        with open(reader, "rb", buffering=0) as notes:
+            line = [sys.executable, "-m", "kbbuilder", "status", "--kb", tmp_path]
+            subprocess.run(line, stdout=subprocess.DEVNULL, stderr=writer, check=True)
+            os.write(writer, b"end\n")
+            said = notes.read(4096)
+        os.close(writer)
+        return said
+
+    assert b"stays up for ten idle minutes" in status(at_terminal=True)
+    [process] = servers(home.folder)
+    if sys.platform == "linux":
+        assert any(part.path.endswith(".jsa") for part in process.memory_maps()), "Java refused the class archive"
+    os.utime(home.lingering, (earlier := int(time.time()) - 60, earlier))
+    assert b"Neo4j" not in status(at_terminal=False)
+    assert home.lingering.stat().st_mtime == earlier
+    server.acquire()
+    assert not server.linger()
+    server.release()
+    assert home.lingering.stat().st_mtime > earlier
+    assert servers(home.folder) == [process]
+
+    os.utime(home.lingering, (earlier - IDLE_SECONDS,) * 2)
+    until(lambda: not servers(home.folder))
+    until(home.stopped.exists)
+
+
+@pytest.mark.slow
+def test_an_idle_server_gives_way_to_new_settings_a_dump_and_a_stop(tmp_path, make_server):
+    def idle(server):
+        server.acquire()
+        [process] = until(lambda: servers(tmp_path))
+        Home(tmp_path).lingering.touch()
+        server.release()
+        assert process.is_running()
+        return process
+
+    idle(make_server(tmp_path))
+    larger = make_server(tmp_path, heap="2100m")
+    assert "-Xmx2100m" in idle(larger).cmdline()
+    with larger.offline():
+        assert not servers(tmp_path)
+    idle(larger)
+    assert larger.stop()
+    assert not servers(tmp_path)
 
 
 def test_asking_about_a_server_makes_nothing(tmp_path, make_server):
