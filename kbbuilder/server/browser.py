@@ -6,6 +6,7 @@ A query's first comment is its title, and the next ones describe it. Its first c
 
 import hashlib
 import io
+import json
 import re
 import zipfile
 from html import escape
@@ -35,7 +36,7 @@ OPEN_AT_FIRST = QUERIES[:2]
 INPUT = re.compile(r'"([^"\n]*)" AS (\w+)')
 SERVED_UNDER = "browser/kbbuilder"
 OWN_STYLE = "browser.grass"
-"""In a knowledge base's folder, it is served in place of ours."""
+"""In a knowledge base's folder, it is used in place of ours."""
 
 
 def browser_url(http: str, bolt_uri: str, username: str, query: str | None = None) -> str:
@@ -68,12 +69,25 @@ def browser_files() -> dict[str, bytes]:
     }
 
 
-def furnished_jar(jars: list[Path], own_style: Path) -> Path:
-    """A copy of Browser's jar with our files added, made once for each content. It must come first on the classpath.
+def login_commands(own_style: Path) -> str:
+    """What Browser runs after a login, as a value for neo4j.conf in which `$http` is still to be replaced.
+
+    Each command but `guide` adds a frame, above those that finished before it. So the style is given in full and not by
+    its address, and only the first page waits for a file. A semicolon that is not in quotes would end the command.
+    With autoComplete, Browser would draw every arc between the nodes that a query returns.
+    """
+    style = own_style.read_text("utf-8-sig", "replace") if own_style.is_file() else _shipped("style.grass")
+    escaped = json.dumps(" ".join(style.split()).replace(";", "';'"))[1:-1].replace("$", r"\u0024")
+    served = f"http://127.0.0.1:$http/{SERVED_UNDER}"
+    return f"config autoComplete:false; play {served}/start.html; guide {served}/guide.html; style {escaped}"
+
+
+def furnished_jar(jars: list[Path]) -> Path:
+    """A copy of Browser's jar with our files added, made once for each content.
 
     The content security policy lets Browser fetch from its own origin only, where Neo4j serves just that one jar.
     """
-    added = browser_files() | ({"style.grass": own_style.read_bytes()} if own_style.is_file() else {})
+    added = browser_files() | {"start.html": _shipped("start.html").encode()}
     original = next(jar for jar in jars if jar.name.startswith("neo4j-browser-"))
     target = cache_folder() / f"{original.stem}-{hashlib.sha256(b''.join(added.values())).hexdigest()[:12]}.jar"
     if not target.exists():

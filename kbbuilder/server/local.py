@@ -24,7 +24,7 @@ from typing import IO
 from kbbuilder.config import ServerSettings
 from kbbuilder.errors import ServerError
 from kbbuilder.server import admin, java, supervisor
-from kbbuilder.server.browser import OWN_STYLE, furnished_jar
+from kbbuilder.server.browser import OWN_STYLE, furnished_jar, login_commands
 from kbbuilder.server.class_archive import class_archive
 from kbbuilder.server.jars import apoc_jars, neo4j_jars
 from kbbuilder.server.password import USERNAME, ensure_password, read_password
@@ -224,7 +224,7 @@ class LocalServer:
         for name in ("conf", "logs"):
             (home.folder / name).mkdir(exist_ok=True)
         ensure_password(self.password_file, home)
-        browser = furnished_jar(jars, home.folder.with_name(OWN_STYLE))
+        browser, on_login = furnished_jar(jars), login_commands(home.folder.with_name(OWN_STYLE))
         # The jar with our files stands in for Browser's own. It varies, so it follows those that are archived.
         archived = [jar for jar in jars if not jar.name.startswith("neo4j-browser-")] + self._install_apoc()
         command = java.server_command([*archived, browser], class_archive(archived), home.folder, self._settings.heap)
@@ -233,7 +233,7 @@ class LocalServer:
         with Lock(home.serving) as serving, home.log.with_name("supervisor.log").open("wb") as errors:
             plan = Plan(
                 command=command,
-                conf=conf.safe_substitute(page_cache=self._settings.page_cache),
+                conf=conf.safe_substitute(page_cache=self._settings.page_cache, on_login=on_login),
                 serving=serving.descriptor,
             )
             subprocess.run(

@@ -98,11 +98,10 @@ def assert_private(server, address, process):
         assert b"Neo4j Browser" in page.read()
         assert "script-src 'self';" in page.headers["Content-Security-Policy"]
     [[on_login]] = query(address, "SHOW SETTINGS YIELD name, value WHERE name ENDS WITH 'connect_cmd' RETURN value")
-    for name in ("style.grass", "guide.html"):
-        url = f"{address.http}/browser/kbbuilder/{name}"
-        assert url in on_login
-        with build_opener(ProxyHandler({})).open(url) as page:
-            assert page.read() == browser_files()[name]
+    guide = f"{address.http}/browser/kbbuilder/guide.html"
+    assert f"guide {guide};" in on_login and 'caption: "{name}"' in on_login
+    with build_opener(ProxyHandler({})).open(guide) as page:
+        assert page.read() == browser_files()["guide.html"]
 
 
 @pytest.mark.slow
