@@ -65,9 +65,9 @@ import asyncio
 assert "(:Entity)-[:OWNED_BY]->(:Entity)" in graph.schema
 assert "Halden Marine" in Neo4jGraph(login.uri, login.username, login.password, enhanced_schema=True).schema
 retriever = KbRetriever(kb=kb, facts=0)
-questions = ["Who owns Voltara Batteries?", "When was Halden Marine founded?", "Xyzzy?"]
+questions = ["Who owns Voltara Batteries?", "What is based in Oslo?", "Xyzzy?"]
 answers = retriever.batch(questions, k=1)
-assert [[each.metadata["source"] for each in found] for found in answers] == [["deal"], ["start"], []], answers
+assert [[each.metadata["source"] for each in found] for found in answers] == [["deal"], ["base"], []], answers
 assert asyncio.run(retriever.ainvoke(questions[0], k=1)) == answers[0]
 """
     printed = run(*examples_with("langchain"), more)

@@ -177,7 +177,7 @@ def test_after_a_command_at_a_terminal_the_server_stays_until_it_has_been_idle(t
 
     def status(*, at_terminal):
         reader, writer = os.openpty() if at_terminal else os.pipe()
-        with open(reader, "rb", buffering=0) as notes:
+        with os.fdopen(reader, "rb", buffering=0) as notes:
             line = [sys.executable, "-m", "kbbuilder", "status", "--kb", tmp_path]
             subprocess.run(line, stdout=subprocess.DEVNULL, stderr=writer, check=True)
             os.write(writer, b"end\n")
