@@ -18,7 +18,7 @@ from kbbuilder.extractors.starter import readings
 from kbbuilder.records import arcs_of
 from kbbuilder.records.statements import scores_in
 from kbbuilder.server import spacy_pipeline
-from kbbuilder.starter.calibration import FILE, Calibration, length_of, log_odds
+from kbbuilder.starter.calibration import FILE, Calibration, doublings, log_odds
 from kbbuilder.text import Analyser
 
 OWN_OFFSET = 0.5
@@ -34,7 +34,7 @@ class Sample(NamedTuple):
 
     relation: str
     chance: float
-    sentence: str
+    length: int
     rival: float
     is_right: bool
 
@@ -53,7 +53,7 @@ def samples(passages: Sequence[Passage]) -> list[Sample]:
         Sample(
             each.relation,
             each.confidence,
-            each.sentence,
+            len(each.sentence),
             rivals[each.document, each.relation, frozenset((each.head.start, each.tail.start))],
             gold is not None,
         )
@@ -64,8 +64,8 @@ def samples(passages: Sequence[Passage]) -> list[Sample]:
 def fitted(facts: Sequence[Sample]) -> Calibration:
     names = sorted({each.relation for each in facts})
     rows = [
-        [log_odds(chance), length_of(sentence), rival, *(OWN_OFFSET * (relation == name) for name in names)]
-        for relation, chance, sentence, rival, _ in facts
+        [log_odds(chance), doublings(length), rival, *(OWN_OFFSET * (relation == name) for name in names)]
+        for relation, chance, length, rival, _ in facts
     ]
     model = LogisticRegression().fit(rows, [each.is_right for each in facts])
     slope, per_length, per_rival, *own = (round(each, 3) for each in model.coef_[0].tolist())

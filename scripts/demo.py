@@ -1,4 +1,4 @@
-"""Teaches a scratch knowledge base from docs/demo, and shows votes by bootstrap, distant and gnn."""
+"""Teaches a scratch knowledge base from docs/demo, and shows votes by bootstrap, distant and the starter GNN."""
 
 import shutil
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ DEMO = Path(__file__).parents[1] / "docs" / "demo"
 METHODS = {
     "bootstrap": "Bootstrapping, from two seed pairs",
     "distant": "Distant supervision, from a table of eight facts",
-    "gnn": "The GNN, with its shipped weights",
+    "starter_gnn": "The starter GNN, from two sentences",
 }
 
 
@@ -34,8 +34,6 @@ def demonstrate(kb: KnowledgeBase) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    print(
-        "\nTeaching a scratch knowledge base from docs/demo. The GNN fetches a 90 MB model the first time.", flush=True
-    )
+    print("\nTeaching a scratch knowledge base from docs/demo.", flush=True)
     with TemporaryDirectory() as folder, KnowledgeBase(folder) as scratch:
         print(*demonstrate(scratch), sep="\n")

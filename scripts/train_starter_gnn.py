@@ -1,74 +1,86 @@
-"""Trains the shipped GNN on Re-DocRED's training articles, from raw text, and writes it into the package.
+"""Trains the starter GNN and writes its ONNX graph. Run it again whenever the starter's weights change.
 
-The articles are parsed as any user's would be, so they share entities and their samples hold each other's arcs.
-Relations that are not built in are learnt too, as steps towards those that are: a town's country, for a nationality.
+Little labelled text is left that the starter did not learn from. So the network first learns the shapes of paths from
+text that it did, and from made-up stories. It is then trained on half of the unseen text, and calibrated on the rest.
 """
 
 import argparse
-from collections import defaultdict
-from collections.abc import Sequence
+import random
 from pathlib import Path
+from typing import NamedTuple
 
-import msgspec
-from bench.datasets import knowledgenet, redocred
+import torch
+from bench.datasets import model_labelled, redocred
+from gnn_training.export import export
+from gnn_training.fitting import calibrate, fit
+from gnn_training.lessons import Analyse, Lesson, from_articles, from_passages, from_stories
+from gnn_training.network import Network
+from gnn_training.stories import stories
+from starter_training.public_sets import HELD_OUT_ARTICLES
 
-from kbbuilder.config import Config, Relation, ServerSettings, builtin_relations
-from kbbuilder.extractors.gnn.description import DESCRIPTION_FILE, WORDS_FILE, describe
-from kbbuilder.extractors.gnn.extractor import SHIPPED
-from kbbuilder.extractors.gnn.learner import train
-from kbbuilder.extractors.learning import Material
-from kbbuilder.extractors.linear import LinearModel
-from kbbuilder.records import Parse, arcs_of
+from kbbuilder.config import ServerSettings, TextSettings
+from kbbuilder.extractors.starter_gnn.voting import WEIGHTS
 from kbbuilder.server import spacy_pipeline
 from kbbuilder.text import Analyser
 
-REDOCRED = redocred.RELATIONS | {"P27": "nationality", "P551": "lives_in"}
-REDOCRED |= dict.fromkeys(("P108", "P463", "P54"), "works_for")
-MIN_WEIGHT = 0.025
-"""The word model's smaller weights are left out, to keep its file small."""
-PLACES = ("GPE", "LOC")
-STEPS = {
-    "P17": Relation(head=(*PLACES, "ORG", "FAC"), tail=PLACES),
-    "P131": Relation(head=(*PLACES, "FAC"), tail=PLACES),
-}
+SCATTERED_ARTICLES = 300
+STORIES = 420
+EPOCHS = 12
 
 
-def entities_of(article: redocred.Article, parse: Parse) -> dict[int, set[str]]:
-    """For each gold entity, ours that have a name or a date in the same place."""
-    found = defaultdict(set)
-    for mention in (mention for sentence in parse.sentences for mention in sentence.mentions):
-        for number, entity in enumerate(
-            article.entities if mention.entity and mention.kind in ("name", "date") else ()
-        ):
-            if any(knowledgenet.overlap((each.start, each.end), (mention.start, mention.end)) for each in entity):
-                found[number].add(mention.entity)
-    return found
+class Course(NamedTuple):
+    seen: list[Lesson]
+    stories: list[Lesson]
+    unseen: tuple[list[Lesson], list[Lesson]]
 
 
-def fit(articles: Sequence[redocred.Article], parses: Sequence[Parse], out: Path) -> None:
-    config = Config(relations={**builtin_relations(), **STEPS})
-    known = defaultdict(set)
-    for article, parse in zip(articles, parses, strict=True):
-        ours = entities_of(article, parse)
-        for head, code, tail in article.facts:
-            known[REDOCRED.get(code, code)].update((one, other) for one in ours[head] for other in ours[tail])
-    arcs = [arc for article, parse in zip(articles, parses, strict=True) for arc in arcs_of(article.raw().kb_id, parse)]
-    # The articles' facts are nearly complete, so one that is missing counts in full.
-    print(*train(config, Material(arcs=arcs, known=known), out, unknown_weight=1).lines, sep="\n")
-    LinearModel.load(out / WORDS_FILE).pruned(MIN_WEIGHT).save(out / WORDS_FILE)
-    description = describe(out)
-    built_in = tuple(name for name in description.infers if name not in STEPS)
-    (out / DESCRIPTION_FILE).write_bytes(msgspec.json.encode(msgspec.structs.replace(description, infers=built_in)))
+def course(data: Path, analyse: Analyse) -> Course:
+    names = redocred.broad_relations(data)
+    articles = redocred.load(data / "redocred/train.json") + redocred.load(data / "redocred/train2.json")
+    seen, unseen = articles[:-HELD_OUT_ARTICLES], articles[-HELD_OUT_ARTICLES:]
+    trained, validation = (
+        [each for each in own if "news" in each.source]
+        for own in (model_labelled.split(data, "train")[::4], model_labelled.split(data, "validation"))
+    )
+
+    def half(first: int) -> list[Lesson]:
+        return [
+            *from_articles(unseen[first::2], names, analyse, scattered=False),
+            *from_articles(unseen[first::2], names, analyse, scattered=True),
+            *from_passages(validation[first::2], analyse),
+        ]
+
+    return Course(
+        [
+            *from_articles(seen, names, analyse, scattered=False),
+            *from_articles(seen[-SCATTERED_ARTICLES:], names, analyse, scattered=True),
+            *from_passages(trained, analyse),
+        ],
+        list(from_stories(list(stories(STORIES, 0)), analyse)),
+        (half(0), half(1)),
+    )
+
+
+def train(lessons: Course, seed: int, messages: bool, out: Path) -> Network:
+    torch.manual_seed(seed)
+    chance, (taught, held_out) = random.Random(seed), lessons.unseen
+    network = fit(Network(messages), lessons.seen + lessons.stories, EPOCHS, 4e-3, 0.1, seed)
+    reminders = chance.sample(lessons.seen, 300) + chance.sample(lessons.stories, 600)
+    network = fit(network, 2 * taught + reminders, 2, 1e-3, 0, seed)
+    calibrate(network, held_out + chance.sample(lessons.stories, 300))
+    export(network, next(each.graph for each in lessons.stories if len(each.graph.rivals) > 1), out)
+    return network
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--data", type=Path, required=True, help="the folder with redocred/")
-    parser.add_argument("--out", type=Path, default=Path(str(SHIPPED)))
-    options = parser.parse_args()
-    settings, articles = Config().text, redocred.load(options.data / "redocred" / "train.json")
+    parser.add_argument("--data", type=Path, required=True, help="the folder with redocred/, news/ and text/")
+    parser.add_argument("--out", type=Path, default=WEIGHTS)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--no-messages", action="store_true", help="train the twin that benchmarks compare it with")
+    options, settings = parser.parse_args(), TextSettings()
     analyser = Analyser(settings, spacy_pipeline(settings.pipeline, ServerSettings()))
-    fit(articles, analyser.analyse([article.raw() for article in articles]), options.out)
+    train(course(options.data, analyser.analyse), options.seed, not options.no_messages, options.out)
 
 
 if __name__ == "__main__":

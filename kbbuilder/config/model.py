@@ -145,7 +145,7 @@ class TrainingSettings(Section):
 
 
 class GnnSettings(Section):
-    starter: bool = False
+    starter: bool = True
     """Infer built-in relations by the shipped weights."""
     rounds: int = Field(default=2, ge=0, le=4)
     """Of messages between arcs, in a GNN that `train` makes."""

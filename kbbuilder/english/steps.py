@@ -50,7 +50,8 @@ def step_of(arc: Arc, dates: Mapping[str, str]) -> Step | None:
         tenure = Tenure(start, end or start) if is_event else Tenure(start, end, status == "former")
     head, tail = arc.arguments(turned)
     ends, checksum = (head.entity or "", tail.entity or ""), crc32(arc.sentence.text.encode(errors="replace"))
-    return Step(arc.kb_id, checksum, *ends, (head.type, tail.type), readings, tenure, dates.get(ends[1]))
+    doubts = len(arc.sentence.text), round(scores.rival(best), 2) if best else 0.0
+    return Step(arc.kb_id, checksum, *ends, (head.type, tail.type), readings, *doubts, tenure, dates.get(ends[1]))
 
 
 def joining_step(arc: Arc, dates: Mapping[str, str]) -> Step | None:

@@ -12,7 +12,7 @@ from kbbuilder.errors import IdleError
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.records import MIN_SCORE, Arc, Neighbourhood, Vote, digest
 from kbbuilder.records.scores import HYPOTHETICAL, STATED, RelationScore
-from kbbuilder.records.statements import ScoresByEntity
+from kbbuilder.records.statements import ScoresByEntity, scores_in
 from kbbuilder.starter.calibration import shipped_calibration
 
 REVISION = 1
@@ -34,7 +34,7 @@ class StarterExtractor:
     def vote(self, arcs: Sequence[Arc], around: Neighbourhood) -> Iterator[Vote]:
         for sentence, own in groupby(arcs, key=lambda arc: arc.sentence):
             if sentence.scores:
-                scores = ScoresByEntity(sentence)
+                scores = scores_in(sentence)
                 yield from (vote for arc in own for vote in self._votes(arc, scores) if vote.score >= MIN_SCORE)
 
     def _votes(self, arc: Arc, scores: ScoresByEntity) -> Iterator[Vote]:
@@ -55,7 +55,7 @@ class StarterExtractor:
     def _confidence(self, score: RelationScore, rival: float, relation: Relation, arc: Arc) -> float:
         counted = score.statuses.chance(STATED + HYPOTHETICAL if relation.hypothetical else STATED)
         chance = score.chance * counted * score.certainty
-        return round(self._calibration.confidence(score.relation, chance, arc.sentence.text, rival), 4)
+        return round(self._calibration.confidence(score.relation, chance, len(arc.sentence.text), rival), 4)
 
 
 def readings(arc: Arc, scores: ScoresByEntity) -> Iterator[tuple[str, bool, RelationScore]]:

@@ -1,7 +1,7 @@
 """Steps: arcs as the starter GNN sees them, with what the starter read in each and when that held."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -31,6 +31,9 @@ class Step(msgspec.Struct, frozen=True, array_like=True):
     types: tuple[str, str]
     readings: tuple[Reading, ...]
     """The best first. There are none if the starter knows no relation between the two."""
+    length: int
+    rival: float
+    """What the starter's calibration needs: the sentence's length, and its chance for another tail."""
     tenure: Tenure = Tenure()
     date: str | None = None
     """The value of the tail, if that is a date."""
@@ -47,7 +50,9 @@ def summarised(sample: Iterable[Step]) -> tuple[Step, ...]:
     alike: dict[tuple[str, str, Tenure], list[Step]] = defaultdict(list)
     for step in sample:
         alike[step.readings[0].relation, step.tail, step.tenure].append(step)
-    firsts = (
-        replace(own[0], support=min(len({each.sentence for each in own}), ENOUGH_SUPPORT)) for own in alike.values()
-    )
-    return tuple(sorted(firsts, key=lambda step: step.arc))
+    return tuple(sorted(map(_surest, alike.values()), key=lambda step: step.arc))
+
+
+def _surest(alike: Sequence[Step]) -> Step:
+    support = min(len({each.sentence for each in alike}), ENOUGH_SUPPORT)
+    return replace(max(alike, key=lambda step: round(step.chance, 1)), support=support)

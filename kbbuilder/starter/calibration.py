@@ -27,15 +27,16 @@ class Calibration(msgspec.Struct, frozen=True):
     held: tuple[str, ...] = ()
     """The relations that were right too seldom on validation data to be believed by default."""
 
-    def confidence(self, relation: str, chance: float, sentence: str, rival: float) -> float:
-        odds = self.slope * log_odds(chance) + self.per_length * length_of(sentence) + self.per_rival * rival
+    def confidence(self, relation: str, chance: float, length: int, rival: float) -> float:
+        """`length` is the sentence's, in characters."""
+        odds = self.slope * log_odds(chance) + self.per_length * doublings(length) + self.per_rival * rival
         odds += self.offset + self.offsets.get(relation, 0)
         return min(1 / (1 + math.exp(-odds)), HELD_AT if relation in self.held else 1)
 
 
-def length_of(sentence: str) -> float:
-    """In doublings from a usual sentence's, within bounds."""
-    return math.log2(min(max(len(sentence), 40), 400) / 150)
+def doublings(length: int) -> float:
+    """From a usual sentence's length, within bounds."""
+    return math.log2(min(max(length, 40), 400) / 150)
 
 
 def log_odds(chance: float) -> float:

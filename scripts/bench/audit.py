@@ -6,7 +6,8 @@
 `draw` prints each fact with its best sentence, and saves one line for it that holds only the document's id, offsets and
 the relation, so that the sample can be kept where the documents cannot. Set each line's `holds` to true if the sentence
 states the fact about the entities named, and to false if not. `score` gives the share that hold, with Wilson's 95%
-interval. Facts that no sentence states, being imported or inferred, are not drawn.
+interval. Imported facts are not drawn. With --inferred, only inferred ones are: such a fact holds if it follows from
+the sentences of its path.
 """
 
 import argparse
@@ -28,37 +29,47 @@ from kbbuilder.records.results import Evidence, Fact
 from kbbuilder.records.stored import Span
 
 
-class Line(msgspec.Struct):
+class Line(msgspec.Struct, omit_defaults=True):
     document: str
     """An id that is a path is given from the deepest folder that holds all the files with facts."""
     sentence: Span
     head: Span
     tail: Span
     relation: str
-    holds: bool | None = None
+    holds: bool | None
+    then: tuple[tuple[str, Span, Span], ...] = ()
+    """The document, head and tail of each further step of a path."""
 
 
-def draw(kb: KnowledgeBase, count: int, seed: int) -> list[tuple[Line, Fact]]:
+def draw(kb: KnowledgeBase, count: int, seed: int, inferred: bool = False) -> list[tuple[Line, Fact]]:
     """Facts are ordered by a hash of the seed and their place, so a larger sample begins with the smaller one."""
     if pending := kb.status().pending:
         raise InputError(f"{pending} documents are pending; run `kbbuilder extract` first")
-    facts = [fact for fact in kb.facts(max_evidence=1) if fact.evidence]
+    facts = [fact for fact in kb.facts(max_evidence=1) if (fact.path if inferred else fact.evidence)]
     if not 0 < count <= len(facts):
-        raise InputError(f"cannot draw {count} of the {len(facts)} believed facts that a sentence states")
-    ids = {fact.evidence[0].document for fact in facts}
+        kind = "are inferred" if inferred else "a sentence states"
+        raise InputError(f"cannot draw {count} of the {len(facts)} believed facts that {kind}")
+    ids = {each.document for fact in facts for each in _sentences(fact)}
     folders = [Path(id).parent for id in ids if Path(id).is_absolute()]
     root = os.path.commonpath(folders).rstrip("/") + "/" if folders else ""
 
     def rank(fact: Fact) -> str:
-        best = fact.evidence[0]
-        return digest(seed, best.document.removeprefix(root), best.head, best.tail, fact.relation)
+        best, *others = _sentences(fact)
+        return digest(seed, best.document.removeprefix(root), best.head, best.tail, fact.relation, *map(step, others))
+
+    def step(each: Evidence) -> tuple[str, Span, Span]:
+        return each.document.removeprefix(root), each.head, each.tail
 
     def line(fact: Fact) -> Line:
-        best = fact.evidence[0]
-        sentence = kb._connection.database().read(_sentence_span, best)
-        return Line(best.document.removeprefix(root), sentence, best.head, best.tail, fact.relation)
+        best, *others = _sentences(fact)
+        sentence, then = kb._connection.database().read(_sentence_span, best), tuple(map(step, others))
+        return Line(best.document.removeprefix(root), sentence, best.head, best.tail, fact.relation, None, then)
 
     return [(line(fact), fact) for fact in sorted(facts, key=rank)[:count]]
+
+
+def _sentences(fact: Fact) -> Sequence[Evidence]:
+    return fact.evidence[:1] or fact.path
 
 
 def _sentence_span(tx: Transaction, evidence: Evidence) -> Span:
@@ -71,9 +82,9 @@ def _sentence_span(tx: Transaction, evidence: Evidence) -> Span:
 
 def shown(number: int, fact: Fact) -> str:
     """The confidence is left out, as it would sway the judgement."""
-    sentence = "".join(f"[{text}]" if role else text for text, role in fact.evidence[0].pieces())
+    marked = ("".join(f"[{text}]" if role else text for text, role in each.pieces()) for each in _sentences(fact))
     claim = f"{fact.head}  {fact.relation}  {fact.tail}" + "  (former)" * fact.former
-    return printable(f"{number:>4}  {claim}\n      {one_line(sentence)}")
+    return printable("\n      ".join([f"{number:>4}  {claim}", *map(one_line, marked)]))
 
 
 def read_sample(file: Path) -> list[Line]:
@@ -111,6 +122,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     drawing.add_argument("--kb", type=Path, required=True, help="the folder of a built knowledge base")
     drawing.add_argument("--count", type=int, default=100)
     drawing.add_argument("--seed", type=int, default=0)
+    drawing.add_argument("--inferred", action="store_true", help="draw inferred facts instead of stated ones")
     commands.add_parser("score", help="print the precision of a judged sample").add_argument("file", type=Path)
     arguments = parser.parse_args(argv)
     try:
@@ -120,7 +132,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         if arguments.file.exists():
             raise InputError(f"{arguments.file} exists and may hold judgements; choose another name")
         with KnowledgeBase(arguments.kb) as kb:
-            sample = draw(kb, arguments.count, arguments.seed)
+            sample = draw(kb, arguments.count, arguments.seed, arguments.inferred)
         arguments.file.write_bytes(msgspec.json.Encoder().encode_lines(line for line, _ in sample))
         print("\n".join(shown(number, fact) for number, (_, fact) in enumerate(sample, 1)))
     except (KbError, OSError, UnicodeError) as error:

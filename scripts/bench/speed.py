@@ -3,6 +3,8 @@
 ingest:    files to committed arcs, over bare `nlp.pipe` at its best process count and batch size, with no database.
 build:     the whole build, over the same.
 unchanged: the first build's time, over that of a second with nothing to do.
+more:      the first build's time, over that of one that finds a hundredth of the documents new.
+inference: the share of a build that is not the starter GNN's.
 scale:     the rate of the build, over that of a build of a tenth of the documents. Peak memory leaves Neo4j out.
 write:     arcs written, over neo4j-graphrag's writer.
 hub:       arcs between the same two entities: the rate for 50,000, over the rate for 10,000.
@@ -22,6 +24,8 @@ METHODS = {
     "ingest": partial(building.beside_spacy, "ingest"),
     "build": partial(building.beside_spacy, "build"),
     "unchanged": building.unchanged,
+    "more": building.more,
+    "inference": building.inference,
     "scale": building.scale,
     "write": writing.write,
     "hub": lambda _: hub.hub(),

@@ -125,7 +125,7 @@ def test_a_hub_within_one_document_costs_a_bounded_number_of_paths_an_arc():
 def test_it_says_what_it_lacks(commuters, tmp_path, monkeypatch):
     with pytest.raises(IdleError, match="needs 200 labelled statements"):
         learn(commuters.context, commuters.material, tmp_path)
-    with pytest.raises(IdleError, match="starter = true"):
+    with pytest.raises(IdleError, match="kbbuilder train"):
         GnnExtractor(Context(Config(), tmp_path, list, "1"))
     monkeypatch.setattr(pretrained, "has_neural", lambda: False)
     with pytest.raises(ModelError, match="neural"):

@@ -6,10 +6,10 @@ stored form and is never parsed again, so a change to one stage does not show in
 
 import re
 import tempfile
-from collections import defaultdict
 from functools import cache
 from itertools import combinations
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -18,6 +18,7 @@ import numpy as np
 import pytest
 
 from kbbuilder.config import Config, Relation, ServerSettings, TextSettings, builtin_relations
+from kbbuilder.english.steps import steps_among
 from kbbuilder.extractors import store
 from kbbuilder.extractors.bootstrap import model as bootstrap
 from kbbuilder.extractors.bootstrap.resemblance import Resemblance
@@ -25,17 +26,20 @@ from kbbuilder.extractors.distant.instances import Instance
 from kbbuilder.extractors.encoder import model as encoder
 from kbbuilder.extractors.features import features, normalised_path
 from kbbuilder.extractors.gnn import description as gnn
-from kbbuilder.extractors.gnn.extractor import GnnExtractor
+from kbbuilder.extractors.gnn.subgraph import subgraphs
 from kbbuilder.extractors.linear import LinearModel
 from kbbuilder.extractors.openie import phrases_of
 from kbbuilder.extractors.patterns.extractor import PatternExtractor
 from kbbuilder.extractors.protocol import Context
+from kbbuilder.extractors.starter_gnn.subgraph import subgraphs as stretches
+from kbbuilder.extractors.starter_gnn.voting import MIN_INFERENCE, StarterGnn
 from kbbuilder.extractors.supervised.cues import cues
 from kbbuilder.extractors.supervised.word_classes import word_classes
 from kbbuilder.extractors.universal import model as universal
 from kbbuilder.extractors.universal.pairs import row_of
 from kbbuilder.facts import Labeller
 from kbbuilder.facts.combine import Weights
+from kbbuilder.graph import steps
 from kbbuilder.graph.ballots import encode_ballot
 from kbbuilder.graph.migrations import MIGRATIONS
 from kbbuilder.graph.packing import pack
@@ -87,7 +91,6 @@ _BUILTIN = {
     "headquartered_in": Relation(head=_ORG, tail=("GPE",), patterns=("{head} is headquartered in {tail}",)),
 }
 _CONFIG = Config(
-    gnn={"starter": True},
     relations={
         # They count as built in, but how they are declared is fixed here.
         **{
@@ -167,18 +170,29 @@ def pattern_votes():
     return _votes(PatternExtractor(_context()))
 
 
-def gnn_votes():
+def gnn_inputs():
+    """What a GNN that a user has trained is shown, apart from its transformer's vectors."""
     pytest.importorskip("torch")
-    arcs = {arc.kb_id: arc for name in ("life", "firm") for arc in _ARCS[name]}
-    names = {entity.kb_id: entity.name for each in _TEXTS.values() for entity in each.parse.entities}
-    with patch("kbbuilder.extractors.gnn.extractor.REVISION", 0):
-        extractor = GnnExtractor(_context())
-    scores = defaultdict(float)
-    for vote in extractor.vote(list(arcs.values()), neighbourhood_of(arcs.values())):
-        head, tail = (vote.via.head, vote.via.tail) if vote.via else arcs[vote.arc].pair[:: -1 if vote.inverse else 1]
-        key = f"{names[head]} {vote.relation} {names[tail]}"
-        scores[key] = max(scores[key], vote.score - _LEAST)
-    return Output({}, scores, 0.02, extractor.version)
+    from kbbuilder.extractors.gnn.inputs import inputs_of
+
+    blind = SimpleNamespace(vectors=lambda links: np.zeros(len(links)))
+
+    def shown(arcs):
+        graphs = subgraphs(arcs, neighbourhood_of(arcs), lambda *_: True)
+        return [{name: np.asarray(own).tolist() for name, own in inputs_of(graph, blind)} for graph in graphs]
+
+    return _by_text(shown)
+
+
+def inferences():
+    arcs = [arc for own in _ARCS.values() for arc in own]
+    dates = {entity.kb_id: entity.value for each in _TEXTS.values() for entity in each.parse.entities if entity.value}
+    with patch("kbbuilder.extractors.starter_gnn.voting.REVISION", 0):
+        gnn = StarterGnn(Config(relations=dict(builtin_relations())))
+    around = Neighbourhood(steps=steps_among(arcs, dates), dates=dates)
+    shown = [{name: own.tolist() for name, own in graph.inputs.items()} for graph in stretches(arcs, around)]
+    scores = {f"{v.via and v.via.head} {v.relation} {v.arc}": v.score - MIN_INFERENCE for v in gnn.vote(arcs, around)}
+    return Output({"shown": shown}, scores, 0.02, gnn.version)
 
 
 def shared_features():
@@ -251,6 +265,7 @@ def graph_records():
             "schema": [re.sub(r"(?m)^//.*", "", script).split() for script in scripts],
             "document": sorted(pack(Parsed(Document.of_text(_TEXTS["firm"].text), _TEXTS["firm"].parse, "1"))),
             "parse": [record.__struct_fields__[:size] for record, size in sizes.items()],
+            "steps": [steps.properties(arc, {}) for own in _ARCS.values() for arc in own],
             "vote": encode_ballot(Ballot("patterns", "1", vote)),
             "stamp": encode_stamp({vote_step("patterns", False): "1", vote_step("gnn", True): "2"}),
         }
@@ -261,7 +276,8 @@ PROBES = {
     "kbbuilder.text.version.REVISION": parses,
     "kbbuilder.extractors.starter.REVISION": starter_votes,
     "kbbuilder.extractors.patterns.extractor.MATCHING_VERSION": pattern_votes,
-    "kbbuilder.extractors.gnn.extractor.REVISION": gnn_votes,
+    "kbbuilder.extractors.gnn.extractor.REVISION": gnn_inputs,
+    "kbbuilder.extractors.starter_gnn.voting.REVISION": inferences,
     "kbbuilder.extractors.features.FEATURES_VERSION": shared_features,
     "kbbuilder.extractors.supervised.cues.CUES_VERSION": supervised_cues,
     "kbbuilder.extractors.distant.trained._OWN_FEATURES_VERSION": distant_features,

@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kbbuilder.english.well_known import rank_of
-from kbbuilder.records import KIND, ROLE, Arc, Mention, Sentence
+from kbbuilder.records import DATE, KIND, ROLE, Arc, Mention, Sentence
 from kbbuilder.records.steps import Step
 
-CODES = 4096
+CODES = 2048
 """Rows in the table. The first `_OF_PAIRS` are numbered, and the others are found by a hash."""
 _OF_PAIRS = 16
 _OPENING = 4
-"""The main verbs of so many sentences show what kind of text it is: a news story, or an article about one thing."""
 
 Ints = NDArray[np.int64]
 
@@ -66,10 +65,7 @@ class Traits:
             and any(s.head == end.root and s.tail == other.root for s in arc.sentence.scores)
         }
         self._sentences = len(sentences)
-        verbs = [
-            f"opens {at == 0} {_main_verb(each)}" for at, each in zip(range(_OPENING), sentences.values(), strict=False)
-        ]
-        self._opening = verbs + [""] * (_OPENING - len(verbs))
+        self._genre = _genre(list(sentences.values()))
         self._topic = ""
         for number, sentence in enumerate(sentences.values()):
             for mention in sentence.mentions:
@@ -83,7 +79,7 @@ class Traits:
     def of_entity(self, entity: str, kind: str) -> list[int]:
         count = self._counts[entity]
         return _hashed(
-            *self._opening,
+            *self._genre,
             kind,
             f"rank {rank_of(entity, kind)}",
             f"named {min(count, 3)}",
@@ -101,8 +97,18 @@ class Traits:
         return np.column_stack([apart, 10 + np.array(shared)])
 
 
-def _main_verb(sentence: Sentence) -> str:
-    return sentence.lemmas[sentence.lineage(0)[-1]]
+def _genre(sentences: Sequence[Sentence]) -> list[str]:
+    """What shows the kind of text: its first main verbs, how it opens, its dates, its quotations and its pronouns."""
+    verbs = [each.lemmas[each.lineage(0)[-1]] for each in sentences]
+    dates = [mention.text for each in sentences for mention in each.mentions if mention.type == DATE]
+    tags = {tag for each in sentences for tag in each.tags}
+    return [
+        *(f"verb {at == 0} {verbs[at : at + 1]}" for at in range(_OPENING)),
+        f"most often {Counter(verbs).most_common(1)[0][0] if len(verbs) > 2 else ''}",
+        f"opens {sentences[0].tags[:2]}",
+        f"dates {any(map(str.isalpha, dates))} {any(map(str.isdigit, dates))}",
+        f"has {[tag in tags for tag in ('``', 'MD', '-LRB-')]}",
+    ]
 
 
 def _likeness(head: set[str], tail: set[str]) -> int:

@@ -5,11 +5,16 @@ The files hold tokens. They are joined back into ordinary text here, and every m
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kbbuilder.records import Document, Tag, digest, entity_id
+from kbbuilder.records import Document, Parse, Tag, digest, entity_id
+
+from .implications import SYMMETRIC
+
+Names = Mapping[str, tuple[str, bool]]
+"""By Wikidata property: our relation, and whether it swaps the head and the tail."""
 
 RELATIONS = {
     "P19": "born_in",
@@ -48,12 +53,40 @@ class Article:
     entities: tuple[tuple[GoldMention, ...], ...]
     facts: frozenset[tuple[int, str, int]]
     """Head, Wikidata property and tail; the numbers index `entities`."""
+    sentences: tuple[tuple[int, int], ...]
     evidence: Mapping[tuple[int, str, int], tuple[tuple[int, int], ...]] = field(compare=False)
     """The offsets of each fact's sentences, where the data has them."""
 
     def raw(self) -> Document:
         """The text alone, without its title."""
         return Document(digest("redocred", self.title), self.title, "redocred", self.text)
+
+    def scattered(self) -> dict[int, Document]:
+        """Each sentence as a document of its own under the article's title, by where it starts."""
+        named = {start: (f"{self.title} #{start}", self.text[start:end]) for start, end in self.sentences}
+        return {
+            start: Document(digest("redocred", name), name, "redocred", text, self.title)
+            for start, (name, text) in named.items()
+        }
+
+    def gold_facts(self, names: Names) -> set[tuple[int, str, int]]:
+        """A symmetric fact counts once, and a member is not also a part."""
+        mapped = ((head, *names[code], tail) for head, code, tail in self.facts if code in names)
+        facts = {(t, name, h) if swaps and name not in SYMMETRIC else (h, name, t) for h, name, swaps, t in mapped}
+        facts -= {(h, "part_of", t) for h, name, t in facts if name in ("member_of", "member_of_party", "plays_for")}
+        return {(min(h, t), name, max(h, t)) if name in SYMMETRIC else (h, name, t) for h, name, t in facts}
+
+    def matches(self, parses: Iterable[tuple[int, Parse]]) -> dict[str, set[int]]:
+        """For each of our entities, the gold ones that its mentions overlap. Each parse comes with where it starts."""
+        found: dict[str, set[int]] = {}
+        for origin, parse in parses:
+            for ours in (each for sentence in parse.sentences for each in sentence.mentions if each.entity):
+                found.setdefault(ours.entity, set()).update(
+                    number
+                    for number, entity in enumerate(self.entities)
+                    if any(each.start < origin + ours.end and origin + ours.start < each.end for each in entity)
+                )
+        return found
 
     def tagged(self) -> Document:
         """The text with its gold mentions but not their grouping. Of overlapping mentions, the first and longest."""
@@ -99,12 +132,12 @@ def load(path: Path) -> list[Article]:
             )
             for label in record.get("labels", ())
         }
-        articles.append(Article(record["title"], text, entities, frozenset(evidence), evidence))
+        sentences = tuple((own[0][0], own[-1][1]) for own in spans)
+        articles.append(Article(record["title"], text, entities, frozenset(evidence), sentences, evidence))
     return articles
 
 
-def broad_relations(data: Path) -> dict[str, tuple[str, bool]]:
-    """By Wikidata property: our relation, and whether it swaps the head and the tail."""
+def broad_relations(data: Path) -> Names:
     table = json.loads((data / "relation-map.json").read_text(encoding="utf-8"))["wikidata"]
     return {code.lstrip("~"): (name, code[0] == "~") for name, codes in table.items() for code in codes}
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import psutil
 from pace.timing import documents_in, fresh, seconds
 
-from kbbuilder.config import ServerSettings, TextSettings
+from kbbuilder.config import CONFIG_FILE, ServerSettings, TextSettings
 from kbbuilder.server import spacy_pipeline
 
 BATCH_SIZES = (4, 32, 256)
@@ -61,13 +61,19 @@ def built(text: Path) -> dict[str, float]:
         extract = kb.runs(1)[0].timings["extract"]
         unchanged = seconds(lambda: command(kb.folder, text))
         status = kb.status()
+        inferred = len(kb.facts(status="inferred", max_evidence=1))
         kb.stop_server()
         stored = sum(file.stat().st_size for file in (kb.folder / "neo4j/data/databases").rglob("*") if file.is_file())
+        kb.remove([document.kb_id for document in sorted(documents_in(text), key=lambda each: each.kb_id)[::100]])
+        kb.extract()
+        more = seconds(lambda: command(kb.folder, text))
     texts = [document.text for document in documents_in(text)]
     return {
         "build_seconds": build,
         "ingest_seconds": round(build - extract, 2),
         "unchanged_seconds": unchanged,
+        "more_seconds": more,
+        "inferred": inferred,
         "server_start": server_start,
         "peak_mb": peaks[0],
         "chars": sum(map(len, texts)),
@@ -86,6 +92,23 @@ def beside_spacy(stage: str, text: Path) -> dict[str, float]:
 def unchanged(text: Path) -> dict[str, float]:
     figures = built(text)
     return {"score": round(figures["build_seconds"] / figures["unchanged_seconds"], 1), **figures}
+
+
+def more(text: Path) -> dict[str, float]:
+    figures = built(text)
+    return {"score": round(figures["build_seconds"] / figures["more_seconds"], 1), **figures}
+
+
+def inference(text: Path) -> dict[str, float]:
+    """Switching the GNN on also reads every document back and labels it again, so this overstates its share."""
+    with fresh() as (kb, _):
+        (kb.folder / CONFIG_FILE).write_text("[gnn]\nstarter = false\n")
+        without = seconds(lambda: command(kb.folder, text))
+        (kb.folder / CONFIG_FILE).unlink()
+        command(kb.folder, text)
+        added = kb.runs(1)[0].timings["extract"]
+    share = round(added / (without + added), 3)
+    return {"score": round(1 - share, 3), "share": share, "seconds_without": without, "seconds_added": added}
 
 
 def scale(text: Path) -> dict[str, float]:

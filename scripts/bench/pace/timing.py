@@ -24,10 +24,10 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 @contextmanager
-def fresh() -> Iterator[tuple[KnowledgeBase, float]]:
+def fresh(workers: int | None = None) -> Iterator[tuple[KnowledgeBase, float]]:
     """An empty knowledge base with its server running, and how long that took to start."""
     os.environ.pop("NEO4J_URI", None)
-    with TemporaryDirectory() as folder, KnowledgeBase(folder) as kb:
+    with TemporaryDirectory() as folder, KnowledgeBase(folder, workers=workers) as kb:
         yield kb, seconds(kb.status)
 
 
