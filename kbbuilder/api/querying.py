@@ -17,7 +17,7 @@ from kbbuilder.records.runs import Run
 from kbbuilder.records.search import SearchResult
 from kbbuilder.runtime.run_log import last_runs
 from kbbuilder.usecases.querying import fact_lookup
-from kbbuilder.usecases.querying.ask import ask
+from kbbuilder.usecases.querying.asking import ask
 from kbbuilder.usecases.querying.multigraph import Multigraph
 from kbbuilder.usecases.querying.search import search_text
 from kbbuilder.usecases.status import status
@@ -71,7 +71,7 @@ class Querying(Folder):
 
     def ask(self, question: str, limit: int = 8) -> Answer:
         """The facts that answer a question in plain English, and up to `limit` passages that bear on it."""
-        return ask(self._connection.database(), question, limit)
+        return ask(self._connection.database(), self.config, question, limit)
 
     def search(self, text: str, limit: int = 20) -> SearchResult:
         """Up to `limit` each of the entities and sentences that hold every word. No character is an operator."""

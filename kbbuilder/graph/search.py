@@ -49,7 +49,7 @@ def called(tx: Transaction, text: str, limit: int) -> list[EntitySummary]:
     """The entities with this whole name, alias, surname or gazetteer id. Only a name like "IT" takes a scan."""
     if not indexed_words(text):
         return entities.search(tx, text, limit, whole=True)
-    rows = tx.run("search/called", query=_quoted(text), text=text, limit=limit)
+    rows = tx.run("search/called", query=quoted(text), text=text, limit=limit)
     return [msgspec.convert(entity, EntitySummary) for (entity,) in rows]
 
 
@@ -64,7 +64,7 @@ def names(tx: Transaction, text: str, limit: int) -> list[EntitySummary]:
 def documents(tx: Transaction, text: str, limit: int) -> list[str]:
     """The ids of the documents that hold every word. Those in which they stand together come first."""
     clauses = " ".join(f"+({_forms(word)})" for word in indexed_words(text))
-    query = f"text:({clauses} {_quoted(text)}^8 {_quoted(text)}~{NEARBY_WORDS}^4)"
+    query = f"text:({clauses} {quoted(text)}^8 {quoted(text)}~{NEARBY_WORDS}^4)"
     return [kb_id for (kb_id,) in tx.run("search/documents", query=query, limit=limit)] if clauses else []
 
 
@@ -77,10 +77,10 @@ def _forms(word: str, *, as_prefix: bool = False) -> str:
     forms = dict.fromkeys((word, word + "'s", unicodedata.normalize("NFD", word)))
     plain = search_form(word)
     if len(plain) > MAX_WORD_CHARS or not _SPELLABLE.fullmatch(plain):
-        return " ".join(map(_quoted, forms))
+        return " ".join(map(quoted, forms))
     letters = "".join(f"[{letter}{_variants().get(letter, '')}]{ACCENTS}*" for letter in plain.replace("’", "'"))
     ending = ".*" if as_prefix else "('s)?"
-    return " ".join([*map(_quoted, forms), f"/{letters}{ending}/"])
+    return " ".join([*map(quoted, forms), f"/{letters}{ending}/"])
 
 
 @cache
@@ -93,5 +93,5 @@ def _variants() -> dict[str, str]:
     return variants
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
