@@ -8,6 +8,7 @@ CALL () {
   UNWIND $entities AS entity
   CALL (entity) {
     MATCH (d:Document)-[:MENTIONS]->(e:Entity {kb_id: entity}) USING INDEX SEEK e:Entity(kb_id)
+    WITH d, e LIMIT $most
     WITH d, e, left(d.text, 200) AS opening
     RETURN d ORDER BY coalesce(d.title STARTS WITH e.name, false) DESC, reduce(
       first = 200, name IN [e.name] + e.aliases |
@@ -20,7 +21,7 @@ CALL () {
   MATCH (c:KbClaim {kb_id: fact}) USING INDEX SEEK c:KbClaim(kb_id)
   UNWIND c.witnesses AS witness
   MATCH (v:KbEvidence {kb_id: witness}) USING INDEX SEEK v:KbEvidence(kb_id)
-  WHERE v.sentence = c.sentence
+  WHERE c.inferred OR v.sentence = c.sentence
   MATCH (d:Document {kb_id: left(witness, $id_length)}) USING INDEX SEEK d:Document(kb_id)
   RETURN d, 0.0 AS score, null AS entity
 }

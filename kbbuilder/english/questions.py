@@ -29,6 +29,7 @@ FUNCTION_WORDS = (ASKING | PREPOSITIONS | ARTICLES | EXCEPTING | PAST | _AUXILIA
 _PARTICIPLES = word_set(
     "born made built held led run sold bought won written sung set paid taught known given taken shown found"
 )
+_ORDERING = word_set("first last earlier later earliest latest recently older younger oldest youngest")
 _MOST_WORDS_IN_A_STEP = 3
 
 Side = Literal["subject", "object", "oblique"]
@@ -73,7 +74,8 @@ def cues_in(phrase: Sequence[str]) -> list[Cue]:
     cues = [
         Cue(word, "subject" if "whose" in phrase else None, True) if at in fronted else Cue(word, _side(phrase, at, it))
         for at, word in enumerate(phrase)
-        if (is_content(word) or (word == "do" and at > it) or list(phrase[at:]) == ["as"]) and list(phrase[at : at + 2]) != ["used", "to"]
+        if (is_content(word) or (word == "do" and at > it) or list(phrase[at:]) == ["as"])
+        and list(phrase[at : at + 2]) != ["used", "to"]
     ]
     if all(cue.is_fronted for cue in cues):
         links = (at for at, word in enumerate(phrase) if word in PREPOSITIONS and at not in fronted)
@@ -110,6 +112,23 @@ def _side(phrase: Sequence[str], at: int, it: int) -> Side:
 
 def _is_participle(word: str) -> bool:
     return word.endswith("ed") or word in _PARTICIPLES
+
+
+def as_question_of_date(choice: Sequence[str]) -> list[str] | None:
+    """What must be asked of each of the things that `IT` stands for, if the choice between them is by time.
+
+    >>> " ".join(as_question_of_date("which firm has the owner born later {it}".split()))
+    'when was the owner of {it} born'
+    """
+    if not _ORDERING.intersection(choice):
+        return None
+    fronted = _fronted(choice)[:1]
+    words = [word for at, word in enumerate(choice) if is_content(word) and at not in fronted and word not in _ORDERING]
+    words = [word for word in words if word != "more"]
+    if not words or any(word.startswith(("old", "young")) for word in _ORDERING.intersection(choice)):
+        words.append("old")
+    is_nested = len(words) > 1 and {"has", "have", "whose", "'s"}.intersection(choice)
+    return ["when", "was", "the", words[0], "of", IT, *words[1:]] if is_nested else ["when", "did", IT, *words]
 
 
 def nestings(phrase: Sequence[str]) -> Iterator[tuple[list[str], list[str]]]:

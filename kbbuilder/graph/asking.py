@@ -64,14 +64,20 @@ def entities(tx: Transaction, prefixes: Iterable[str], names: Iterable[str]) -> 
     return found
 
 
-def follow(tx: Transaction, starts: Sequence[Named], ways: Sequence[Way], as_of: str | None, each: int = MANY) -> list[Link]:
+def follow(
+    tx: Transaction, starts: Sequence[Named], ways: Sequence[Way], as_of: str | None, each: int = MANY
+) -> list[Link]:
     by_id = {entity.kb_id: entity for entity in starts}
     forwards, backwards = ([name for name, way in ways if way == wanted] for wanted in (True, False))
-    rows = tx.run("ask/follow", starts=list(by_id), forwards=forwards, backwards=backwards, each=each, **_passing(as_of))
+    rows = tx.run(
+        "ask/follow", starts=list(by_id), forwards=forwards, backwards=backwards, each=each, **_passing(as_of)
+    )
     return [Link(by_id[start], Named(*end), *rest) for start, end, *rest in rows]
 
 
-def between(tx: Transaction, pairs: Iterable[tuple[Named, Named]], ways: Sequence[Way], as_of: str | None) -> list[Link]:
+def between(
+    tx: Transaction, pairs: Iterable[tuple[Named, Named]], ways: Sequence[Way], as_of: str | None
+) -> list[Link]:
     wanted = {}
     for (start, end), (relation, forwards) in product(pairs, ways):
         head, tail = (start, end) if forwards else (end, start)
@@ -85,10 +91,16 @@ def _passing(as_of: str | None) -> dict[str, Any]:
 
 
 def documents_for(
-    tx: Transaction, words: Sequence[str], limit: int, named: Sequence[Named], facts: Sequence[str]
+    tx: Transaction,
+    words: Sequence[str],
+    phrases: Sequence[str],
+    limit: int,
+    named: Sequence[Named],
+    facts: Sequence[str],
 ) -> list[Hit]:
-    """The best with any of these words, those about these entities, and the one that best states each fact."""
+    """The best with any of these words and phrases, those about these entities, and the one that best states each fact."""
     clauses = [quoted(form) for word in indexed_words(" ".join(words)) for form in (word, word + "'s")]
+    clauses += [quoted(phrase) for phrase in phrases if indexed_words(phrase)]
     return _documents(tx, clauses, limit, named, facts, any_length=True)
 
 
@@ -108,6 +120,7 @@ def _documents(
         limit=limit,
         entities=[each.kb_id for each in named if each.documents <= MAX_DOCUMENTS],
         names=None if any_length else [each.name for each in named],
+        most=MAX_DOCUMENTS,
         facts=list(facts),
         id_length=ID_LENGTH,
     )

@@ -17,8 +17,13 @@ HUBS = """
 MATCH (e:Entity) WHERE e.type IN ['PERSON', 'ORG', 'GPE']
 RETURN e.name AS name, COUNT { (e)-[:ARC]-() } AS arcs ORDER BY arcs DESC, name LIMIT 5
 """
-ABOUT_A_HUB = ("Who leads {}?", "Which companies are based in {}?", "Where was the president of {} born?", "What happened in {}?")
-WARM_UPS, ROUNDS = 3, 3
+ABOUT_A_HUB = (
+    "Who leads {}?",
+    "Which companies are based in {}?",
+    "Where was the president of {} born?",
+    "What happened in {}?",
+)
+WARM_UPS, ROUNDS = 2, 3
 
 
 def measure(kb: KnowledgeBase, questions: Sequence[str]) -> dict[str, object]:
@@ -40,13 +45,19 @@ def measure(kb: KnowledgeBase, questions: Sequence[str]) -> dict[str, object]:
         ratios.append(theirs / ours)
         figures |= {f"{prefix}ask_ms": ours, f"{prefix}plain_ms": theirs, f"{prefix}slowest_ask_ms": max(pairs)[0]}
     rounded = {name: round(value, 1) for name, value in figures.items()}
-    return {"score": round(min(ratios), 3), "times_as_long": round(1 / min(ratios), 1), **rounded, "hub_arcs": hubs[0][1]}
+    return {
+        "score": round(min(ratios), 3),
+        "times_as_long": round(1 / min(ratios), 1),
+        **rounded,
+        "hub_arcs": hubs[0][1],
+    }
 
 
 def _milliseconds(work: Callable[[], object]) -> float:
+    """The best of a few, which the machine's other work disturbs least."""
     times = []
     for _ in range(ROUNDS):
         started = time.perf_counter()
         work()
         times.append(1000 * (time.perf_counter() - started))
-    return median(times)
+    return min(times)

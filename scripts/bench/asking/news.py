@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from asking.passages import lines
-
 from kbbuilder import KnowledgeBase
 from kbbuilder.records import Document
 from kbbuilder.records.results import Fact

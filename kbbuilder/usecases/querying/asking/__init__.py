@@ -9,9 +9,11 @@ from kbbuilder.graph import Database, Transaction
 from kbbuilder.graph.search import MAX_WORDS
 from kbbuilder.records.answers import Answer
 from kbbuilder.usecases.querying.asking.fact_search import FactSearch
-from kbbuilder.usecases.querying.asking.names import Question
+from kbbuilder.usecases.querying.asking.names import Name, Question
 from kbbuilder.usecases.querying.asking.passage_search import PassageSearch
 from kbbuilder.usecases.querying.asking.wordings import wordings_for
+
+log = logging.getLogger(__name__)
 
 MAX_CHARS = 2000
 
@@ -24,9 +26,12 @@ def ask(database: Database, config: Config, text: str, limit: int) -> Answer:
     wordings = wordings_for(tuple(config.relations.items()))
     question = Question(text.replace("{", "(").replace("}", ")"), wordings.knows)
 
-    def answer(tx: Transaction) -> Answer:
+    def read(tx: Transaction) -> tuple[Answer, list[Name]]:
         names = question.names(tx)
         found = FactSearch(tx, config.relations, wordings, question).run(names)
-        return Answer(tuple(found.facts), tuple(PassageSearch(tx, question, names, limit).run(found)))
+        return Answer(tuple(found.facts), tuple(PassageSearch(tx, question, names, limit).run(found))), names
 
-    return database.read(answer)
+    answer, names = database.read(read)
+    if not answer.facts and (unknown := [question.written(name[:2]) for name in names if not name.entities]):
+        log.info("No entity is called %s", " or ".join(map(repr, unknown)))
+    return answer

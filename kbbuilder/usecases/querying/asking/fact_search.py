@@ -4,15 +4,26 @@ The wording is matched before the graph is read. So if the relation that fits be
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 from kbbuilder.config import Relation
 from kbbuilder.config.builtin import SAME_POST
 from kbbuilder.english import well_known
 from kbbuilder.english.name_lexicon import GPE
-from kbbuilder.english.questions import EXCEPTING, IT, OTHER, PAST, asking_word, is_content, nestings, words_in
+from kbbuilder.english.questions import (
+    EXCEPTING,
+    IT,
+    OTHER,
+    PAST,
+    as_question_of_date,
+    asking_word,
+    is_content,
+    nestings,
+    words_in,
+)
 from kbbuilder.english.word_vectors import stem
 from kbbuilder.graph import Transaction, asking, facts
 from kbbuilder.graph.asking import Link, Named
@@ -25,12 +36,14 @@ MAX_FACTS = 10
 SENTENCES = 3
 MARGIN = 0.25
 """Readings that score within this of the best are all followed."""
-MAX_STEPS = 8
+MAX_STEPS = 20
 MAX_MIDDLES = 4
 """The entities through which a question of two steps is followed."""
 MAX_WORDS_BETWEEN = 3
 """A sentence with more between its two mentions is no wording of its fact."""
 _SECOND_STEP = 0.3
+
+_Pair = tuple[Named, Named]
 
 
 class Lead(NamedTuple):
@@ -50,6 +63,8 @@ class _Reading(NamedTuple):
 
     phrase: Sequence[str]
     steps: Mapping[Step, Match]
+    hinted: Sequence[Step]
+    """Those that fit less well. They give no answer, but may lead to a passage."""
 
     @property
     def score(self) -> float:
@@ -80,9 +95,8 @@ class FactSearch:
             if at and at not in inside and self._words[at - 1] in ("in", "during") and re.fullmatch("[0-9]{4}", word)
         )
         self._year = next(years, None)
-        groups = list(self._groups(names))
-        paths = [path for group in groups[:2] for path in self._paths(group, [n for n in names if n not in group])]
-        ranked = sorted(paths, key=lambda path: (-path.score, path.links[0].kb_id))
+        tries = (self._paths(own, [n for n in names if n not in own]) for own in islice(self._groups(names), 2))
+        ranked = sorted(next(filter(None, tries), []), key=_rank)
         ids = list(dict.fromkeys(link.kb_id for path in ranked for link in path.links))[:MAX_FACTS]
         return Found(facts.read(self._tx, ids, SENTENCES, self._year) if ids else [], self._leads)
 
@@ -105,38 +119,45 @@ class FactSearch:
         spans = [(group[0].first, group[-1].stop, IT), *((name.first, name.stop, OTHER) for name in others)]
         for first, stop, mark in sorted(spans, reverse=True):
             phrase[first:stop] = [mark]
+        if "or" in self._words[group[0].stop : group[-1].first]:
+            phrase = as_question_of_date(phrase) or phrase
         starts = [entity for name in group for entity in name.entities]
         whole = self._read(phrase)
         sought = [entity for name in others if not self._is_excepted(name) for entity in name.entities]
-        if (sought or group[1:]) and (joining := self._joining(whole, group, starts, sought)):
-            return joining
-        nested = ((self._read(inner), self._read(outer)) for inner, outer in nestings(phrase))
-        both = [(inner, outer) for inner, outer in nested if self._are_two(inner, outer)]
+        pairs = [*product(starts, sought)] or [*product(group[0].entities, group[-1].entities if group[1:] else ())]
+        nested = ((inner, outer) for own, outer in nestings(phrase) if (inner := self._read(own)).steps)
+        both = [(inner, outer) for inner, rest in nested if self._are_two(inner, outer := self._read(rest))]
         inner, outer = max(both, key=lambda each: each[0].score + each[1].score, default=(None, None))
         if inner and outer and inner.score + outer.score - _SECOND_STEP > whole.score:
-            middles = sorted(self._follow(inner, starts, ()), key=lambda path: -path.score)[:MAX_MIDDLES]
-            self._leads += [Lead((path.links[0].start.name,), path.links[0].end) for path in middles]
-            ends = self._follow(outer, [path.links[0].end for path in middles], others)
+            middles = self._follow(inner, starts, ())[:MAX_MIDDLES]
+            ends = self._follow(outer, list(dict.fromkeys(path.links[0].end for path in middles)), others)
             return [
                 _Path(first.score + last.score, last.links + first.links)
                 for first, last in product(middles, ends)
                 if first.links[0].end == last.links[0].start and first.links[0].kb_id != last.links[0].kb_id
             ]
-        paths = self._follow(whole, starts, others) if whole.steps else self._by_sentences(phrase, starts, others)
-        best = sorted(paths, key=lambda path: -path.score)[:MAX_MIDDLES]
-        self._leads += [Lead((path.links[0].start.name,), path.links[0].end) for path in best]
-        return paths
+        is_short = sum(map(is_content, phrase)) <= MAX_WORDS_BETWEEN
+        if pairs and is_short and all(match.is_bare for match in whole.steps.values()):
+            links = asking.between(self._tx, pairs, self._every_way(), self._year)
+            if links:
+                return [_Path(link.confidence, (link,)) for link in links]
+        if whole.steps:
+            return self._follow(whole, starts, others, pairs)
+        return self._by_sentences(phrase, starts, others) if is_short and asking_word(phrase) and not group[1:] else []
+
+    def _every_way(self) -> list[asking.Way]:
+        return list(product(self._relations, (True, False)))
 
     def _read(self, phrase: Sequence[str], wordings: Wordings | None = None) -> _Reading:
         matches = (wordings or self._wordings).match(phrase)
         least = max((match.score for match in matches.values()), default=0) - MARGIN
-        steps = sorted((step for step in matches if matches[step].score >= least), key=lambda s: (-matches[s].score, s))
+        steps = sorted(matches, key=lambda step: (-matches[step].score, step))[:MAX_STEPS]
         kept: dict[Step, Match] = {}
-        for step in steps:
+        for step in (step for step in steps if matches[step].score >= least):
             back = kept.get(step._replace(forwards=not step.forwards))
             if not back or back.score == matches[step].score or self._goes_both_ways(step):
                 kept[step] = matches[step]
-        return _Reading(phrase, dict(list(kept.items())[: 2 * MAX_STEPS]))
+        return _Reading(phrase, kept, [step for step in steps if step not in kept and not matches[step].is_bare])
 
     def _goes_both_ways(self, step: Step) -> bool:
         """Where the types allow only one way from an entity, the grammar need not choose."""
@@ -151,30 +172,31 @@ class FactSearch:
         kinds = self._relations[relation].tail if forwards else self._relations[relation].head
         return GPE not in kinds or not all(match.is_bare for match in outer.steps.values())
 
-    def _joining(
-        self, reading: _Reading, group: Sequence[Name], starts: Sequence[Named], sought: Sequence[Named]
+    def _follow(
+        self, reading: _Reading, starts: Sequence[Named], others: Sequence[Name], pairs: Sequence[_Pair] = ()
     ) -> list[_Path]:
-        """The facts between two things that the question names: of the relations that it words, or else of any."""
-        is_worded = any("is" not in match.words for match in reading.steps.values())
-        if not is_worded and sum(map(is_content, reading.phrase)) > MAX_WORDS_BETWEEN:
-            return []
-        pairs = list(product(starts, sought) if sought else product(group[0].entities, group[-1].entities))
-        steps = reading.steps if is_worded else {Step(name, way): None for name in self._relations for way in (True, False)}
-        links = asking.between(self._tx, pairs, [step[:2] for step in steps], self._year)
-        scores = {step[:2]: match.score for step, match in reversed(steps.items()) if match}
-        return [_Path(10 + scores.get((link.relation, link.forwards), 0) + link.confidence / 10, (link,)) for link in links]
-
-    def _follow(self, reading: _Reading, starts: Sequence[Named], others: Sequence[Name]) -> list[_Path]:
-        ways = list(dict.fromkeys(step[:2] for step in reading.steps))
+        """Best first. A fact that joins one of the `pairs`, which the question names, is the whole answer."""
+        scores = {step[:2]: match.score for step, match in reversed([*reading.steps.items()])}
+        ways = list(dict.fromkeys([*scores, *(step[:2] for step in reading.hinted)]))
         links = asking.follow(self._tx, starts, ways, self._year) if starts else []
-        return self._judged(reading, links, starts, others)
+        alike = Counter((link.start, link.relation, link.forwards) for link in links)
+        has_all = len(links) < asking.MANY and not self._year
+        near = links if has_all or not pairs else asking.between(self._tx, pairs, list(scores), self._year)
+        joining = [
+            _Path(scores[link.relation, link.forwards] + link.confidence / 10, (link,))
+            for link in near
+            if (link.start, link.end) in pairs and (link.relation, link.forwards) in scores
+        ]
+        paths = sorted(joining or self._judged(reading, links, starts, others), key=_rank)
+        few = (link for link in links if alike[link.start, link.relation, link.forwards] <= MAX_MIDDLES)
+        for link in (*(path.links[0] for path in paths[:MAX_MIDDLES]), *few):
+            via = next((lead.via for lead in self._leads if lead.entity == link.start), ())
+            self._leads.append(Lead((*via, link.start.name), link.end))
+        return paths
 
     def _by_sentences(self, phrase: Sequence[str], starts: Sequence[Named], others: Sequence[Name]) -> list[_Path]:
         """No declared wording fits, so each of the entity's best facts is worded as its own sentence has it."""
-        if not 0 < sum(map(is_content, phrase)) <= MAX_WORDS_BETWEEN:
-            return []
-        ways = list(product(self._relations, (True, False)))
-        links = asking.follow(self._tx, starts[:1], ways, self._year, each=asking.FEW)
+        links = asking.follow(self._tx, starts[:1], self._every_way(), self._year, each=asking.FEW)
         wordings = [each for link in links if (said := _statement(link)) for each in word_by_word(link.relation, said)]
         return self._judged(self._read(phrase, Wordings(wordings, self._relations)), links, starts, others)
 
@@ -187,7 +209,9 @@ class FactSearch:
             if step[:2] != (link.relation, link.forwards):
                 continue
             said = _stems(f"{link.sentence or ''} {link.title or ''} {link.end.name}")
-            if self._answers(link, step, reading.phrase, asked) and self._is_all(reading.phrase, match, link, said, others):
+            if self._answers(link, step, reading.phrase, asked) and self._is_all(
+                reading.phrase, match, link, said, others
+            ):
                 shared = sum(stem(word) in said for word in reading.phrase if is_content(word))
                 place = well_known.look_up(link.end.name)
                 merits = (
@@ -220,9 +244,18 @@ class FactSearch:
         left = [
             at
             for at, word in enumerate(phrase)
-            if is_content(word) and word not in match.words and stem(word) not in said and not self._wordings.names_a_type(word)
+            if is_content(word)
+            and word not in match.words
+            and stem(word) not in said
+            and not self._wordings.names_a_type(word)
         ]
-        return len(left) <= 1 and not any("how" in phrase[at - 1 : at] or "of" in phrase[at + 1 : at + 2] for at in left)
+        return len(left) <= 1 and not any(
+            "how" in phrase[at - 1 : at] or "of" in phrase[at + 1 : at + 2] for at in left
+        )
+
+
+def _rank(path: _Path) -> tuple[float, str]:
+    return -path.score, path.links[0].kb_id
 
 
 def _stems(text: str) -> set[str]:

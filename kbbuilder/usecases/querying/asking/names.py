@@ -1,9 +1,9 @@
 """Finds the entities that a question names: by the hashes of its runs of words, and in the index of names and aliases."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from kbbuilder.english.lexicon import HONORIFICS
@@ -11,16 +11,17 @@ from kbbuilder.english.name_lexicon import CONNECTIVES
 from kbbuilder.english.questions import ASKING, FUNCTION_WORDS, WORD, words_in
 from kbbuilder.graph import Transaction, asking
 from kbbuilder.graph.asking import Named
-from kbbuilder.records import CONCEPT, UNKNOWN, name_id
+from kbbuilder.records import CONCEPT, DATE, UNKNOWN, name_id
 from kbbuilder.records.parses import VALUES
 from kbbuilder.text import name_keys
 from kbbuilder.usecases.querying.asking.wordings import is_post
 
 MAX_NAME_WORDS = 12
-MAX_PLAIN_WORDS = 3
-"""Of a name that does not start with a capital."""
+MAX_PLAIN_WORDS = 5
+"""Of a name that does not both start and end with a capital or a digit."""
 MAX_NAMES = 6
-MAX_NAMESAKES = 3
+MAX_NAMESAKES = 4
+_BRACKETS = re.compile(r" ?\([^()]{1,60}\)")
 
 Span = tuple[int, int]
 
@@ -41,9 +42,9 @@ class Question:
         self._is_common = [word in FUNCTION_WORDS or is_known(word) for word in self.words]
         capitals = [not token[0].islower() and token[0][0].isalpha() for token in self._tokens]
         is_shouted = len(capitals) > 2 and all(capitals[:2]) and self.words[0] in ASKING and self._is_common[1]
-        if is_shouted and not self._tokens[1][0].isupper() or text.isupper():
+        if text.isupper() or (is_shouted and not self._tokens[1][0].isupper()):
             capitals = [False] * len(capitals)
-        if capitals and self._is_common[0] and not (capitals[1:2] == [True] and self.words[0] not in FUNCTION_WORDS):
+        if self._is_common[0] and not (capitals[1:2] == [True] and self.words[0] not in FUNCTION_WORDS):
             capitals[0] = False
         self._capitals = capitals
 
@@ -72,15 +73,17 @@ class Question:
         return entity.type not in VALUES and (any(self._capitals[slice(*span)]) or entity.name.islower())
 
     def _spans(self) -> Iterator[Span]:
-        can_bound = [capital or word not in FUNCTION_WORDS for word, capital in zip(self.words, self._capitals, strict=True)]
+        """Where capitals mark names, one that starts in lower case has no function word."""
+        is_marked = [capital or word[0].isdigit() for word, capital in zip(self.words, self._capitals, strict=True)]
+        edges = [at for at, word in enumerate(self.words) if is_marked[at] or word not in FUNCTION_WORDS]
         has_capitals = any(self._capitals)
-        for first in filter(can_bound.__getitem__, range(len(self.words))):
-            is_open = self._capitals[first] or self.words[first][0].isdigit() or not has_capitals
-            for stop in range(first + 1, min(first + (MAX_NAME_WORDS if is_open else MAX_PLAIN_WORDS), len(can_bound)) + 1):
-                if not is_open and not can_bound[stop - 1]:
+        for place, first in enumerate(edges):
+            for count, last in enumerate(takewhile(lambda at: at < first + MAX_NAME_WORDS, edges[place:])):  # noqa: B023
+                if has_capitals and not is_marked[first] and last - first > count:
                     break
-                if can_bound[stop - 1] and (self._capitals[first] or not all(self._is_common[first:stop])):
-                    yield first, stop
+                is_short = last - first < MAX_PLAIN_WORDS and not all(self._is_common[first : last + 1])
+                if is_short or (is_marked[first] and is_marked[last]):
+                    yield first, last + 1
 
     def _runs(self) -> Iterator[Span]:
         """What looks like a whole name, with and without the title before it and the small words within it."""
@@ -102,13 +105,24 @@ class Question:
 
     def _longest(self, candidates: dict[Span, list[Named]]) -> list[Name]:
         names: list[Name] = []
-        for first, stop in sorted(filter(candidates.get, candidates), key=lambda span: (span[0] - span[1], span)):
-            if all(stop <= name.first or name.stop <= first for name in names):
-                own = {each.kb_id: each for each in candidates[first, stop]}.values()
-                text = self.written((first, stop)).lower()
-                ranked = sorted(own, key=lambda each: (-each.documents, each.name.lower() != text, each.kb_id))
-                names.append(Name(first, stop, ranked[:MAX_NAMESAKES]))
+        found = (self._qualified(*span, {*own}) for span, own in candidates.items() if own)
+        for name in sorted(found, key=lambda name: (name.first - name.stop, name.first)):
+            if all(name.stop <= other.first or other.stop <= name.first for other in names):
+                names.append(name)
         return names[:MAX_NAMES]
+
+    def _qualified(self, first: int, stop: int, namesakes: set[Named]) -> Name:
+        """Words in brackets after a name belong to it, and choose among its namesakes: "Mercury (planet)"."""
+        if brackets := _BRACKETS.match(self.text, self._tokens[stop - 1].end()):
+            stop += len(words_in(brackets[0]))
+            namesakes = {each for each in namesakes if words_in(each.name) == self.words[first:stop]} or namesakes
+        text = self.written((first, stop)).lower()
+        ranked = sorted(namesakes, key=lambda each: (-each.documents, each.name.lower() != text, each.kb_id))
+        return Name(first, stop, ranked[:MAX_NAMESAKES])
+
+    def phrases(self) -> list[str]:
+        """Its runs of several words that look like names, whether the graph has them or not."""
+        return [self.written(span) for span in self._runs() if span[1] - span[0] > 1][: 2 * MAX_NAMES]
 
     def _unknown(self, names: Sequence[Name]) -> list[Name]:
         """The runs of words with capitals that no entity accounts for."""
@@ -127,6 +141,6 @@ def _true_ranges(marks: Sequence[bool]) -> Iterator[Span]:
             yield places[0], places[-1] + 1
 
 
-@lru_cache(maxsize=4096)
 def _prefixes(name: str) -> list[str]:
-    return [name_id(key) for key in sorted(name_keys(name, (UNKNOWN, CONCEPT) if len(name.split()) > 3 else ()))]
+    types = (UNKNOWN, CONCEPT) if name.islower() else (UNKNOWN, DATE) if name[-1].isdigit() else (UNKNOWN,)
+    return [name_id(key) for key in sorted(name_keys(name, types))]
