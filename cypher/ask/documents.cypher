@@ -28,5 +28,5 @@ CALL () {
 WITH d, max(score) AS score, collect(entity) AS entities
 WHERE d.kb_id IS NOT NULL AND d.text IS NOT NULL AND ($names IS NULL OR d.chars <= 4000
   OR any(opening IN [coalesce(d.title, '') + left(d.text, 200)] WHERE any(name IN $names WHERE opening CONTAINS name)))
-RETURN [d.kb_id, d.id, d.source, d.text, d.title, d.date, d.url] AS document, coalesce(d.pages, []) AS pages, score, entities
+RETURN d {.kb_id, .id, .source, .text, .title, .date, .url, pages: coalesce(d.pages, [])} AS document, score, entities
 ORDER BY d.kb_id

@@ -6,7 +6,7 @@ that could name a relation is known here.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from kbbuilder.records.wording import word_set
@@ -18,14 +18,15 @@ ASKING = word_set("who whom whose what which where when how why")
 PREPOSITIONS = word_set("of by in on at to for from with into as about against under between during through since")
 ARTICLES = word_set("the a an")
 EXCEPTING = word_set("before after besides except than")
-PAST = word_set("former formerly previous previously once ex before")
+_PAST = word_set("former formerly previous previously once ex before")
 _BE = word_set("is are was were be been being am")
 _AUXILIARIES = _BE | word_set("do does did has have had can could will would may might should get got")
-FUNCTION_WORDS = (ASKING | PREPOSITIONS | ARTICLES | EXCEPTING | PAST | _AUXILIARIES) | word_set(
+FUNCTION_WORDS = (ASKING | PREPOSITIONS | ARTICLES | EXCEPTING | _PAST | _AUXILIARIES) | word_set(
     """'s and or but if that this these those there it its he she his her him they their them i me we us you my our your
     both all any some each other also not so much many please tell show give list name names named called know
     current currently now today still ever exactly"""
 )
+_NARROWING = (PREPOSITIONS - {"about"}) | (ASKING - {"who", "what"}) | word_set("does did has have had")
 _PARTICIPLES = word_set(
     "born made built held led run sold bought won written sung set paid taught known given taken shown found"
 )
@@ -40,7 +41,7 @@ class Cue(NamedTuple):
 
     word: str
     side: Side | None
-    """What `IT` is to it. It is the object in "owns IT", "IT is owned" and "IT's owner", and oblique in "works for IT"."""
+    """What `IT` is to it: the object in "owns IT", "IT is owned" and "IT's owner", and oblique in "works for IT"."""
     is_fronted: bool = False
     """It says what is asked for, as "party" does in "Which party is IT in?"."""
 
@@ -56,6 +57,20 @@ def words_in(text: str) -> list[str]:
 
 def is_content(word: str) -> bool:
     return word not in FUNCTION_WORDS and word not in (IT, OTHER) and not word.isdigit()
+
+
+def is_open(phrase: Sequence[str]) -> bool:
+    """It asks for whatever is known of `IT`: "Who is IT?", "Tell me about IT"."""
+    return all(word in FUNCTION_WORDS - _NARROWING or word == IT for word in phrase)
+
+
+def is_unreal(phrase: Sequence[str]) -> bool:
+    """It asks for what is not so, or not yet."""
+    return any(word in ("not", "never", "will") or word.endswith(("n't", "n’t")) for word in phrase)
+
+
+def is_of_the_past(phrase: Sequence[str]) -> bool:
+    return bool(_PAST.intersection(phrase)) or ("used", "to") in pairwise(phrase)
 
 
 def asking_word(phrase: Sequence[str]) -> str | None:
@@ -86,6 +101,11 @@ def cues_in(phrase: Sequence[str]) -> list[Cue]:
             is_a_class = {"a", "an"}.intersection(phrase[it - 1 : it])
             cues.append(Cue("in" if "where" in phrase else "is", "object" if is_a_class else "subject"))
     return cues
+
+
+def circumstance_in(statement: Sequence[str]) -> str | None:
+    """The preposition that makes `OTHER` a place or a time, which "who" does not ask for without it."""
+    return next((word for word, after in pairwise(statement) if after == OTHER and word in ("in", "on")), None)
 
 
 def _fronted(phrase: Sequence[str]) -> range:

@@ -1,6 +1,6 @@
 """How near two words are in meaning, from a table that needs no model to be loaded.
 
-scripts/make_word_vectors.py distils the table from all-MiniLM-L6-v2. Opposites, such as "bought" and "sold", are near too.
+scripts/make_word_vectors.py distils it from all-MiniLM-L6-v2. Opposites, such as "bought" and "sold", are near too.
 """
 
 import re

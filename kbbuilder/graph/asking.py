@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
+import msgspec
+
 from kbbuilder.graph.search import indexed_words, quoted
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Document
@@ -98,7 +100,7 @@ def documents_for(
     named: Sequence[Named],
     facts: Sequence[str],
 ) -> list[Hit]:
-    """The best with any of these words and phrases, those about these entities, and the one that best states each fact."""
+    """The best with these words and phrases, those about these entities, and those that best state these facts."""
     clauses = [quoted(form) for word in indexed_words(" ".join(words)) for form in (word, word + "'s")]
     clauses += [quoted(phrase) for phrase in phrases if indexed_words(phrase)]
     return _documents(tx, clauses, limit, named, facts, any_length=True)
@@ -124,7 +126,7 @@ def _documents(
         facts=list(facts),
         id_length=ID_LENGTH,
     )
-    return [Hit(Document(*fields, pages=tuple(pages)), score, own) for fields, pages, score, own in rows]
+    return [Hit(msgspec.convert(document, Document), score, own) for document, score, own in rows]
 
 
 def mentioned(tx: Transaction, passages: Sequence[tuple[str, str]]) -> list[list[tuple[Named, str]]]:

@@ -19,11 +19,13 @@ class Passage(Displayed, msgspec.Struct, frozen=True):
     date: str | None = None
     url: str | None = None
     page: int | None = None
+    document_id: str = ""
+    """Its document's `kb_id`."""
 
 
 class Answer(Displayed, msgspec.Struct, frozen=True):
     """Both are best first, and empty if nothing fits."""
 
     facts: tuple[Fact, ...]
-    """In an answer of two steps, each fact is followed by the one that leads to it."""
+    """In an answer of two steps, the first fact is followed by the one that leads to it."""
     passages: tuple[Passage, ...]

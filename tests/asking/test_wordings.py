@@ -7,8 +7,8 @@ from kbbuilder.usecases.querying.asking.wordings import _declared, wordings_for
 
 
 def best(question, relations):
-    matches = wordings_for(tuple(relations.items())).match(words_in(question.replace("X", "{it}")))
-    return max(matches, key=lambda step: matches[step].score)[:2] if matches else None
+    reading = wordings_for(tuple(relations.items())).read(words_in(question.replace("X", "{it}")))
+    return next((step[:2] for step in reading.steps), None)
 
 
 def test_every_built_in_relation_has_wordings():

@@ -47,6 +47,7 @@ FIRST_FACTS = {
     "Who owns Halden Marine?": None,
     "Who audits Brandt Partners?": None,
     "Who bought Voltara Batteries in 1990?": None,
+    "Who does not own Voltara Batteries?": None,
     "Who founded Voltara Batteries?": None,
     "Who founded Halden Marine Zeppelins?": None,
     "When was Ingrid Solberg born?": None,
@@ -96,7 +97,7 @@ def test_questions_get_their_facts_and_passages(kb, configure, cli):
         with pytest.raises(UsageError):
             kb.ask(question, limit)
 
-    parts = "Who which 's the of by or and first Halden Marine Ghana owns president 1987 ( ) {it} {head} \" \\ ~ OR : İ 北京"
+    parts = "Who which 's the of by or and first Halden Ghana owns president 1987 ( ) {it} \" \\ ~ OR : İ 北京"
 
     @settings(max_examples=40)
     @given(st.lists(st.sampled_from(parts.split()), max_size=9))

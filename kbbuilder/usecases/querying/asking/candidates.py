@@ -11,8 +11,8 @@ from kbbuilder.records.answers import Passage
 from kbbuilder.records.folding import search_form
 from kbbuilder.usecases.querying.asking.stretches import searchable, stretches
 
-_OPENING_CHARS = 160
-_DEFINED = re.compile(r"(.{2,100}?)(?: ?\(| is | was | are | were |\n)")
+_DEFINITION = re.compile(r"(.{2,200}?) (?:is|was|are|were) (?:an?|the|one) ")
+_SUBJECT = re.compile(r"(.{2,100}?)(?: ?\(| is | was | are | were |\n)")
 """A text without a title opens as an encyclopedia's entry does, or with a heading."""
 
 
@@ -35,11 +35,11 @@ class Candidate:
 
     @cached_property
     def subjects(self) -> list[bytes]:
-        """The names that an opening gives to what its document is about: the title, and the words that it defines."""
+        """The names that an opening gives to what its document is about: the title, and its first words."""
         if not self.is_opening:
             return []
-        defined = _DEFINED.match(self.document.text, self.start)
-        names = self.document.title or "", *((defined[1], defined[1].partition(", ")[0]) if defined else ())
+        first = _SUBJECT.match(self.document.text, self.start)
+        names = self.document.title or "", *((first[1], first[1].partition(", ")[0]) if first else ())
         return [form for name in names if (form := name_form(name)).strip()]
 
     def aboutness(self, entity: Named) -> float:
@@ -54,16 +54,13 @@ class Candidate:
             fewer, more = sorted((words, own), key=len)
             if len(fewer) > 1 and {*fewer} <= {*more} and len(more) <= len(fewer) + 3:
                 return 0.8 if words[-1] == own[-1] or words[0] == own[0] else 0.5
-        return 0.5 if name in self._first_words else 0
+        return 0.5 if name in self._defined else 0
 
     @cached_property
-    def _first_words(self) -> bytes:
-        return name_form(
-            self.document.text[self.start : self.start + _OPENING_CHARS]
-            .replace("(", " ")
-            .split(" is ")[0]
-            .split(" was ")[0]
-        )
+    def _defined(self) -> bytes:
+        """All that comes before the verb of an opening definition: "Ann Roe (born 1950), known as Annie Lee, is a"."""
+        found = _DEFINITION.match(self.document.text, self.start)
+        return name_form(found[1].replace("(", " ")) if found else b""
 
     def mentions(self, entity: Named, in_document: Collection[str]) -> bool:
         """`in_document` has the ids of entities that its document mentions, by whatever name."""
@@ -71,12 +68,13 @@ class Candidate:
         return (is_most and entity.kb_id in in_document) or as_written(entity.name) in self.form
 
     def passage(self) -> Passage:
-        where = self.document.title, self.document.date, self.document.url, self.document.page_at(self.start)
-        return Passage(self.document.id, self.text, self.start, self.end, self.via, *where)
+        document = self.document
+        where = document.title, document.date, document.url, document.page_at(self.start), document.kb_id
+        return Passage(document.id, self.text, self.start, self.end, self.via, *where)
 
 
 def candidates_in(document: Document, terms: set[bytes], count: int, places: Iterable[int]) -> list[Candidate]:
-    """Its opening, the stretches at these offsets, and so many others: those with most of the terms that it seldom has."""
+    """Its opening and so many other stretches: those at these offsets, and then those with its rarest terms."""
     own: list[Candidate] = []
     for start, end in stretches(document.text):
         form = searchable(f"{'' if own else document.title or ''} {document.text[start:end]}") + b" "

@@ -1,14 +1,14 @@
-"""Finds the entities that a question names: by the hashes of its runs of words, and in the index of names and aliases."""
+"""Finds the entities that a question names, by the hashes of its runs of words and by the index of aliases."""
 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby
 from typing import NamedTuple
 
 from kbbuilder.english.lexicon import HONORIFICS
 from kbbuilder.english.name_lexicon import CONNECTIVES
-from kbbuilder.english.questions import ASKING, FUNCTION_WORDS, WORD, words_in
+from kbbuilder.english.questions import ASKING, EXCEPTING, FUNCTION_WORDS, WORD, words_in
 from kbbuilder.graph import Transaction, asking
 from kbbuilder.graph.asking import Named
 from kbbuilder.records import CONCEPT, DATE, UNKNOWN, name_id
@@ -33,6 +33,10 @@ class Name(NamedTuple):
     entities: Sequence[Named]
     """The best-known first. Empty for a name that the graph lacks."""
 
+    def is_excepted(self, words: Sequence[str]) -> bool:
+        """The question asks for another: "before Ann Lee"."""
+        return self.first > 0 and words[self.first - 1] in EXCEPTING
+
 
 class Question:
     def __init__(self, text: str, is_known: Callable[[str], bool]) -> None:
@@ -40,9 +44,9 @@ class Question:
         self.text, self.words = text, words_in(text)
         self._tokens = list(WORD.finditer(text))
         self._is_common = [word in FUNCTION_WORDS or is_known(word) for word in self.words]
-        capitals = [not token[0].islower() and token[0][0].isalpha() for token in self._tokens]
-        is_shouted = len(capitals) > 2 and all(capitals[:2]) and self.words[0] in ASKING and self._is_common[1]
-        if text.isupper() or (is_shouted and not self._tokens[1][0].isupper()):
+        capitals = [token[0] != token[0].lower() for token in self._tokens]
+        is_headline = self.words[0] in ASKING and capitals[1:2] == [True] and self._is_common[1]
+        if text.isupper() or (is_headline and not self._tokens[1][0].isupper()):
             capitals = [False] * len(capitals)
         if self._is_common[0] and not (capitals[1:2] == [True] and self.words[0] not in FUNCTION_WORDS):
             capitals[0] = False
@@ -78,10 +82,11 @@ class Question:
         edges = [at for at, word in enumerate(self.words) if is_marked[at] or word not in FUNCTION_WORDS]
         has_capitals = any(self._capitals)
         for place, first in enumerate(edges):
-            for count, last in enumerate(takewhile(lambda at: at < first + MAX_NAME_WORDS, edges[place:])):  # noqa: B023
-                if has_capitals and not is_marked[first] and last - first > count:
+            for count, last in enumerate(edges[place:]):
+                if last - first >= MAX_NAME_WORDS or (has_capitals and not is_marked[first] and last - first > count):
                     break
-                is_short = last - first < MAX_PLAIN_WORDS and not all(self._is_common[first : last + 1])
+                is_a_job = first > 0 and self.words[first - 1] in ("a", "an") and is_post(self.words[last])
+                is_short = last - first < MAX_PLAIN_WORDS and (is_a_job or not all(self._is_common[first : last + 1]))
                 if is_short or (is_marked[first] and is_marked[last]):
                     yield first, last + 1
 

@@ -32,11 +32,11 @@ CONTEXT_CHARS = 60
 # The words of the question give a passage at most 1. These are added, for opening a document about something that the
 # question names, for only mentioning it, and for stating the best fact.
 ABOUT, MENTION, STATEMENT = 1.0, 0.2, 1.5
-# The share of the best score that the second round can give. A bridge has 1 if a fact or the question's words lead to it.
+# Shares of the best score, for the second round. A bridge is cued if a fact or the question's words lead to it.
 UNCUED, BRIDGE_ABOUT, BRIDGE_MENTION, NEW_WORDS = 0.5, 0.9, 0.2, 0.6
 OWN_SCORE = 0.3
 LEAST_SHARE = 0.15
-"""Of the weight of the question's words, for a passage that no entity leads to."""
+"""Of the weight of the question's words, for a passage that no entity leads to, or that only mentions a bridge."""
 SAME_DOCUMENT = 0.6
 """What is left of its score when a better passage comes from its document."""
 
@@ -106,13 +106,14 @@ class PassageSearch:
                 for place, (fact, sentence) in enumerate(stated):
                     if sentence.document == each.document.id and each.start <= sentence.head[0] < each.end:
                         each.score += STATEMENT / (1 + place)
-                        each.via = each.via or (fact.head, fact.tail)
+                        is_backwards = any(entity.kb_id == fact.tail_id for entity in self._entities)
+                        each.via = each.via or ((fact.tail, fact.head) if is_backwards else (fact.head, fact.tail))
                         break
                 if not (each.via or is_named or self._has_enough(each)):
                     each.score = 0
 
     def _has_enough(self, each: Candidate) -> bool:
-        """Whether its words alone make it fit: several of the question's, and a name that it gives if no entity fits."""
+        """Whether its words alone make it fit. If the graph has none of the question's names, it needs one of them."""
         if self._unknown and not self._groups:
             return any(terms <= each.terms for terms in self._unknown)
         has_several = len(each.terms) >= min(2, len(self._terms) - (not self._groups))
@@ -161,10 +162,10 @@ class PassageSearch:
             for (worth, (via, entity), seed), word in zip(bridges, longest_words, strict=True):
                 if each is seed or not (word in each.form or entity.kb_id in in_document):
                     continue
-                near = max(BRIDGE_ABOUT * each.aboutness(entity), BRIDGE_MENTION * each.mentions(entity, in_document))
-                if near:
-                    new_words = NEW_WORDS * self._cover(each.terms - seed.terms) / total
-                    score = top * worth * (near + new_words) + OWN_SCORE * own_score
+                new_words = self._cover(each.terms - seed.terms) / total
+                is_mentioned = new_words >= LEAST_SHARE and each.mentions(entity, in_document)
+                if near := max(BRIDGE_ABOUT * each.aboutness(entity), BRIDGE_MENTION * is_mentioned):
+                    score = top * math.tanh(worth * (near + NEW_WORDS * new_words) + OWN_SCORE * own_score / top)
                     if score > each.score:
                         each.score, each.via = score, (*via, entity.name)
 

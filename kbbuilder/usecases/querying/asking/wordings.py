@@ -10,11 +10,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import islice, product
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from kbbuilder.config import Relation
 from kbbuilder.english.lexicon import POSTS, ROLES
-from kbbuilder.english.questions import IT, OTHER, PREPOSITIONS, Cue, asking_word, cues_in, words_in
+from kbbuilder.english.questions import IT, OTHER, PREPOSITIONS, Cue, asking_word, circumstance_in, cues_in, words_in
 from kbbuilder.english.spelling import singular
 from kbbuilder.english.word_vectors import Vocabulary, stem
 from kbbuilder.records import DATE
@@ -22,6 +23,9 @@ from kbbuilder.records import DATE
 POST = "{post}"
 LOOSE = 0.85
 """What a wording is worth that fits another relation better, or that is one word of a longer statement."""
+MARGIN = 0.25
+"""Steps that score within this of the best are all followed."""
+MAX_STEPS = 20
 _MOST_CHOICES = 32
 _AGREEMENT, _DISAGREEMENT, _SECOND_WORDING = 0.3, -0.3, 0.3
 
@@ -47,10 +51,28 @@ class Match(NamedTuple):
         return self.words <= {"is", *PREPOSITIONS}
 
 
+class Reading(NamedTuple):
+    """A phrase about `IT`, and the steps that it may mean, best first."""
+
+    phrase: Sequence[str]
+    steps: Mapping[Step, Match]
+    hinted: Sequence[Step]
+    """Those that fit less well. They give no answer, but may lead to a passage."""
+
+    @property
+    def score(self) -> float:
+        return max((match.score for match in self.steps.values()), default=0)
+
+    @property
+    def is_bare(self) -> bool:
+        return all(match.is_bare for match in self.steps.values())
+
+
 class Wording(NamedTuple):
     step: Step
     cues: Sequence[Cue]
     weight: float
+    circumstance: str | None
 
 
 class Wordings:
@@ -84,12 +106,35 @@ class Wordings:
         """Nobody has said which words ask for a type of the user's, so any do but those for a date."""
         return not asked or kind in asked or (kind not in _declared()["types"] and DATE not in asked)
 
-    def match(self, phrase: Sequence[str]) -> dict[Step, Match]:
+    def types_reached(self, step: Step) -> Sequence[str]:
+        relation = self._relations[step.relation]
+        return relation.tail if step.forwards else relation.head
+
+    def read(self, phrase: Sequence[str]) -> Reading:
+        matches = self._matches(phrase)
+        steps = sorted(matches, key=lambda step: (-matches[step].score, step))[:MAX_STEPS]
+        kept: dict[Step, Match] = {}
+        for step in (step for step in steps if matches[step].score >= matches[steps[0]].score - MARGIN):
+            back = kept.get(step._replace(forwards=not step.forwards))
+            if not back or back.score == matches[step].score or self._needs_no_side(step):
+                kept[step] = matches[step]
+        return Reading(phrase, kept, [step for step in steps if step not in kept and not matches[step].is_bare])
+
+    def _needs_no_side(self, step: Step) -> bool:
+        """Where the types allow only one way from an entity, the grammar need not choose."""
+        relation = self._relations[step.relation]
+        return relation.symmetric or bool(relation.head and relation.tail and not {*relation.head} & {*relation.tail})
+
+    def _matches(self, phrase: Sequence[str]) -> dict[Step, Match]:
         cues, asked = cues_in(phrase), self.types_asked(phrase)
+        asks_who = asking_word(phrase) in ("who", "whom")
         found: dict[Step, list[tuple[float, list[Cue]]]] = defaultdict(list)
         for word in dict.fromkeys(word for cue in cues for word in self._near(cue.word)):
             for wording in self._by_first_word.get(word, ()):
-                fits = [max((self._fit(cue, own, wording.step), cue) for cue in cues) for own in wording.cues]
+                if asks_who and wording.circumstance and wording.circumstance not in phrase:
+                    continue
+                pairs = ([(self._fit(cue, own, wording.step), cue) for cue in cues] for own in wording.cues)
+                fits = [max(own, key=itemgetter(0)) for own in pairs]
                 used = [cue for fit, cue in fits if fit]
                 if len({cue.word for cue in used}) == len(fits):
                     found[wording.step].append((sum(fit for fit, _ in fits) + wording.weight - 1, used))
@@ -108,19 +153,14 @@ class Wordings:
         fit = self._near(cue.word).get(own.word, 0)
         if not fit or cue.side == own.side or None in (cue.side, own.side):
             return fit
-        relation = self._relations[step.relation]
-        has_one_way = relation.head and relation.tail and not {*relation.head} & {*relation.tail}
-        if relation.symmetric or has_one_way or "subject" not in (cue.side, own.side):
-            return 0.9 * fit
-        return 0
+        return 0.9 * fit if self._needs_no_side(step) or "subject" not in (cue.side, own.side) else 0
 
     def _summed(self, step: Step, fitting: list[tuple[float, list[Cue]]], asked: set[str]) -> Match:
-        score, best = max(fitting, key=lambda each: each[0])
+        score, best = max(fitting, key=itemgetter(0))
         used = {cue for _, own in fitting for cue in own}
         if any(cue.is_fronted for cue in used) and used != {*best}:
             score += _SECOND_WORDING
-        relation = self._relations[step.relation]
-        if asked and (kinds := relation.tail if step.forwards else relation.head):
+        if asked and (kinds := self.types_reached(step)):
             score += _AGREEMENT if any(self.could_answer(kind, asked) for kind in kinds) else _DISAGREEMENT
         return Match(score, frozenset(cue.word for cue in used))
 
@@ -180,11 +220,11 @@ def word_by_word(name: str, statement: str) -> Iterator[Wording]:
     for whole in _both_ways(name, statement, 1):
         yield whole
         if whole.cues[1:]:
-            yield from (Wording(whole.step, [cue], LOOSE) for cue in whole.cues)
+            yield from (whole._replace(cues=[cue], weight=LOOSE) for cue in whole.cues)
 
 
 def _both_ways(name: str, statement: str, weight: float) -> Iterator[Wording]:
     for forwards, (it, other) in ((True, ("head", "tail")), (False, ("tail", "head"))):
         text = re.sub(rf"\{{{other}(:[^}}]*)?}}", OTHER, re.sub(rf"\{{{it}(:[^}}]*)?}}", IT, statement))
-        if IT in text and (cues := cues_in(words_in(text))):
-            yield Wording(Step(name, forwards, POST in statement), cues, weight)
+        if IT in text and (cues := cues_in(words := words_in(text))):
+            yield Wording(Step(name, forwards, POST in statement), cues, weight, circumstance_in(words))
