@@ -54,7 +54,7 @@ class Candidate:
             fewer, more = sorted((words, own), key=len)
             if len(fewer) > 1 and {*fewer} <= {*more} and len(more) <= len(fewer) + 3:
                 return 0.8 if words[-1] == own[-1] or words[0] == own[0] else 0.5
-        return 0.5 if name in self._defined else 0
+        return 0.5 if name in self._defined or name_form(self.text[: 2 * len(name)]).startswith(name) else 0
 
     @cached_property
     def _defined(self) -> bytes:

@@ -54,16 +54,18 @@ class Demands:
         return asking_word(self._phrase) in ("which", "what") or self._wordings.could_answer(link.end.type, self._types)
 
     def _has_words(self, link: Link, match: Match) -> bool:
-        """One word may be left over, unless it is what is asked for: "how tall", "the population of"."""
+        """One word may be left over, unless it governs the question: "how tall", "the size of", "wants to buy"."""
         phrase, said = self._phrase, _said(link)
         left = [
             at
             for at, own in self._content.items()
             if phrase[at] not in match.words and own not in said and not self._wordings.names_a_type(phrase[at])
         ]
-        return len(left) <= 1 and not any(
-            "how" in phrase[at - 1 : at] or "of" in phrase[at + 1 : at + 2] for at in left
-        )
+        return len(left) <= 1 and not any(map(self._governs, left))
+
+    def _governs(self, at: int) -> bool:
+        before, after = self._phrase[at - 1 : at], self._phrase[at + 1 : at + 2]
+        return "how" in before or "of" in after or ("to" in after and at + 2 in self._content)
 
 
 def _said(link: Link) -> frozenset[str]:

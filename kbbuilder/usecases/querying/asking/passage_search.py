@@ -45,6 +45,7 @@ class _Bridge(NamedTuple):
     worth: float
     lead: Lead
     seed: Candidate
+    is_by_fact: bool = False
 
 
 class PassageSearch:
@@ -135,7 +136,7 @@ class PassageSearch:
                 each.score = (share * hit.score / best_hit + cover / best_cover) / 2
 
     def _bridges(self, seeds: Sequence[Candidate], leads: Sequence[Lead]) -> list[_Bridge]:
-        found = [_Bridge(_rarity(lead.entity), lead, seeds[0]) for lead in leads]
+        found = [_Bridge(_rarity(lead.entity), lead, seeds[0], True) for lead in leads]
         mentioned = asking.mentioned(self._tx, [(each.document.kb_id, each.text) for each in seeds])
         for seed, own in zip(seeds, mentioned, strict=True):
             is_asked_about = any(seed.aboutness(entity) == 1 for entity in self._entities)
@@ -159,11 +160,11 @@ class PassageSearch:
         longest_words = [max(as_written(each.lead.entity.name).split(), key=len, default=b"") for each in bridges]
         for each in self._candidates():
             own_score, in_document = each.score, linked.get(each.document.kb_id, ())
-            for (worth, (via, entity), seed), word in zip(bridges, longest_words, strict=True):
+            for (worth, (via, entity), seed, is_by_fact), word in zip(bridges, longest_words, strict=True):
                 if each is seed or not (word in each.form or entity.kb_id in in_document):
                     continue
                 new_words = self._cover(each.terms - seed.terms) / total
-                is_mentioned = new_words >= LEAST_SHARE and each.mentions(entity, in_document)
+                is_mentioned = (is_by_fact or new_words >= LEAST_SHARE) and each.mentions(entity, in_document)
                 if near := max(BRIDGE_ABOUT * each.aboutness(entity), BRIDGE_MENTION * is_mentioned):
                     score = top * math.tanh(worth * (near + NEW_WORDS * new_words) + OWN_SCORE * own_score / top)
                     if score > each.score:
