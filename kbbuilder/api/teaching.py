@@ -1,4 +1,4 @@
-"""The methods that teach and discover relations."""
+"""The methods that teach entity types, and teach and discover relations."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,6 +14,7 @@ from kbbuilder.records.teaching import Evaluation, TrainReport
 from kbbuilder.runtime.run_log import Recording
 from kbbuilder.usecases.discovery.adopt import adopt
 from kbbuilder.usecases.discovery.discover import Discovery
+from kbbuilder.usecases.review.mentions import MentionReview
 from kbbuilder.usecases.training.evaluate import evaluate_file, evaluate_held_out
 from kbbuilder.usecases.training.train import train
 from kbbuilder.usecases.transfer import importing
@@ -39,13 +40,17 @@ class Teaching(Folder):
             return importing.import_relationships(database, self._models, type, relation or type, name_property)
 
     def train(self, *, if_stale: bool = False, extractors: Iterable[str] | None = None) -> TrainReport:
-        """Train every extractor that the material allows, or only these. `extract` then applies the new models.
+        """Train every model that the material allows, or only these. `extract` then applies the new models.
 
         With `if_stale`, one is trained again only if its material changed, or a tenth of the documents did.
         """
         only = None if extractors is None else listed(extractors)
         with Recording(self._connection, "train"), self._pool() as pool:
             return train(self._connection.database(), pool, if_stale, only)
+
+    def review_mentions(self) -> MentionReview:
+        """Questions about the names that `train` found for your own entity types. It learns from the answers."""
+        return MentionReview(self._connection.database(), self._models)
 
     def evaluate(self, path: PathLike | None = None, *, min_confidence: float | None = None) -> Evaluation:
         """Precision, recall and F1 by relation and extractor. The models in use are left as they are.

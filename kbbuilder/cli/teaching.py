@@ -1,4 +1,4 @@
-"""The commands that teach kbbuilder a relation."""
+"""The commands that teach kbbuilder entity types and relations."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -50,9 +50,10 @@ def import_(
 @workers_option
 @with_kb
 def train(kb: "KnowledgeBase", if_stale: bool, extractors: tuple[str, ...]) -> None:
-    """Learn relations from templates, seeds, examples, labelled sentences and known facts.
+    """Learn your entity types and relations.
 
-    Says which extractors the material allowed, and what to add for the others. Run `extract` afterwards.
+    Types are learnt from descriptions and names, and relations from templates, seeds, examples, labelled sentences and
+    known facts. Says which models the material allowed, and what to add for the others. Run `extract` afterwards.
     """
     report = kb.train(if_stale=if_stale, extractors=extractors or None)
     emit([report], _trained)

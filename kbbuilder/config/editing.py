@@ -1,7 +1,8 @@
-"""Adds to a relation in kbbuilder.toml. Everything else in the file, comments and layout too, stays as it was."""
+"""Adds to a relation or an entity type in kbbuilder.toml. All else there, comments and layout too, stays as it was."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import tomlkit
 from tomlkit.items import InlineTable
 
 from kbbuilder.atomic import atomic_write
-from kbbuilder.config.loading import CONFIG_FILE, write_template
+from kbbuilder.config.loading import CONFIG_FILE, load_config, write_template
 from kbbuilder.errors import ConfigError
 
 
@@ -29,6 +30,39 @@ def add_to_relation(folder: Path, name: str, lists: Mapping[str, Sequence[Any] |
         table = tomlkit.table()
         _append(table, lists)
         text = f"{text.rstrip()}\n\n{tomlkit.dumps({'relations': {name: table}})}"
+    _write(path, text, name)
+    return folder / CONFIG_FILE
+
+
+def add_to_entity_type(folder: Path, kind: str, key: str, name: str) -> bool:
+    """Append a name to one of a declared type's lists. Returns whether the list lacked it."""
+    with _entity_type(folder, kind, name) as table:
+        if is_new := name not in table.get(key, ()):
+            table.setdefault(key, tomlkit.array()).append(name)
+            if len(table[key].as_string()) > 80 and not isinstance(table, InlineTable):
+                table[key].multiline(True)
+        return is_new
+
+
+def take_from_entity_type(folder: Path, kind: str, key: str, name: str) -> None:
+    with _entity_type(folder, kind, name) as table:
+        if name in table.get(key, ()):
+            table[key].remove(name)
+            if not table[key]:
+                del table[key]
+
+
+@contextmanager
+def _entity_type(folder: Path, kind: str, name: str) -> Iterator[Any]:
+    if kind not in load_config(folder).entities:
+        raise ConfigError(f"{folder / CONFIG_FILE} no longer declares [entities.{kind}]")
+    path = (folder / CONFIG_FILE).resolve()
+    document: Any = tomlkit.parse(path.read_text("utf-8-sig"))
+    yield next(table for spelt, table in document["entities"].items() if spelt.upper() == kind)
+    _write(path, document.as_string(), name)
+
+
+def _write(path: Path, text: str, name: str) -> None:
     try:
         tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -36,7 +70,6 @@ def add_to_relation(folder: Path, name: str, lists: Mapping[str, Sequence[Any] |
     newline = "\r\n" if b"\r\n" in path.read_bytes() else "\n"
     with atomic_write(path) as file:
         file.write(text.replace("\n", newline).encode())
-    return folder / CONFIG_FILE
 
 
 def _append(table: Any, lists: Mapping[str, Sequence[Any] | bool]) -> None:

@@ -73,6 +73,24 @@ class Question(msgspec.Struct, frozen=True, omit_defaults=True):
         return [Piece(before, None), first, Piece(between, None), second, Piece(after, None)]
 
 
+class MentionQuestion(msgspec.Struct, frozen=True):
+    """Is `name` of this type? `span` is where the sentence mentions it."""
+
+    sentence: str
+    span: Span
+    name: str
+    type: str
+    document: str
+    confidence: float
+
+    def pieces(self) -> list[Piece]:
+        """The sentence cut at the mention. Of a very long one, only what is near is kept."""
+        (start, end), reach = self.span, MAX_EXCERPT // 2
+        before = "… " * (start > reach) + self.sentence[max(0, start - reach) : start]
+        after = self.sentence[end : end + reach] + " …" * (len(self.sentence) > end + reach)
+        return [Piece(before, None), Piece(self.sentence[start:end], "head"), Piece(after, None)]
+
+
 class Answer(msgspec.Struct, frozen=True):
     """To relabel is to reject the question's relation and accept `relation`, with `reverse` from tail to head.
 

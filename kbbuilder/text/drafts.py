@@ -120,7 +120,8 @@ class Draft:
         units, typed = Units(tokens, states, proposals), {span.first for span in waiting.given if span.type}
         for found in self._tagger.tag(units):
             first, stop = units.span(found.run)
-            if units.name(found.run) not in proposals or not self._tagger.tagger.types[found.type].supertype:
+            name, supertype = units.name(found.run), self._tagger.tagger.types[found.type].supertype
+            if not (name and name in proposals and supertype in name.types):
                 terms[Chunk(first, stop, found.type)] = term_entity(found.name, found.type)
             elif first not in typed:
                 self.leads.own_types[waiting.piece.sources([tokens.starts[first]])[0]] = found.type

@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from datasets.cdr import DESCRIPTIONS, Abstract, load
-from few_shot.entity_types import Typed, declared, draw_names, learn_types, mentions_of
+from few_shot.entity_types import Typed, declared, draw_names, learn_and_find
 from few_shot.teaching import DRAWS, means
 from scoring import scores
 
@@ -38,15 +38,15 @@ def overlapping(some: Sequence[Typed], others: Sequence[Typed]) -> int:
 
 def mentions(training: Sequence[Abstract], test: Sequence[Abstract], draws: int) -> dict[str, object]:
     runs = []
-    with knowledge_base(training) as kb:
-        for draw in range(draws):
-            learn_types(kb, entity_config(training, draw))
-            found = mentions_of(kb, [each.document for each in test], DESCRIPTIONS)
-            pairs = [([*found[each.document.id]], [m[:3] for m in each.mentions]) for each in test]
-            guessed, marked = (max(1, sum(map(len, side))) for side in zip(*pairs, strict=True))
-            right, reached = (sum(overlapping(*pair[::step]) for pair in pairs) for step in (1, -1))
-            exact = sum(len({*ours} & {*gold}) for ours, gold in pairs)
-            runs.append(scores(right / guessed, reached / marked) | {"exact": 2 * exact / (guessed + marked)})
+    for draw in range(draws):
+        found = learn_and_find(
+            entity_config(training, draw), *([each.document for each in part] for part in (training, test))
+        )
+        pairs = [([*found[each.document.id]], [m[:3] for m in each.mentions]) for each in test]
+        guessed, marked = (max(1, sum(map(len, side))) for side in zip(*pairs, strict=True))
+        right, reached = (sum(overlapping(*pair[::step]) for pair in pairs) for step in (1, -1))
+        exact = sum(len({*ours} & {*gold}) for ours, gold in pairs)
+        runs.append(scores(right / guessed, reached / marked) | {"exact": 2 * exact / (guessed + marked)})
     return means(runs)
 
 

@@ -6,12 +6,12 @@ import pytest
 
 from kbbuilder import KnowledgeBase
 from kbbuilder.config import Config, Relation, ServerSettings, TextSettings, TrainingSettings, load_config
-from kbbuilder.config.model import GnnSettings
+from kbbuilder.config.model import EntityType, GnnSettings
 from kbbuilder.errors import ConfigError
 from kbbuilder.extractors.patterns import PatternExtractor
 from kbbuilder.extractors.protocol import Context
 
-SECTIONS = (TextSettings, TrainingSettings, GnnSettings, ServerSettings, Relation)
+SECTIONS = (TextSettings, TrainingSettings, GnnSettings, ServerSettings, EntityType, Relation)
 KEYS = {"min_confidence", "builtin_relations", *(key for section in SECTIONS for key in section.model_fields)}
 
 
@@ -33,6 +33,7 @@ def test_every_commented_setting_is_valid_and_shows_its_default(tmp_path, analys
     assert set(re.findall(r"(?m)^(\w+) =", text)) == KEYS
     assert set(tomllib.loads(text)["relations"]) == {"supplies", "owned_by"}
     examples = {"text": {"gazetteer"}, "server": {"maven_mirror", "conda_mirror"}, "relations": True}
+    examples |= {"training": {"tagged_text"}, "entities": True}
     assert config.model_dump(exclude=examples) == Config().model_dump(exclude=examples)
     assert PatternExtractor(Context(config, tmp_path, analyser.analyse, "")).version
 

@@ -9,6 +9,7 @@ from kbbuilder.text.tagging.units import Run, Units, is_suffix
 
 MAX_WORDS = 4
 _NOMINAL_TAGS = ("NN", "JJ", "FW", "AFX")
+_NEVER_TAGS = ("PRP", "W", "DT", "EX", "IN", "RB")
 _NOMINAL_DEPS = ("amod", "compound", "nmod", "pobj", "dobj", "nsubj", "nsubjpass")
 
 
@@ -41,7 +42,7 @@ def _is_nominal(units: Units, unit: int) -> bool:
     tokens, at, word = units.tokens, units.edges[unit], units.texts[unit]
     if units.names[unit]:
         return True
-    if is_suffix(tokens, at):
+    if is_suffix(tokens, at) or (tokens.tags[at].startswith(_NEVER_TAGS) and not tokens.joins(at + 1)):
         return False
     in_compound = tokens.joins(at + 1) or tokens.joins(at - 1)
     if not any(map(str.isalpha, word)):

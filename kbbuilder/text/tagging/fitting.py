@@ -12,7 +12,8 @@ from kbbuilder.text.tagging.tagger import Weights, join_features, piece_features
 from kbbuilder.text.tagging.teacher import Label
 from kbbuilder.text.tagging.units import Units
 
-PENALTY = 0.1
+PENALTY_PER_UNIT, LEAST_PENALTY, MOST_PENALTY = 6e-5, 0.1, 2.0
+"""A small sample must be remembered. In a large one, smaller weights smooth over the teacher's mistakes."""
 STEPS = 60
 
 
@@ -31,17 +32,18 @@ def fit(sentences: Sequence[Units], labels: Sequence[Sequence[Label]], trust: Se
 
     features, pieces = np.vstack([state_features(units, centre) for units in sentences]), piece_features(sentences)
     used = np.unique(pieces.indices)
-    states, of_used = _regression([features, pieces[:, used]], targets * weight)
+    penalty = min(max(PENALTY_PER_UNIT * len(targets), LEAST_PENALTY), MOST_PENALTY)
+    states, of_used = _regression([features, pieces[:, used]], targets * weight, penalty)
     by_piece = np.zeros((pieces.shape[1], types + 1), np.float32)
     by_piece[used] = of_used
 
     seconds = np.setdiff1d(np.flatnonzero(is_typed & np.roll(is_typed, 1)), starts)
     pairs = join_features(features[np.stack([seconds - 1, seconds], axis=1).ravel()])[::2]
-    [joins] = _regression([pairs], np.eye(2, dtype=np.float32)[continues[seconds]] * weight[seconds])
+    [joins] = _regression([pairs], np.eye(2, dtype=np.float32)[continues[seconds]] * weight[seconds], LEAST_PENALTY)
     return Weights(centre, states, by_piece, joins)
 
 
-def _regression(blocks: Sequence[Any], targets: Floats) -> list[Floats]:
+def _regression(blocks: Sequence[Any], targets: Floats, penalty: float) -> list[Floats]:
     """The weights for each block of features, dense or sparse. The sum of a row of targets is its weight."""
     cuts, totals = np.cumsum([block.shape[1] for block in blocks]), targets.sum(axis=1, keepdims=True)
 
@@ -52,7 +54,7 @@ def _regression(blocks: Sequence[Any], targets: Floats) -> list[Floats]:
         logs = log_softmax(sum(block @ part for block, part in zip(blocks, parts(flat), strict=True)), axis=1)
         errors = np.exp(logs) * totals - targets
         slope = np.vstack([block.T @ errors for block in blocks]).ravel()
-        return PENALTY / 2 * flat @ flat - (targets * logs).sum(dtype=float), slope + PENALTY * flat
+        return penalty / 2 * flat @ flat - (targets * logs).sum(dtype=float), slope + penalty * flat
 
     start = np.zeros(cuts[-1] * targets.shape[1])
     if not len(targets):

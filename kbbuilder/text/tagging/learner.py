@@ -22,6 +22,7 @@ from kbbuilder.text.drafts import words_of
 from kbbuilder.text.given import tagged
 from kbbuilder.text.held_out import HeldOutScore, Named, hold_out, score
 from kbbuilder.text.iob import entity_type
+from kbbuilder.text.linking.keys import term_key
 from kbbuilder.text.pieces import Piece
 from kbbuilder.text.tagging import teacher
 from kbbuilder.text.tagging.fitting import fit
@@ -33,12 +34,17 @@ from kbbuilder.text.view import Ranges
 
 log = logging.getLogger(__name__)
 
+SAMPLE_CHARS = 400_000
+"""It learns from this much of the documents, and from as much tagged text."""
+LEAST_SHARE = 20_000
+"""A long document is cut, so that many are in the sample, but no shorter than this."""
 MAX_SEEDS = 500
 """For each type, the teacher is given this many of the gazetteer's names."""
 TAGGED_WEIGHT = 3.0
 ENOUGH_TAGGED = 50
 """Past this many tagged mentions of every type, the teacher's labels count for less and less."""
-SUPERTYPE_SHARE = 0.5
+SHARE_OF_NAMES, SHARE_OF_MENTIONS = 0.6, 0.25
+"""A type is a kind of the starter's type that this many of its names have, and of all its mentions."""
 
 
 class _Sentence(NamedTuple):
@@ -105,7 +111,7 @@ def train_tagger(
     return TaggerReport(
         len(plain),
         len(marked),
-        {name: Counter(each.name for _, each in found if each.type == name) for name in names},
+        {name: _counted([each.name for _, each in found if each.type == name]) for name in names},
         supertypes,
         score(guesses, _tags(held_out), _tags(marked), len(held_out)) if _tags(held_out) else None,
     )
@@ -113,6 +119,7 @@ def train_tagger(
 
 def _read(analyser: Analyser, documents: Sequence[Document], types: Sequence[str]) -> Iterator[_Sentence]:
     """As a build reads them, but blind to their tags."""
+    documents = list(_openings(documents))
     own = {entity_type(name): name for name in types}
     bare = [msgspec.structs.replace(each, tags=(), fully_tagged=False) for each in documents]
     for number, parsed in groupby(analyser.tokens(bare), key=lambda each: each[0]):
@@ -131,6 +138,14 @@ def _read(analyser: Analyser, documents: Sequence[Document], types: Sequence[str
                 yield _Sentence(
                     document.kb_id, piece, Units(tokens, passage.states_of(at), passage.proposals(at)), named
                 )
+
+
+def _openings(documents: Sequence[Document]) -> Iterator[Document]:
+    share, left = max(LEAST_SHARE, SAMPLE_CHARS // max(1, len(documents))), SAMPLE_CHARS
+    for document in documents:
+        if left > 0:
+            yield msgspec.structs.replace(document, text=document.text[:share])
+            left -= min(share, len(document.text))
 
 
 def _text(sentence: _Sentence) -> str:
@@ -184,11 +199,18 @@ def _found_name(sentence: _Sentence, found: Found) -> FoundName:
     return FoundName(found.name, found.type, round(found.chance, 3), 1, sentence.document, within, place)
 
 
+def _counted(names: Sequence[str]) -> Counter[str]:
+    """Under one spelling of each, in lower case if it ever is."""
+    spellings = {term_key(name): name for name in sorted(names)}
+    return Counter(spellings[term_key(name)] for name in names)
+
+
 def _supertypes(found: Sequence[tuple[_Sentence, Found]]) -> dict[str, str]:
     totals = Counter(each.type for _, each in found)
     pairs = Counter((each.type, name.type) for sentence, each in found if (name := sentence.units.name(each.run)))
+    named = Counter(kind for kind, _ in pairs.elements())
     return {
         kind: above
         for (kind, above), count in sorted(pairs.items())
-        if count > SUPERTYPE_SHARE * totals[kind] and above != UNKNOWN
+        if count >= max(SHARE_OF_NAMES * named[kind], SHARE_OF_MENTIONS * totals[kind]) and above != UNKNOWN
     }

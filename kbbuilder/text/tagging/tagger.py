@@ -23,7 +23,8 @@ from kbbuilder.text.linking.keys import term_key
 from kbbuilder.text.tagging.phrases import unit_length
 from kbbuilder.text.tagging.units import Run, Units
 
-PIECE_WEIGHT = 0.5
+MIN_CHANCE = 0.4
+"""That a unit has some type, for it to be tagged."""
 BIAS_WEIGHT = 0.5
 _WEIGHTS, _TYPES = "tagger.npz", "types.json"
 
@@ -33,7 +34,7 @@ class LearntType(msgspec.Struct, frozen=True):
     examples: tuple[str, ...]
     negative_examples: tuple[str, ...]
     supertype: str | None = None
-    """The starter's type for most of its mentions, as PERSON is for POLITICIAN."""
+    """The starter's type for most of its names, as PERSON is for POLITICIAN."""
 
 
 class Weights(NamedTuple):
@@ -155,7 +156,7 @@ class DocumentTagger:
 
 def _runs(units: Units, chances: Floats, continues: Sequence[int]) -> Iterator[Run]:
     """Decodes the tags. `continues` says of each unit but the first whether its tag is I. No run ends in a mark."""
-    is_typed = (chances[:, -1] < 0.5).tolist()
+    is_typed = (chances[:, -1] < 1 - MIN_CHANCE).tolist()
     first = 0
     for stop in range(1, len(units) + 1):
         if stop < len(units) and is_typed[first] and is_typed[stop] and continues[stop - 1]:
@@ -180,6 +181,6 @@ def piece_features(sentences: Sequence[Units]) -> csr_array:
     pieces = splitter().pieces
     rows = [[each for word in text.split() for each in pieces(word)] for units in sentences for text in units.texts]
     sizes = np.array(list(map(len, rows)))
-    values = (PIECE_WEIGHT / np.sqrt(sizes.clip(1))).astype(np.float32).repeat(sizes)
+    values = (1 / np.sqrt(sizes.clip(1))).astype(np.float32).repeat(sizes)
     columns = [each for row in rows for each in row]
     return csr_array((values, columns, [0, *sizes.cumsum()]), (len(rows), network.tokenizer().get_vocab_size()))

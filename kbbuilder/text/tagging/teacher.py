@@ -29,11 +29,11 @@ CONTEXT_OF_NAME, CONTEXT_OF_TERM = 0.7, 0.3
 CONTEXT_IN_MEANS = 1.2
 HEAD_START = 0.05
 """Of the user's types, against the best of many everyday kinds."""
-LAST_START_OF_NAME, LAST_START_OF_TERM = 0.03, 0.07
+LAST_START_OF_NAME, LAST_START_OF_TERM = -0.02, 0.06
 ROUNDS = 2
 MEMBERSHIP_SHARPNESS, SHARPNESS = 60, 25
 REPEAT_DISCOUNT = 0.7
-SHRINKAGE = 0.0
+SHRINKAGE = 1.0
 NEGATIVE_WEIGHT = 0.5
 PREFERENCE = 0.3
 """For a name and for a whole noun phrase, over what overlaps it."""
@@ -107,14 +107,19 @@ def _chances(
     seeds = np.array([direction(t.examples) - NEGATIVE_WEIGHT * direction(t.negative_examples) for t in types])
     told = _told(numbers, types)[phrase]
     weights = (counts[phrase, None] ** -REPEAT_DISCOUNT).astype(np.float32)
+    to_seeds = points @ seeds.T
+    to_own_phrase = np.einsum("ij,ij->i", points, by_phrase[phrase])[:, None]
     scores = first
     for _ in range(ROUNDS):
         lifted = scores + np.pad(told, ((0, 0), (0, len(kinds))))
-        sums = (softmax(MEMBERSHIP_SHARPNESS * lifted, axis=1) * weights).T @ points
-        means = sums / (np.linalg.norm(sums, axis=1, keepdims=True) + np.float32(SHRINKAGE + 1e-9))
-        has_seeds = seeds.any(axis=1)
-        means[:own][has_seeds] = unit_length(means[:own] + seeds)[has_seeds]
-        scores = (first + points @ means.T) / 2**0.5
+        members = softmax(MEMBERSHIP_SHARPNESS * lifted, axis=1) * weights
+        sums = members.T @ points
+        # A phrase is no evidence for itself, and a group of few members says little.
+        products = points @ sums.T - (_means(members, phrase) * counts[:, None])[phrase] * to_own_phrase
+        likeness = products / (np.linalg.norm(sums, axis=1) + SHRINKAGE)
+        together = unit_length(sums[:own]) + seeds
+        likeness[:, :own] = (likeness[:, :own] + to_seeds) / np.linalg.norm(together, axis=1).clip(1)
+        scores = (first + likeness) / 2**0.5
     scores = np.column_stack([scores[:, :own] + told, scores[:, own:].max(axis=1)])
     scores = (scores + _means(scores, phrase)[phrase]) / 2
     scores[:, own] -= np.where(is_name, LAST_START_OF_NAME, LAST_START_OF_TERM)
@@ -136,9 +141,19 @@ def _told(numbers: Mapping[str, int], types: Sequence[Type]) -> Floats:
     """For each phrase and type: enough to settle the matter, where the user has said which it is."""
     told = np.zeros((len(numbers), len(types)), np.float32)
     for column, each in enumerate(types):
-        for names, lift in ((each.examples, 1), (each.negative_examples, -2)):
+        for names, lift in ((_class_nouns(each.description), -2), (each.examples, 1), (each.negative_examples, -2)):
             told[[numbers[key] for key in map(term_key, names) if key in numbers], column] = lift
     return told
+
+
+def _class_nouns(description: str) -> list[str]:
+    """What it calls the type itself. The word "drug" is no drug.
+
+    >>> _class_nouns("a drug, toxin or other chemical, such as lead"), _class_nouns("tea or coffee")
+    (['drug', 'toxin', 'chemical'], [])
+    """
+    found = re.match(r"(?i)an?y? (.+?)(?:,? (?:such as|like|including|e\.g)\b|[(:;]|$)", description)
+    return [noun.strip() for noun in re.split(r",? or (?:other |an? )?|,", found[1]) if noun.strip()] if found else []
 
 
 def _long_forms(documents: Sequence[Sequence[Units]], found: Sequence[Sequence[Candidate]]) -> list[int]:

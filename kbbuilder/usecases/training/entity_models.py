@@ -15,25 +15,21 @@ from kbbuilder.records import Document, Refusal, digest
 from kbbuilder.records.parses import ENGLISH
 from kbbuilder.records.teaching import Outcome
 from kbbuilder.runtime.models import NER, TAGGER, Models
-from kbbuilder.runtime.pool.worker_pool import WorkerPool
+from kbbuilder.runtime.pool.worker_pool import WorkerPool, batched
 from kbbuilder.runtime.progress import plural
 from kbbuilder.sources import read
 from kbbuilder.text import Analyser, analysis_version, language_of, train_ner
 from kbbuilder.text.given import tagged
 from kbbuilder.text.held_out import HeldOutScore
 from kbbuilder.text.iob import entity_type
-from kbbuilder.text.tagging.learner import TaggerReport, train_tagger
+from kbbuilder.text.tagging.learner import LEAST_SHARE, SAMPLE_CHARS, TaggerReport, train_tagger
 from kbbuilder.text.tagging.phrases import PhraseEncoder
 from kbbuilder.usecases.training.fitting import Basis, fit_and_publish, last_outcome, retire
 from kbbuilder.usecases.training.training_data import TrainingData
 
 MAX_TAGGED_DOCUMENTS = 50_000
 MAX_TAGGED_CHARS = 3_000_000
-SAMPLE_CHARS = 400_000
-"""The tagger learns from this much of the documents, and from as much tagged text."""
 SAMPLE_DOCUMENTS = 5_000
-LEAST_SHARE = 20_000
-"""A long document is cut, so that many are in the sample, but no shorter than this."""
 SHOWN = 8
 
 
@@ -64,8 +60,8 @@ def _tagger(database: Database, pool: WorkerPool, marked: Sequence[Document], if
         if language_of(models.pipeline) != ENGLISH:
             raise IdleError("descriptions teach entity types in English only; use a gazetteer or tagged text instead")
         analyser, encode = Analyser(config.text, models.pipeline), PhraseEncoder(config.training.phrase_model)
-        sample = _cut([each for each in _first_documents(database) if not each.fully_tagged])
-        report = train_tagger(config.entities, sample, _cut(marked), models.gazetteer, analyser, encode, folder)
+        sample = [each for each in _first_documents(database) if not each.fully_tagged]
+        report = train_tagger(config.entities, sample, marked, models.gazetteer, analyser, encode, folder)
         return Summary((), list(_described(report)))
 
     material = digest(
@@ -113,14 +109,8 @@ def _first_documents(database: Database) -> list[Document]:
     """By id, which is a random order."""
     sizes = database.read(documents.sizes, "", SAMPLE_DOCUMENTS)
     ids = _within({kb_id: min(size, LEAST_SHARE) for kb_id, size in sizes.items()}, SAMPLE_CHARS)
-    batches = (database.read(documents.parses, ids[start : start + 20]) for start in range(0, len(ids), 20))
+    batches = (database.read(documents.parses, batch) for batch in batched(ids, sizes.__getitem__, SAMPLE_CHARS))
     return sorted((each.document for batch in batches for each in batch), key=lambda each: each.kb_id)
-
-
-def _cut(found: Sequence[Document]) -> list[Document]:
-    share = max(LEAST_SHARE, SAMPLE_CHARS // max(1, len(found)))
-    openings = {each.kb_id: replace(each, text=each.text[:share]) for each in found}
-    return [openings[key] for key in _within({key: len(each.text) for key, each in openings.items()}, SAMPLE_CHARS)]
 
 
 def _within(sizes: dict[str, int], limit: int) -> list[str]:

@@ -1,14 +1,19 @@
-"""Teaches a knowledge base entity types from their descriptions and a few names, and reads back its mentions."""
+"""Teaches entity types from their descriptions and a few names, and reads back their mentions."""
 
 import json
 import random
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from kbbuilder import KnowledgeBase
-from kbbuilder.config import CONFIG_FILE
+from kbbuilder.config import Config
 from kbbuilder.records import Document
-from kbbuilder.runtime.models import Models
+from kbbuilder.server import spacy_pipeline
+from kbbuilder.text import Analyser
+from kbbuilder.text.tagging.learner import train_tagger
+from kbbuilder.text.tagging.phrases import PhraseEncoder
 
 NAMES = 10
 
@@ -33,16 +38,22 @@ def declared(descriptions: Mapping[str, str], names: Mapping[str, Sequence[str]]
     return "\n".join(["builtin_relations = false", *tables])
 
 
-def learn_types(kb: KnowledgeBase, config: str) -> None:
-    (kb.folder / CONFIG_FILE).write_text(config, "utf-8")
-    report = kb.train(extractors=["entities"])
-    if report.models[0].state != "trained":
-        raise SystemExit(f"training failed: {report}")
+def learn_and_find(config: str, training: Sequence[Document], test: Sequence[Document]) -> dict[str, set[Typed]]:
+    """The mentions of the declared types by document id, as `train` and a build find them, with no database.
 
-
-def mentions_of(kb: KnowledgeBase, documents: Sequence[Document], types: Iterable[str]) -> dict[str, set[Typed]]:
-    """By document id. Pronouns and descriptions are left out, since the gold data marks none."""
-    wanted, found = set(types), defaultdict(set)
-    for document, parse in zip(documents, Models(kb.folder).analyse(documents), strict=True):
-        found[document.id] = {(m.start, m.end, m.type) for m in parse.mentions if m.kind == "name" and m.type in wanted}
-    return found
+    Pronouns and descriptions are left out, since the gold data marks none.
+    """
+    settings = Config.model_validate(tomllib.loads(config))
+    pipeline, encode = (
+        spacy_pipeline(settings.text.pipeline, settings.server),
+        PhraseEncoder(settings.training.phrase_model),
+    )
+    with TemporaryDirectory() as folder:
+        train_tagger(settings.entities, training, (), (), Analyser(settings.text, pipeline), encode, Path(folder))
+        parses = Analyser(settings.text, pipeline, tagger=Path(folder)).analyse(test)
+    return {
+        document.id: {
+            (m.start, m.end, m.type) for m in parse.mentions if m.kind == "name" and m.type in settings.entities
+        }
+        for document, parse in zip(test, parses, strict=True)
+    }
