@@ -41,14 +41,13 @@ class Models:
         self.folder = folder
         self.models_folder = models_folder or folder / "models"
         self._seen = self._files()
-        self.declared = config or load_config(folder)
-        """The config as it is written."""
-        self.config = self.declared.with_subtypes(self._supertypes) if self._tagger else self.declared
+        self._declared = config or load_config(folder)
+        self.config = self._declared.with_subtypes(self._supertypes) if self._tagger else self._declared
         self._seen_gazetteer = _state(self.config.text.gazetteer)
 
     @cached_property
     def _tagger(self) -> StoredModel | None:
-        return current_model(self.models_folder, TAGGER) if self.declared.entities else None
+        return current_model(self.models_folder, TAGGER) if self._declared.entities else None
 
     @property
     def _supertypes(self) -> dict[str, str]:

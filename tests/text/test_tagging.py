@@ -52,10 +52,10 @@ def read(trained, pipeline):
 def test_it_finds_terms_and_parts_of_compounds_in_new_text(read):
     found = {
         (each.text, each.type)
-        for each in read("Doctors saw morphine-induced constipation and hepatitis in France.")
+        for each in read("Doctors saw cisplatin-induced constipation and hepatitis in France.")
         if each.kind == "name"
     }
-    assert found == {("morphine", "DRUG"), ("constipation", "DISEASE"), ("hepatitis", "DISEASE"), ("France", "GPE")}
+    assert found == {("cisplatin", "DRUG"), ("constipation", "DISEASE"), ("hepatitis", "DISEASE"), ("France", "GPE")}
 
 
 def test_a_type_that_the_documents_lack_takes_nothing(trained):
