@@ -15,7 +15,7 @@ const post = (name, fields) =>
 const source = {
   isLive: true,
   noMatch: () => empty("Nothing in the knowledge base matches."),
-  whyNoFact: ["The fact that this link names is no longer in the knowledge base. It may have been rejected, changed by a merge, or removed with its document. ",
+  whyNoFact: ["The fact that this link names is no longer in the knowledge base. Its sentences may have been rejected or removed, or one of its entities merged into another. ",
     html("a", { href: "#changes" }, "See the changes"), "."],
   whyNoEntity: "The entity that this link names is no longer in the knowledge base. Its documents may have been removed, or its split undone.",
 };

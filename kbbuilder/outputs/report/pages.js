@@ -81,7 +81,7 @@ async function factsTab(entity, groups, chosen) {
   const partly = entity.facts > held && aside(`This report holds ${number(held)} of its ${counted(entity.facts, "fact")}.`);
   return [
     partly,
-    (chosen || (held > 8 && relations.size > 1)) && html("div", { class: "chips" }, chip(undefined, "all"),
+    (chosen || (held > 12 && relations.size > 1)) && html("div", { class: "chips" }, chip(undefined, "all"),
       [...relations].map(([name, [count, capped]]) => chip(name, text(inWords(name)), " ", html("small", {}, number(count), capped && "+")))),
     shown.length ? await grouped(entity, shown, true) : !partly && sheet(empty(chosen ? "It has no such facts."
       : "It has no facts. It is mentioned, but nothing that is said of it was read as a known relation with enough confidence.")),

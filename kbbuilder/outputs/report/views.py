@@ -15,6 +15,10 @@ MAX_ALIASES = 40
 _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]{1,790}", re.IGNORECASE)
 
 
+def in_words(relation: str) -> str:
+    return relation.replace("_", " ")
+
+
 def named(kb_id: str, name: str, kind: str) -> View:
     return {"id": kb_id, "name": shortened(name), "type": shortened(kind)}
 

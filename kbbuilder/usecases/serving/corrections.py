@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kbbuilder.errors import InputError
 from kbbuilder.graph import Transaction, decisions, entities, explorer, facts, pending, verdicts
 from kbbuilder.graph.facts import NO_LIMIT
+from kbbuilder.outputs.report.views import in_words
 from kbbuilder.records.review import Answer
 from kbbuilder.records.stamps import ARCS, LABELS, Stamp, extractors_in
 from kbbuilder.records.stored import Decision, Verdict
@@ -33,7 +34,7 @@ class Corrections:
 
         def change(tx: Transaction) -> tuple[Done, Sizes]:
             before, found = fact_verdicts.verdicts_on(tx, [fact]).get(fact), facts.read(tx, [fact], 0)
-            claim = "".join(f": {each.head} {_in_words(each.relation)} {each.tail}" for each in found)
+            claim = "".join(f": {each.head} {in_words(each.relation)} {each.tail}" for each in found)
             return Done(verb + claim, partial(self.judge, fact, before)), fact_verdicts.record(tx, fact, holds)[1]
 
         return self._write(change)
@@ -45,7 +46,7 @@ class Corrections:
         if holds and not relations[relation].accepts(asked.head_type, asked.tail_type):
             types = f"a head of type {asked.head_type} and a tail of type {asked.tail_type}"
             raise InputError(f"the relation {relation} is not declared for {types}")
-        claim = f"{asked.head_entity or asked.head_text} {_in_words(relation)} {asked.tail_entity or asked.tail_text}"
+        claim = f"{asked.head_entity or asked.head_text} {in_words(relation)} {asked.tail_entity or asked.tail_text}"
         summary = f"Added: {claim}" if holds else f"Rejected one sentence of: {claim}"
         return self._exchange(summary, lambda tx: answers.changes(tx, [said]), [document])
 
@@ -124,7 +125,3 @@ def _restore(tx: Transaction, gone: Collection[Decision], come: Collection[Decis
         decisions.record(tx, each)
         entities.rename(tx, each.entity)
     return main
-
-
-def _in_words(relation: str) -> str:
-    return relation.replace("_", " ")

@@ -2,6 +2,7 @@
 
 from kbbuilder.graph import Database, explorer, fact_verdicts
 from kbbuilder.outputs.report import views
+from kbbuilder.outputs.report.views import in_words
 from kbbuilder.records.display import shortened
 from kbbuilder.records.review import Question, subject_of
 
@@ -19,10 +20,10 @@ class Decided:
 
     def judged(self, after: str = "") -> views.View:
         found = self._read(fact_verdicts.page, after, PAGE + 1)
-        items = [
-            {"id": fact, "holds": each.kind == "confirm", "claim": shortened(each.summary.partition(" ")[2])}
-            for fact, each in found[:PAGE]
-        ]
+        items = []
+        for fact, each in found[:PAGE]:
+            claim = each.summary.partition(" ")[2].replace(each.relation or "", in_words(each.relation or ""))
+            items.append({"id": fact, "holds": each.kind == "confirm", "claim": shortened(claim)})
         return views.page(items, found[PAGE - 1][0] if found[PAGE:] else None)
 
     def answers(self, after: str = "") -> views.View:
