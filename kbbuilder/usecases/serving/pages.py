@@ -139,9 +139,7 @@ class Pages:
                 "text": legible(each.text),
                 "start": each.start,
                 "via": [*map(shortened, each.via)],
-                "source": views.source(
-                    each.document, each.title, each.date, each.url, getattr(each, "document_id", None), each.page
-                ),
+                "source": views.source(each.document, each.title, each.date, each.url, each.document_id, each.page),
             }
             for each in answer.passages
         ]
