@@ -1,5 +1,6 @@
 """`KnowledgeBase.ask` as a LangChain retriever."""
 
+import asyncio
 import threading
 
 from pydantic import Field, PrivateAttr
@@ -9,7 +10,7 @@ from kbbuilder.errors import needing_extra
 from kbbuilder.integrations.citations import retrieved
 
 with needing_extra("langchain"):
-    from langchain_core.callbacks import CallbackManagerForRetrieverRun
+    from langchain_core.callbacks import AsyncCallbackManagerForRetrieverRun, CallbackManagerForRetrieverRun
     from langchain_core.documents import Document
     from langchain_core.retrievers import BaseRetriever
 
@@ -29,3 +30,8 @@ class KbRetriever(BaseRetriever):
         with self._turn:
             answer = self.kb.ask(query, limit=self.k if k is None else k)
         return [Document(text, metadata=metadata) for text, metadata in retrieved(answer, self.facts)]
+
+    async def _aget_relevant_documents(
+        self, query: str, *, run_manager: AsyncCallbackManagerForRetrieverRun, k: int | None = None
+    ) -> list[Document]:
+        return await asyncio.to_thread(self._get_relevant_documents, query, run_manager=run_manager.get_sync(), k=k)

@@ -25,7 +25,7 @@ Every relationship is a fact, with these properties. One that is not known is nu
   inferred: BOOLEAN, true if no sentence states it. It then follows from the sentences in path: LIST<STRING>.
   valid_from, valid_to: STRING, when it began and ended, written like a DATE's value
   title: STRING, a person's post
-  amount: FLOAT and currency: STRING, the sum that was paid
+  amount: NUMBER and currency: STRING, such as 'USD', the sum that was paid
   share: FLOAT, the part that is held, from 0 to 1
 
 The database has other relationships too. Name the type or, for facts of any type, add: WHERE r.support IS NOT NULL
