@@ -23,6 +23,12 @@ def normalised_path(arc: Arc, inverse: bool) -> str:
     return " ".join(_spell(structure, route)) if route else ""
 
 
+def wording_of(arc: Arc, inverse: bool) -> str:
+    """The path or, where there is none, the words between."""
+    between = arc.sentence.lemmas[arc.head.stop : arc.tail.first]
+    return normalised_path(arc, inverse) or " ".join(["T", *between, "H"] if inverse else ["H", *between, "T"])
+
+
 def features(arc: Arc, inverse: bool) -> list[str]:
     """The features of an arc read forwards or, with `inverse`, backwards."""
     return pair_features(structure_of(arc.sentence), *arc.arguments(inverse))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from kbbuilder.extractors.features import wording_of
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.records import Arc
 
@@ -37,6 +38,12 @@ class Material:
     known: Pairs = field(default_factory=dict)
     beside: Sequence[Arc] = ()
     """The other arcs of the labelled sentences, which nobody judged."""
+    struck: Sequence[Example] = ()
+    """The negative examples in the config."""
+
+    def struck_wordings(self, relation: str, symmetric: bool) -> set[str]:
+        own = (each for each in self.struck if each.relation == relation)
+        return {wording_of(each.arc, way) for each in own for way in ((False, True) if symmetric else (each.inverse,))}
 
 
 @dataclass(frozen=True)
@@ -46,7 +53,7 @@ class Summary:
     relations: Sequence[str]
     """Those that its model votes on."""
     lines: Sequence[str] = ()
-    """What it found, such as each round's additions or a relation's closest patterns."""
+    """What it found, such as a sentence for each wording."""
     lacking: Mapping[str, str] = field(default_factory=dict)
     """For a relation that has some of its kind of material but too little: what to add."""
 

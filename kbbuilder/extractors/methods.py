@@ -6,7 +6,7 @@ from typing import Literal
 
 from kbbuilder.config import Config
 
-Kind = Literal["corpus", "labels", "examples", "seeds", "known", "templates"]
+Kind = Literal["corpus", "labels", "examples", "negative_examples", "seeds", "known", "templates"]
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,6 @@ class Method:
     """Its votes count beside other extractors' only where held-out labels show that they help."""
     settings: Callable[[Config], object] = lambda _: None
     """Those of its own that its model depends on."""
-    uses_shipped_weights: Callable[[Config], bool] = lambda _: False
-    """Whether it can vote with no trained model."""
 
     @property
     def reads(self) -> tuple[Kind, ...]:
@@ -33,21 +31,21 @@ _KNOWN = "there are no known facts; load a table with the columns head, relation
 METHODS = {
     "supervised": Method(
         ("labels",),
-        ("examples", "corpus"),
+        ("examples", "negative_examples", "corpus"),
         "there are no labelled sentences; give 20 or more by `kbbuilder review` or `kbbuilder import FILE`",
     ),
     "bootstrap": Method(
         ("seeds", "examples"),
-        ("corpus",),
+        ("negative_examples", "corpus"),
         'no relation has seeds or examples; add a few, as in seeds = [["Foxconn", "Apple"]]',
     ),
     "entailment": Method(
         ("templates",),
-        ("corpus",),
+        ("negative_examples", "corpus"),
         'no relation has a template; add one, as in templates = ["{head} supplies {tail}."]',
     ),
-    "distant": Method(("known",), ("corpus",), _KNOWN),
-    "universal": Method(("known",), ("corpus",), _KNOWN),
+    "distant": Method(("known",), ("negative_examples", "corpus"), _KNOWN),
+    "universal": Method(("known",), ("negative_examples", "corpus"), _KNOWN),
     "encoder": Method(
         ("labels",),
         ("examples", "corpus"),
@@ -57,12 +55,10 @@ METHODS = {
     "gnn": Method(
         ("labels", "known"),
         ("corpus",),
-        "load 200 or more known facts or labelled sentences with `kbbuilder import FILE`,"
-        " or set starter = true under [gnn]",
+        "load 200 or more known facts or labelled sentences with `kbbuilder import FILE`",
         is_slow=True,
         is_on_trial=True,
         settings=lambda config: config.gnn.rounds,
-        uses_shipped_weights=lambda config: config.gnn.starter,
     ),
 }
 SLOW = frozenset(name for name, method in METHODS.items() if method.is_slow)

@@ -8,7 +8,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from kbbuilder.config import Relation
+from kbbuilder.extractors.pair_vectors import MentionPair
 from kbbuilder.extractors.patterns.structure import MAX_STEPS, Step, Structure, structure_of
 from kbbuilder.records import CONCEPT, MIN_SCORE, UNKNOWN, Arc, Mention, Vote, digest
 
@@ -31,6 +34,17 @@ class Reading:
     def key(self) -> str:
         """The same in every copy of the sentence."""
         return digest(self.structure.sentence.key, self.head.first, self.tail.first)
+
+    @property
+    def mentions(self) -> MentionPair:
+        return MentionPair(self.structure.sentence, self.head, self.tail)
+
+    @property
+    def asked(self) -> tuple[Arc, bool]:
+        """The arc between its own two mentions, whether or not that is among those that ask it."""
+        inverse = self.tail.first < self.head.first
+        first, second = (self.tail, self.head) if inverse else (self.head, self.tail)
+        return replace(self.arcs[0][0], head=first, tail=second), inverse
 
     @property
     def kinds(self) -> tuple[str, str]:

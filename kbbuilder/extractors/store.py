@@ -18,7 +18,7 @@ from kbbuilder.atomic import atomic_write
 from kbbuilder.errors import ModelError
 from kbbuilder.records import digest
 
-FORMAT = 1
+FORMAT = 2
 _POINTER = "current.json"
 
 

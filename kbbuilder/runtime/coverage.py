@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from kbbuilder.config import Relation
 from kbbuilder.errors import IdleError
-from kbbuilder.extractors.methods import METHODS
 from kbbuilder.extractors.plugins import Plugin
 from kbbuilder.extractors.protocol import Context, Extractor
 from kbbuilder.extractors.store import current_model
@@ -40,7 +39,7 @@ def voters(context: Context, active: Mapping[str, Extractor]) -> dict[str, tuple
 
 def without_redeclared(extractor: Extractor, context: Context) -> Extractor:
     kept, changed = _learnt(context, extractor.name) or ([], [])
-    if changed and not kept and not METHODS[extractor.name].uses_shipped_weights(context.config):
+    if changed and not kept:
         raise IdleError(f"it learnt {', '.join(changed)}, since dropped or declared otherwise; run `kbbuilder train`")
     return _Restricted(extractor, changed) if changed else extractor
 

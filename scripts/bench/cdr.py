@@ -3,6 +3,8 @@
 The knowledge base holds the raw text of training abstracts, and is measured on abstracts that it never saw.
 
 mentions: F1 of chemicals and diseases by overlapping spans, from a description and ten names of each type.
+causes: F1 of the pairs of a chemical and a disease that it causes, from the same and one template.
+review: the same after 200 answers to `review`, beside the template's figures.
 """
 
 import argparse
@@ -13,6 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from datasets.cdr import DESCRIPTIONS, Abstract, load
+from few_shot.cdr import from_answers, from_template
 from few_shot.entity_types import Typed, declared, draw_names, learn_and_find
 from few_shot.teaching import DRAWS, means
 from scoring import scores
@@ -50,7 +53,21 @@ def mentions(training: Sequence[Abstract], test: Sequence[Abstract], draws: int)
     return means(runs)
 
 
-METHODS = {"mentions": mentions}
+def causes(training: Sequence[Abstract], test: Sequence[Abstract], draws: int) -> dict[str, object]:
+    with knowledge_base(training) as kb:
+        return means([from_template(kb, entity_config(training, draw), test) for draw in range(draws)])
+
+
+def review(training: Sequence[Abstract], test: Sequence[Abstract], draws: int) -> dict[str, object]:
+    runs = []
+    for draw in range(draws):
+        with knowledge_base(training) as kb:
+            before = from_template(kb, entity_config(training, draw), test)
+            runs.append(from_answers(kb, training, test) | {f"template_{name}": each for name, each in before.items()})
+    return means(runs)
+
+
+METHODS = {"mentions": mentions, "causes": causes, "review": review}
 """Each takes the abstracts to learn from, those to measure on, and how many times to draw the example names."""
 
 

@@ -40,11 +40,11 @@ class World:
         parses = zip(documents, self._analyser.analyse(documents), strict=True)
         return [arc for document, parse in parses for arc in arcs_of(document.kb_id, parse)]
 
-    def learn(self, texts, facts, reverse=False):
+    def learn(self, texts, facts, reverse=False, struck=()):
         known = defaultdict(set)
         for head, relation, tail in facts:
             known[relation].add((id_of(head), id_of(tail)))
-        material = Material(arcs=self.arcs(texts)[:: -1 if reverse else 1], known=known)
+        material = Material(arcs=self.arcs(texts)[:: -1 if reverse else 1], known=known, struck=struck)
 
         def write(folder):
             self.summary = LEARNERS[self.method](self.context, material, folder)

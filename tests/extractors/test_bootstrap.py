@@ -45,13 +45,35 @@ def test_types_are_learnt_from_the_seeds_when_none_are_declared(trainer):
     assert taught.believed(*STATED, *UNSTATED, "Ann Lee is based in Cork.") == TRUE
 
 
-def test_each_round_tells_what_it_added_and_the_last_adds_nothing(trainer):
-    lines = trainer(seat=SEATS).train(STATED + UNSTATED).summary.lines
-    first, second = (" ".join(line for line in lines if f"round {number}" in line) for number in (1, 2))
-    assert "base in> T" in first and "Cyntek → Lyon" in first and "Acme" not in first
-    assert "headquarter" in second and "Elvar → Turin" in second and "Cyntek" not in second
-    assert "seat: round 3 added nothing" in lines
-    assert "rejected" in lines[-1] and '"H in T"' in lines[-1]
+def test_each_wording_is_shown_as_a_whole_sentence_that_can_be_struck(trainer):
+    taught = trainer(seat=SEATS).train(STATED + UNSTATED)
+    assert taught.summary.lines[0] == "seat: 2 of your pairs are in a sentence, and their wordings found 3 more"
+    based, headquartered = taught.shown
+    assert "is based in {tail:" in based and headquartered == "{head:Cyntek} has its headquarters in {tail:Lyon}."
+    taught = trainer(seat=SEATS | {"negative_examples": [headquartered]}).train(STATED + UNSTATED)
+    assert taught.shown == [based]
+    assert taught.believed(*STATED) == TRUE - {("Elvar", "Turin")}
+    assert taught.scores("Lumet has its headquarters in Cork.") == {}
+
+
+@pytest.mark.parametrize("name", ["sued", "litigation"])
+def test_a_wording_that_states_another_relation_is_not_learnt_from_the_seeds(trainer, name):
+    seeds = [["Acme", "Borex"], ["Cyntek", "Dalco"], ["Elvar", "Fintor"]]
+    texts = [f"{head} sued {tail} on Monday." for head, tail in seeds]
+    texts += [f"{head}, a unit of {tail}, makes pumps." for head, tail in seeds[:2]]
+    others = ["Gavix sued Helmar.", "Ivex, a unit of Jolant, sells soup.", "Korvo is a subsidiary of Lumet."]
+    taught = trainer(**{name: {"seeds": seeds}}).train(texts + others)
+    assert taught.scores(*others).keys() >= taught.believed(*others) == {("Gavix", "Helmar")}
+    assert not taught.scores(*others[1:])
+    assert len(taught.shown) == 1
+    assert 'a unit of {tail:Borex}, makes pumps.", which states owned_by' in taught.summary.lines[-1]
+    is_borrowed = bool(taught.believed("Ivex filed a lawsuit against Korvo."))
+    assert is_borrowed == (name == "sued"), "only a built-in relation of the same name lends its wordings"
+
+
+def test_the_users_example_outranks_what_the_starter_reads_in_it(trainer):
+    taught = trainer(arm={"examples": ["{head:Acme} is a unit of {tail:Borex}."]}).train(UNSTATED)
+    assert taught.believed("Ivex, a unit of Jolant, sells soup.") == {("Ivex", "Jolant")}
 
 
 def test_copies_of_a_sentence_count_once(trainer):
@@ -76,8 +98,8 @@ def test_it_does_not_drift_to_what_is_true_of_some_of_the_same_pairs(trainer):
 
 
 def test_a_negative_seed_sinks_the_pattern_that_finds_it(trainer):
-    texts = ["Acme supplies Borex.", "Cyntek supplies Dalco.", "Acme sued Borex.", "Cyntek sued Dalco."]
-    texts += ["Elvar supplies Fintor.", "Gavix sued Helmar.", "Ivex sued Jolant."]
+    texts = ["Acme supplies Borex.", "Cyntek supplies Dalco.", "Acme praised Borex.", "Cyntek praised Dalco."]
+    texts += ["Elvar supplies Fintor.", "Gavix praised Helmar.", "Ivex praised Jolant."]
     seeds = {"seeds": [["Acme", "Borex"], ["Cyntek", "Dalco"]]}
     assert ("Ivex", "Jolant") in trainer(supplies=seeds).train(texts).believed(*texts)
     taught = trainer(supplies=seeds | {"negative_seeds": [["Gavix", "Helmar"]]}).train(texts)

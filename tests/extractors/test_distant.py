@@ -7,9 +7,10 @@ from scipy.special import expit
 
 from kbbuilder.config import Relation, builtin_relations
 from kbbuilder.errors import IdleError, ModelError
+from kbbuilder.extractors.bags import Bag, fit
 from kbbuilder.extractors.distant import DistantExtractor
-from kbbuilder.extractors.distant.bags import Bag, fit
 from kbbuilder.extractors.distant.wordings import estimate_coverage
+from kbbuilder.extractors.learning import Example
 from kbbuilder.records import Neighbourhood
 from tests.extractors.known_facts import FIRMS, PEOPLE, TOWNS, World, suppliers, townspeople
 
@@ -31,7 +32,15 @@ def test_learns_from_ten_rows_although_most_true_pairs_are_unknown(world):
     assert trade.score("{} sued {}.", "supplies", *NEW) < 0.3
     assert trade.score("{} praised {}.", "supplies", *NEW) < 0.4
     assert trade.score("{1} supplies {0}.", "supplies", *NEW) < 0.3
-    assert "H <is vendor to> T (5)" in trade.summary.lines[1]
+    assert any("} is a vendor to {tail:" in line for line in trade.summary.lines)
+
+
+def test_a_struck_wording_is_not_learnt(world):
+    trade = world(TRADE)
+    [arc] = trade.arcs(["{} is a vendor to {}.".format(*NEW)])
+    trade.learn(*suppliers(), struck=[Example(arc, "supplies", False, holds=False)])
+    assert trade.score("{} supplies {}.", "supplies", *NEW) > 0.7
+    assert trade.score("{} is a vendor to {}.", "supplies", *NEW) < 0.3
 
 
 def test_a_corpus_with_no_negatives_does_not_make_every_sentence_a_fact(world):

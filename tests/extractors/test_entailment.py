@@ -1,4 +1,5 @@
 import json
+import shutil
 import sys
 
 import pytest
@@ -41,6 +42,14 @@ def without_torch(monkeypatch):
 def test_a_template_alone_finds_the_pairs_in_the_right_direction(taught):
     assert taught.believed(*TEXTS) == TRUE
     assert taught.summary.lines[0].startswith("owns: entailed for 5 of")
+
+
+def test_a_wording_that_it_shows_can_be_struck(taught, analyser, tmp_path, without_torch):
+    [bought] = (sentence for sentence in taught.shown if "bought" in sentence)
+    shutil.copytree((taught.context.models / ANSWERS).parent, (tmp_path / ANSWERS).parent)
+    again = Trainer("entailment", analyser, tmp_path, {"owns": OWNS | {"negative_examples": [bought]}}).train(TEXTS)
+    assert again.believed(*TEXTS) == TRUE - {("Elvar", "Fintor"), ("Gavix", "Helmar")}
+    assert len(again.shown) == len(taught.shown) - 1
 
 
 def test_the_student_reads_new_sentences_without_torch(taught, without_torch):

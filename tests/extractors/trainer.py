@@ -1,5 +1,7 @@
 """Trains one method on a few sentences, with no database, and reads others with it."""
 
+import tomllib
+
 from kbbuilder.config import Config
 from kbbuilder.extractors.learning import Example, Material
 from kbbuilder.extractors.protocol import Context
@@ -33,7 +35,7 @@ class Trainer:
         return [arc for document, parse in parsed for arc in arcs_of(document.kb_id, parse)]
 
     def train(self, texts):
-        """An example's head is its first mention."""
+        """An example is about its first two mentions."""
         arcs = self.arcs(texts)
         ids = {mention.text: mention.entity for arc in arcs for mention in (arc.head, arc.tail)}
         relations = self.context.config.relations.items()
@@ -41,18 +43,34 @@ class Trainer:
         def pairs(key):
             return {name: {(ids.get(h, h), ids.get(t, t)) for h, t in getattr(each, key)} for name, each in relations}
 
-        examples = [
-            Example(self.arcs([text.replace("{head:", "").replace("{tail:", "").replace("}", "")])[0], name, False)
-            for name, relation in relations
-            for text in relation.examples
-        ]
-        material = Material(arcs=arcs, examples=examples, seeds=pairs("seeds"), negative_seeds=pairs("negative_seeds"))
+        def marked(key):
+            texts = [(name, text) for name, relation in relations for text in getattr(relation, key)]
+            plain = (text.replace("{head:", "").replace("{tail:", "").replace("}", "") for _, text in texts)
+            return [
+                Example(self.arcs([bare])[0], name, text.index("{tail:") < text.index("{head:"), key == "examples")
+                for (name, text), bare in zip(texts, plain, strict=True)
+            ]
+
+        material = Material(
+            arcs=arcs,
+            examples=marked("examples"),
+            struck=marked("negative_examples"),
+            seeds=pairs("seeds"),
+            negative_seeds=pairs("negative_seeds"),
+        )
 
         def write(folder):
             self.summary = LEARNERS[self.method](self.context, material, folder)
 
         self.model = publish_model(self.context.models, self.method, write, {})
         return self
+
+    @property
+    def shown(self):
+        """The sentences that it says it learnt, as the config would read them."""
+        return tomllib.loads(
+            "shown = [\n" + "".join(f"{line}\n" for line in self.summary.lines if line[0] in '"#') + "]"
+        )["shown"]
 
     def votes(self, arcs):
         return list(EXTRACTORS[self.method](self.context).vote(arcs, Neighbourhood()))

@@ -1,13 +1,15 @@
 """The sentences that bootstrapping counts: each once, however often it was copied."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from kbbuilder.extractors.bootstrap.wording import Pattern, marks_of, patterns_of
-from kbbuilder.extractors.patterns.structure import Structure, structure_of
+from kbbuilder.extractors.pair_vectors import MentionPair
+from kbbuilder.extractors.patterns.structure import structure_of
 from kbbuilder.extractors.readings import Reading, readings_of
-from kbbuilder.records import Arc, Mention
+from kbbuilder.extractors.starter_view import Builtin, builtins_between
+from kbbuilder.records import Arc
 
 Pair = tuple[str, str]
 Kinds = tuple[str, ...]
@@ -23,7 +25,6 @@ class Occurrence:
     pair: Pair
     patterns: tuple[Pattern, ...]
     kinds: tuple[Kinds, Kinds]
-    names: tuple[str, str]
     nouns: tuple[str, str]
     """The main word of each argument."""
     steps: int
@@ -31,6 +32,8 @@ class Occurrence:
     vagueness: int
     crowd: int
     """How many mentions the sentence has."""
+    mentions: MentionPair = field(compare=False)
+    builtins: Mapping[Builtin, float] = field(compare=False)
 
     @classmethod
     def of(cls, reading: Reading) -> "Occurrence":
@@ -42,16 +45,13 @@ class Occurrence:
             pair=(head.entity or f"{key}:{head.first}", tail.entity or f"{key}:{tail.first}"),
             patterns=tuple(patterns_of(reading)),
             kinds=(structure.kinds[head], structure.kinds[tail]),
-            names=(_name(structure, head), _name(structure, tail)),
             nouns=(structure.lemmas[head.root], structure.lemmas[tail.root]),
             steps=len(reading.route),
             vagueness=reading.vagueness,
             crowd=len(structure.sentence.mentions),
+            mentions=reading.mentions,
+            builtins=builtins_between(*reading.mentions),
         )
-
-
-def _name(structure: Structure, mention: Mention) -> str:
-    return next((each.text for each in structure.coreferents[mention] if each.kind == "name"), mention.text)
 
 
 class Corpus:

@@ -7,11 +7,13 @@ from functools import cached_property
 import msgspec
 
 from kbbuilder.extractors.bootstrap.corpus import Kinds, Occurrence, Pair
+from kbbuilder.extractors.bootstrap.meaning import Meaning
 from kbbuilder.extractors.bootstrap.resemblance import Resemblance
 from kbbuilder.extractors.bootstrap.wording import Pattern, similarity, stem
 from kbbuilder.records import CONCEPT, DATE, UNKNOWN, VALUES
 
 MODEL_FILE = "patterns.json"
+_AS_BUILTIN = 0.85
 _UNTYPED = 0.88
 _UNSEEN_TYPE = 0.4
 _AGAINST_THE_PARSE = 0.8
@@ -81,6 +83,9 @@ class RelationModel(msgspec.Struct, frozen=True, dict=True):
     """Also those that were found wanting, so that resembling a good pattern does not save them."""
     denied: tuple[Pair, ...]
     resemblance: Resemblance | None = None
+    meaning: Meaning | None = None
+    struck: tuple[Pattern, ...] = ()
+    """The plain pattern of each negative example. A sentence whose own is among them gets no vote."""
 
     @cached_property
     def _rated(self) -> dict[Pattern, Rated]:
@@ -92,16 +97,22 @@ class RelationModel(msgspec.Struct, frozen=True, dict=True):
 
     def judge(self, occurrence: Occurrence) -> tuple[float, str]:
         """The confidence that the sentence states the relation, and why."""
-        if occurrence.pair in self.denied:
+        if occurrence.pair in self.denied or any(each in self.struck for each in occurrence.patterns[:1]):
             return 0.0, ""
         confidence, reason = max(self._matches(occurrence), default=(0.0, ""))
         return confidence * self.signature.fit(occurrence), reason
 
     def _matches(self, occurrence: Occurrence) -> Iterable[tuple[float, str]]:
-        if self.resemblance:
+        if self.meaning and (chance := self.meaning.chance_of(occurrence)):
+            yield _AS_BUILTIN * chance, f"the starter reads it as {self.meaning.same}"
+        is_anothers = self.meaning and self.meaning.other_in(occurrence)
+        if self.resemblance and not is_anothers:
             yield self.resemblance.judge(occurrence)
         for pattern in occurrence.patterns:
-            if rated := self._rated.get(pattern):
+            rated = self._rated.get(pattern)
+            if is_anothers and not (rated and pattern.triggers):
+                continue
+            if rated:
                 reason = f"{pattern}, seen with {rated.pairs} known" if rated.pairs else str(pattern)
                 yield rated.confidence * trust_in(pattern, occurrence), reason
             elif pattern == occurrence.patterns[0]:

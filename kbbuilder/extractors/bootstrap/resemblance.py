@@ -1,11 +1,12 @@
 """A weak opinion of the wordings that no pattern covers, from the pieces that they share with the given sentences.
 
 Some relations are put in so many ways that ten examples have ten patterns. Their pieces do recur, so each piece is
-weighed by how much commoner it is among the examples than in the corpus. Then paths and arguments teach each other.
-The result never reaches a fact's confidence, and finds no pairs.
+weighed by how much commoner it is among the examples than in the corpus. Between terms, which its scores say little
+of, the starter's vectors then show which other paths and arguments are like the best of these. That is kept as weights
+for pieces too, so voting needs no vectors. The result never reaches a fact's confidence, and finds no pairs.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from math import log, log1p, sqrt
 from typing import Self
@@ -13,17 +14,32 @@ from typing import Self
 import msgspec
 import numpy as np
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
+from kbbuilder.extractors.bags import Floats
 from kbbuilder.extractors.bootstrap.corpus import Occurrence
-from kbbuilder.extractors.cotraining import lift, trimmed, weight_of
+from kbbuilder.extractors.cotraining import trimmed, weight_of
+from kbbuilder.extractors.pair_vectors import PARTS, pair_vectors, principal_axes
+from kbbuilder.extractors.readings import gap_between
+from kbbuilder.extractors.starter_view import starter_features
+from kbbuilder.records import CONCEPT
 
 CEILING = 0.5
+_MAX_READ = 24_000
+_FOR_AXES = 3000
+_MIN_READ = 500
+"""In fewer occurrences than this, the likeliest are too few to learn from."""
 _STRENGTH = 20
 """The corpus's own frequencies count as this many examples."""
 _RAREST = 0.015
 _MAX_SHARE = 0.125
 _SLOPE = 0.6
 _BY_STEPS = {0: -3.0, 1: -1.5, 2: 0.0, 3: -0.4, 4: -1.4, 5: -3.0}
+_MAX_BETWEEN = 12
+_LIKELIEST = 0.03
+_AXES = 256
+_TAUGHT = 0.7
+_UNSEEN = 4
 
 
 class Resemblance(msgspec.Struct, frozen=True):
@@ -36,41 +52,62 @@ class Resemblance(msgspec.Struct, frozen=True):
     @classmethod
     def fit(cls, given: Mapping[Occurrence, float], corpus: Sequence[Occurrence], expected: float) -> Self:
         """`given` weighs the sentences of the given pairs, and about `expected` of `corpus` state the relation."""
-        paths, slots = [_path_pieces(each) for each in corpus], [_slot_pieces(each) for each in corpus]
-        totals = Counter(piece for pieces in (*paths, *slots) for piece in pieces)
-        counts: dict[str, float] = {}
+        from scipy.optimize import brentq
+
+        totals = Counter(piece for each in corpus for piece in (*_path_pieces(each), *_other_pieces(each)))
+        counts: dict[str, float] = defaultdict(float)
         for each, weight in given.items():
-            for piece in (*_path_pieces(each), *_slot_pieces(each)[:2]):
-                counts[piece] = counts.get(piece, 0.0) + weight
+            for piece in (*_path_pieces(each), *_other_pieces(each)):
+                counts[piece] += weight
         shares = {piece: max(totals[piece] / len(corpus), _RAREST) for piece in counts}
         first = trimmed({piece: log1p(count / (_STRENGTH * shares[piece])) for piece, count in counts.items()})
         each_piece = round(-log1p(sum(given.values()) / _STRENGTH), 3)
-        priors = np.array([_prior(each) for each in corpus])
-
-        by_path = [weight_of(own, first) + each_piece * len(own) for own in paths]
-        learnt = lift(slots, (priors + by_path).tolist())
-        by_slots = [2 * weight_of(own, learnt) + weight_of(own, first) / 2 for own in slots]
-        learnt |= lift(paths, (priors + by_slots).tolist())
-        unbiased = cls(first, each_piece, learnt, 0.0)
+        unbiased = cls(first, each_piece, cls(first, each_piece, {}, 0.0)._taught_by_vectors(corpus), 0.0)
         odds = np.array([unbiased._odds(each) for each in corpus])
         wanted = min(max(expected, 1e-3), _MAX_SHARE * len(corpus))
-        from scipy.optimize import brentq
+        bias = brentq(lambda bias: expit(odds + bias).sum() - wanted, -99, 99)
+        return msgspec.structs.replace(unbiased, bias=round(bias, 3))
 
-        return cls(first, each_piece, learnt, round(brentq(lambda bias: expit(odds + bias).sum() - wanted, -99, 99), 3))
+    def _taught_by_vectors(self, corpus: Sequence[Occurrence]) -> dict[str, float]:
+        """For each wording and argument, how far the vectors of its occurrences lean towards the likeliest ones."""
+        read = sorted(each for each in corpus if CONCEPT in (each.kinds[0][0], each.kinds[1][0]))[:_MAX_READ]
+        if len(read) < _MIN_READ:
+            return {}
+        odds = np.array([self._odds(each) for each in read]) / _SLOPE
+        leanings = _leanings(read, np.argsort(-odds, kind="stable")[: int(_LIKELIEST * len(read))].tolist())
+        found: dict[str, list[float]] = defaultdict(list)
+        for each, leaning in zip(read, _TAUGHT * odds.std() * leanings, strict=True):
+            for piece in (*_slot_pieces(each)[:2], str(each.patterns[0])):
+                found[piece].append(leaning)
+        return trimmed({piece: float(sum(own)) / (len(own) + _UNSEEN) for piece, own in found.items()})
 
     def judge(self, occurrence: Occurrence) -> tuple[float, str]:
         """Nothing resembles the given sentences by its arguments alone."""
-        weights = {each: self.given.get(each, 0.0) + self.learnt.get(each, 0.0) for each in _path_pieces(occurrence)}
+        pieces = [*_path_pieces(occurrence), *map(str, occurrence.patterns[:1]), *_read(occurrence)]
+        weights = {each: self.given.get(each, 0.0) + self.learnt.get(each, 0.0) for each in pieces}
         best = max(weights, key=weights.__getitem__, default="")
         if weights.get(best, 0.0) <= 0:
             return 0.0, ""
         return CEILING * float(expit(self._odds(occurrence))), f"like the known sentences in having {best}"
 
     def _odds(self, occurrence: Occurrence) -> float:
-        path, slots = _path_pieces(occurrence), _slot_pieces(occurrence)
-        given = weight_of(path, self.given) + self.each_piece * len(path) + weight_of(slots, self.given) / 2
-        learnt = weight_of(path, self.learnt) / sqrt(max(occurrence.steps, 1)) + weight_of(slots, self.learnt)
+        path, others = _path_pieces(occurrence), _other_pieces(occurrence)
+        given = weight_of(path, self.given) + self.each_piece * len(path) + weight_of(others, self.given) / 2
+        learnt = weight_of(path, self.learnt) / sqrt(max(occurrence.steps, 1))
+        learnt += weight_of([*_slot_pieces(occurrence), *map(str, occurrence.patterns[:1])], self.learnt)
         return _SLOPE * (given + learnt + _prior(occurrence)) + self.bias
+
+
+def _leanings(read: Sequence[Occurrence], likeliest: list[int]) -> Floats:
+    """Standard scores along the linear discriminant between the likeliest occurrences and all of them."""
+    vectors = pair_vectors([each.mentions for each in read])
+    vectors[:, PARTS["path"].start :] = 0
+    with threadpool_limits(1):
+        reduced = vectors @ principal_axes(vectors[:: 1 + len(read) // _FOR_AXES], _AXES)
+        reduced -= reduced.mean(axis=0)
+        variances = reduced.var(axis=0, dtype=np.float64)
+        leanings = reduced @ (reduced[likeliest].mean(axis=0) / (variances + variances.mean() + 1e-9))
+    return np.asarray(leanings / max(leanings.std(), 1e-9))
 
 
 def _path_pieces(occurrence: Occurrence) -> list[str]:
@@ -87,6 +124,29 @@ def _slot_pieces(occurrence: Occurrence) -> list[str]:
     return [f"H={head}", f"T={tail}", f"H=…{head[-3:]}", f"T=…{tail[-3:]}"]
 
 
+def _other_pieces(occurrence: Occurrence) -> list[str]:
+    """What survives a wrong parse: the arguments, the words beside and between them, and what the starter read."""
+    sentence, head, tail = occurrence.mentions
+    found = _slot_pieces(occurrence)[:2] + _read(occurrence)
+    for slot, mention in (("H", head), ("T", tail)):
+        found += (f"{slot} after {word}" for word in sentence.lemmas[max(mention.first - 1, 0) : mention.first])
+        found += (f"{slot} before {word}" for word in sentence.lemmas[mention.stop : mention.stop + 1])
+        found += (
+            f"{slot} is {sentence.deps[mention.root]}",
+            f"{slot} of {sentence.lemmas[sentence.heads[mention.root]]}",
+        )
+    if len(gap := gap_between(head, tail)) <= _MAX_BETWEEN:
+        order = "H..T" if head.first < tail.first else "T..H"
+        found += dict.fromkeys(f"{order} has {sentence.lemmas[token]}" for token in gap)
+    return found
+
+
+def _read(occurrence: Occurrence) -> list[str]:
+    return starter_features(*occurrence.mentions) if occurrence.builtins else []
+
+
 def _prior(occurrence: Occurrence) -> float:
     """Whatever the relation, a short path between definite terms in an uncrowded sentence is likeliest to state it."""
-    return _BY_STEPS[occurrence.steps] - 0.6 * occurrence.vagueness - log(occurrence.crowd)
+    sentence, head, tail = occurrence.mentions
+    is_joined = sentence.heads[head.root] == tail.root or sentence.heads[tail.root] == head.root
+    return _BY_STEPS[occurrence.steps] - 0.6 * occurrence.vagueness - log(occurrence.crowd) - 2 * is_joined

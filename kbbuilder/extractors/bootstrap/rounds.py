@@ -1,13 +1,15 @@
 """The loop for one relation.
 
-Three rules keep it from drifting or recounting. A sentence never vouches for its own pattern. A pattern's confidence
-is fixed in the round that accepts it, so what it goes on to find cannot raise it. And no pattern is surer than the
-surest pair that vouches for it. Patterns are only ever added, so the loop ends.
+Four rules keep it from drifting or recounting. A sentence that plainly states another relation counts against its
+patterns. A sentence never vouches for its own pattern. A pattern's confidence is fixed in the round that accepts it, so
+what it goes on to find cannot raise it. And no pattern is surer than the surest pair that vouches for it. Patterns are
+only ever added, so the loop ends.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from math import sqrt
 
 import msgspec
@@ -15,6 +17,7 @@ import msgspec
 from kbbuilder.config import Relation
 from kbbuilder.extractors.bootstrap.confidence import Tally, noisy_or, pattern_confidence, yardstick
 from kbbuilder.extractors.bootstrap.corpus import Corpus, Occurrence, Pair
+from kbbuilder.extractors.bootstrap.meaning import meaning_of
 from kbbuilder.extractors.bootstrap.model import Anchors, Rated, RelationModel, Signature, Slot, trust_in
 from kbbuilder.extractors.bootstrap.resemblance import Resemblance
 from kbbuilder.extractors.bootstrap.wording import Pattern, stem
@@ -27,7 +30,11 @@ _ALREADY_EXPLAINED = 0.55
 _SENTENCES_PER_STATEMENT = 3
 _UNSEEN_SENTENCES = 40
 """A few sentences, all on one subject, cannot show that a trigger is a common word."""
+_NAME = 3.0
+"""For resemblance, the relation's name counts as this many examples."""
 _DENIED, _BACKWARDS, _RIVAL = 2.0, 0.5, 0.2
+_ANOTHERS = 0.25
+"""A pattern is another relation's once this share of its pairs plainly state that."""
 _OTHER_TAIL = {True: 0.5, False: 0.1}
 """What counts against a pattern that gives a known head another tail, by whether a head has only one."""
 
@@ -37,19 +44,14 @@ class Given:
     seeds: Set[Pair]
     examples: Sequence[Occurrence]
     denied: Set[Pair]
+    struck: Sequence[Occurrence]
+    """The negative examples."""
     rivals: Set[Pair]
     """The seeds and examples of other relations."""
 
 
-@dataclass(frozen=True)
-class Round:
-    patterns: Sequence[Rated]
-    pairs: Sequence[Occurrence]
-    """A sentence for each new pair. Both lists have the best first."""
-
-
 class Bootstrap:
-    def __init__(self, relation: Relation, corpus: Corpus, given: Given) -> None:
+    def __init__(self, name: str, relation: Relation, corpus: Corpus, given: Given) -> None:
         self._relation, self._corpus = relation, corpus
         self._denied = self._each_way(given.denied)
         self._given = self._each_way([*given.seeds, *(each.pair for each in given.examples)]) - self._denied
@@ -61,39 +63,58 @@ class Bootstrap:
         self.signature = self._signature({each.pair: each for each in typed if each.pair in self._given}.values())
         self._by_pattern: dict[Pattern, list[Occurrence]] = defaultdict(list)
         self._by_pair: dict[Pair, list[Occurrence]] = defaultdict(list)
+        self.meaning = meaning_of(name, relation, given.examples, [each for each in typed if each.pair in self._given])
+        exemplified = {pattern for each in given.examples for pattern in each.patterns}
+        self._struck = {each.patterns[0] for each in given.struck} - exemplified
+        barred = {pattern for each in given.struck for pattern in each.patterns} - exemplified
+        self._anothers: dict[Pattern, set[Pair]] = defaultdict(set)
+        self.set_aside: dict[str, list[Occurrence]] = defaultdict(list)
+        """The sentences of given pairs that state another relation, by that relation."""
         for each in typed:
-            if each.pair in self._given or self.signature.fit(each) >= _MIN_FIT:
+            is_given = each.pair in self._given
+            if not (is_given or self.signature.fit(each) >= _MIN_FIT) or each.patterns[0] in self._struck:
+                continue
+            if other := self.meaning.other_in(each):
+                if is_given:
+                    self.set_aside[other].append(each)
+                for pattern in {*each.patterns} - exemplified:
+                    self._anothers[pattern].add(each.pair)
+            else:
                 self._by_pair[each.pair].append(each)
-                for pattern in each.patterns:
+                for pattern in filterfalse(barred.__contains__, each.patterns):
                     self._by_pattern[pattern].append(each)
-        self._accepted: dict[Pattern, Rated] = {}
+        self.accepted: dict[Pattern, Rated] = {}
         self._wanting: dict[Pattern, Rated] = {}
         self._finds: dict[Pair, dict[str, tuple[float, Pattern]]] = defaultdict(dict)
         """For each pair and each sentence that states it, the confidence and the pattern."""
         self._known = set(self._given)
-        self.rounds: list[Round] = []
         while patterns := self._accept_patterns():
-            self.rounds.append(Round(patterns, self._accept_pairs(patterns)))
-
-    @property
-    def seen(self) -> int:
+            self._accept_pairs(patterns)
+        self.seen = len({self._unordered(each.pair) for each in typed if each.pair in self._given})
         """How many of the given pairs are in a sentence."""
-        return len({self._unordered(pair) for pair in self._given if pair in self._by_pair})
+        self.found = len(set(map(self._unordered, self._known - self._given)))
 
-    @property
-    def rejected(self) -> list[Rated]:
-        """The patterns that known pairs were seen with in vain, those with most pairs first."""
-        found = (each for each in self._wanting.values() if each.pairs)
-        return sorted(found, key=lambda each: (-each.pairs, -len(self._by_pattern[each.pattern]), each.pattern))
+    def wordings(self) -> Iterator[list[Occurrence]]:
+        """The sentences of each accepted pattern, without those that a commoner one has."""
+        seen: set[tuple[str, Pair]] = set()
+        for pattern in sorted(self.accepted, key=lambda each: (-len(self._by_pattern[each]), each)):
+            own = {(each.sentence, self._unordered(each.pair)): each for each in self._by_pattern[pattern]}
+            if new := [each for key, each in own.items() if key not in seen]:
+                seen.update(own)
+                yield new
 
-    def model(self) -> RelationModel:
-        rated = self._wanting | self._accepted
-        model = RelationModel(self.signature, tuple(rated[each] for each in sorted(rated)), tuple(sorted(self._denied)))
-        corpus = [each for own in self._by_pair.values() for each in own]
+    def model(self, naming: Iterable[Occurrence]) -> RelationModel:
+        """`naming` is what the relation's name says, which counts only if the corpus has that wording."""
+        rated = self._wanting | self.accepted
+        patterns, denied = tuple(rated[each] for each in sorted(rated)), tuple(sorted(self._denied))
+        model = RelationModel(self.signature, patterns, denied, None, self.meaning, tuple(sorted(self._struck)))
+        if not (corpus := [each for own in self._by_pair.values() for each in own]):
+            return model
         given = {each: 1 / len(own) for pair, own in self._by_pair.items() if pair in self._given for each in own}
         given |= {each: 1.0 for each in given if (each.sentence, each.pair) in self._examples}
-        found = sum(model.judge(each)[0] for each in corpus)
-        return msgspec.structs.replace(model, resemblance=Resemblance.fit(given, corpus, found / self._coverage(given)))
+        expected = sum(model.judge(each)[0] for each in corpus) / self._coverage(given)
+        given |= {each: _NAME for each in naming if each.patterns[0] in self._by_pattern}
+        return msgspec.structs.replace(model, resemblance=Resemblance.fit(given, corpus, expected))
 
     def _coverage(self, given: Mapping[Occurrence, float]) -> float:
         """Good and Turing's estimate of the share of the relation's wordings that the given pairs have shown."""
@@ -129,7 +150,7 @@ class Bootstrap:
 
     def _accept_patterns(self) -> list[Rated]:
         vouched = self._vouched()
-        anchors = Anchors({pattern: each.confidence for pattern, each in self._accepted.items() if each.anchor})
+        anchors = Anchors({pattern: each.confidence for pattern, each in self.accepted.items() if each.anchor})
         tails: dict[str, set[str]] = defaultdict(set)
         for head, tail in self._known:
             tails[head].add(tail)
@@ -141,19 +162,22 @@ class Bootstrap:
         known_share = yardstick(tallies.values())
         added = []
         for pattern, tally in tallies.items():
-            if pattern in self._accepted:
+            if pattern in self.accepted:
                 continue
             ceiling = max([tally.likeness, *(belief for belief, _ in vouched.get(pattern, {}).values())])
             confidence = round(min(pattern_confidence(tally, known_share), ceiling), 4)
+            anothers = len(self._anothers.get(pattern, ()))
+            if anothers >= _ANOTHERS * (anothers + tally.matches):
+                confidence = round(confidence * tally.matches / (tally.matches + _DENIED * anothers), 4)
             on_its_own = pattern_confidence(replace(tally, likeness=0.0), known_share) >= ACCEPTED
             rated = Rated(pattern, confidence, len(tally.vouchers), on_its_own)
             if confidence >= ACCEPTED:
-                self._accepted[pattern] = rated
+                self.accepted[pattern] = rated
                 self._wanting.pop(pattern, None)
                 added.append(rated)
             else:
                 self._wanting[pattern] = rated
-        return sorted(added, key=lambda each: (-each.confidence, each.pattern))
+        return added
 
     def _vouched(self) -> dict[Pattern, dict[Pair, tuple[float, float]]]:
         """By pattern, its known pairs, each with the belief in it and the chance that the pattern is what states it."""
@@ -195,7 +219,7 @@ class Bootstrap:
         explained = (
             pair not in self._given
             or self._unordered(pair) in self._stated
-            or any(other in self._accepted or breadth(other) > breadth(pattern) for other in others)
+            or any(other in self.accepted or breadth(other) > breadth(pattern) for other in others)
         )
         share = sqrt(min(1.0, _SENTENCES_PER_STATEMENT * len(own) / len(everywhere)))
         return share * (_ALREADY_EXPLAINED if explained else 1.0)
@@ -225,15 +249,12 @@ class Bootstrap:
         vouchers = tuple(weight for _, weight in vouched.values())
         return Tally(vouchers, min(len(pairs), matched), against, elsewhere, loyalty, likeness)
 
-    def _accept_pairs(self, patterns: Sequence[Rated]) -> list[Occurrence]:
-        touched: dict[Pair, Occurrence] = {}
+    def _accept_pairs(self, patterns: Sequence[Rated]) -> None:
+        touched: set[Pair] = set()
         for rated in patterns:
             for each in self._by_pattern[rated.pattern]:
                 find = rated.confidence * trust_in(rated.pattern, each) * self.signature.fit(each), rated.pattern
                 for pair in self._each_way([each.pair]) - self._denied:
                     self._finds[pair][each.sentence] = max(find, self._finds[pair].get(each.sentence, find))
-                touched.setdefault(self._unordered(each.pair), each)
-        new = {pair: self._belief(pair) for pair in touched.keys() - self._known}
-        added = sorted((pair for pair in new if new[pair] >= ACCEPTED), key=lambda pair: (-new[pair], pair))
-        self._known |= self._each_way(added)
-        return [touched[pair] for pair in added]
+                touched.add(self._unordered(each.pair))
+        self._known |= self._each_way(pair for pair in touched - self._known if self._belief(pair) >= ACCEPTED)

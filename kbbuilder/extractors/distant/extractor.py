@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from kbbuilder.extractors.distant.instances import instances_of
 from kbbuilder.extractors.distant.trained import Trained, write_contents
 from kbbuilder.extractors.linear import LinearModel
@@ -33,10 +35,11 @@ class DistantExtractor:
     def vote(self, arcs: Sequence[Arc], around: Neighbourhood) -> Iterator[Vote]:
         relations = self._trained.relations
         instances = instances_of(arcs, relations)
-        rows = [instance.features() for instance in instances]
-        scores = self._model.score(rows)
+        rows, labels = [instance.row() for instance in instances], self._model.labels
+        fitting = [name in relations and each.fits(relations[name]) for each in instances for name in labels]
+        scores = self._model.score(rows) * np.reshape(fitting, (len(rows), len(labels)))
+        scores = self._trained.refiner.refined(scores, labels, lambda row: instances[row].mentions)
         for row, column in zip(*(scores >= MIN_SCORE).nonzero(), strict=True):
-            instance, name = instances[row], self._model.labels[column]
-            if name in relations and instance.fits(relations[name]):
-                score, reason = round(float(scores[row, column]), 4), self._model.reason(rows[row], name)
-                yield Vote(instance.arc.kb_id, name, instance.inverse, score, reason)
+            instance, name = instances[row], labels[column]
+            score, reason = round(float(scores[row, column]), 4), self._model.reason(rows[row], name)
+            yield Vote(instance.arc.kb_id, name, instance.inverse, score, reason)

@@ -7,7 +7,9 @@ from functools import cached_property
 
 from kbbuilder.config import Relation
 from kbbuilder.extractors.features import features, normalised_path
+from kbbuilder.extractors.pair_vectors import MentionPair
 from kbbuilder.extractors.patterns.structure import structure_of
+from kbbuilder.extractors.starter_view import starter_features
 from kbbuilder.records import Arc, Mention
 
 Pair = tuple[str, str]
@@ -39,6 +41,10 @@ class Instance:
         head, tail = self.arc.arguments(self.inverse)
         return head.type, tail.type
 
+    @property
+    def mentions(self) -> MentionPair:
+        return MentionPair(self.arc.sentence, *self.arc.arguments(self.inverse))
+
     def fits(self, relation: Relation) -> bool:
         """Whether its types allow the relation. A symmetric one is only ever read forwards."""
         return not (self.inverse and relation.symmetric) and relation.accepts(*self.types)
@@ -60,6 +66,9 @@ class Instance:
     def features(self) -> list[str]:
         found = [feature for feature in features(self.arc, self.inverse) if not feature.startswith(_IDENTITIES)]
         return found + self.classes() + self.surroundings()
+
+    def row(self) -> list[str]:
+        return self.features() + starter_features(*self.mentions)
 
     def classes(self) -> list[str]:
         """The words of both names. Training keeps only those that `class_features` allows."""

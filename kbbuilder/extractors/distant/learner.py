@@ -1,7 +1,7 @@
 """Fits one model of sentences for each relation that has known facts. A sentence may state several."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from zlib import crc32
 
@@ -9,14 +9,19 @@ import numpy as np
 from scipy.sparse import csr_matrix, vstack
 from scipy.special import expit
 
-from kbbuilder.extractors.distant.bags import Bag, Floats, fit_tuned, matrix_of
+from kbbuilder.extractors.bags import SURE, Bag, Floats, fit_tuned, matrix_of
 from kbbuilder.extractors.distant.extractor import save
 from kbbuilder.extractors.distant.instances import BACKGROUND, CLASS_WORD, Instance, vocabulary
 from kbbuilder.extractors.distant.survey import Survey, survey
 from kbbuilder.extractors.distant.wordings import pairs_by_wording
 from kbbuilder.extractors.learning import Material, Summary
 from kbbuilder.extractors.linear import LinearModel
+from kbbuilder.extractors.pair_vectors import MentionPair
 from kbbuilder.extractors.protocol import Context
+from kbbuilder.extractors.quoting import learnt_lines, plainest, quoted
+from kbbuilder.extractors.refinement import Lesson, refine
+from kbbuilder.extractors.starter_view import FEATURE
+from kbbuilder.records import digest, pair_of
 
 MIN_PAIRS = 3
 _MAX_FEATURES = 200_000
@@ -25,12 +30,12 @@ _REACH = {CLASS_WORD: 3.0, " type ": 2.0, BACKGROUND: 1.3}
 _BLANKS = 200
 _BLANKS_WEIGHT = 6.0
 _EXEMPLARS_WEIGHT = 10.0
-_SHOWN = 4
+_SHOWN = 3
 
 
 def learn(context: Context, material: Material, folder: Path) -> Summary:
     instances, surveys, lacking = survey(context, material, MIN_PAIRS)
-    rows = {instance: instance.features() for instance in instances}
+    rows = {instance: instance.row() for instance in instances}
     columns = vocabulary(instances, rows.values(), _MAX_FEATURES)
     reach = {each: next((value for kind, value in _REACH.items() if kind in each), 1.0) for each in columns}
 
@@ -39,34 +44,41 @@ def learn(context: Context, material: Material, folder: Path) -> Summary:
 
     matrix = encode(list(rows.values()))
     places = {instance: place for place, instance in enumerate(instances)}
-    weights, biases, lines = [], [], []
+    weights, biases = [], []
+    lines: list[str] = []
+    lessons = {}
     for name, found in surveys.items():
         blanks = _blanks(found, rows)
         bags = _bags(found, places)
-        bags += [Bag([len(rows) + each], False, weight=_BLANKS_WEIGHT / len(blanks)) for each in range(len(blanks))]
-        own, bias = fit_tuned(vstack([matrix, encode(blanks)], format="csr"), bags)
+        made_up = [
+            Bag([len(rows) + place], False, weight=_BLANKS_WEIGHT / len(blanks), group=digest(place))
+            for place in range(len(blanks))
+        ]
+        own, bias, held_out = fit_tuned(vstack([matrix, encode(blanks)], format="csr"), bags + made_up)
+        lessons[name] = Lesson(bags, held_out)
         weights.append(own * np.array(list(reach.values())))
         biases.append(bias)
         scores = dict(zip(instances, expit(matrix @ own + bias), strict=True))
         lines += _describe(name, found, scores, context.config.min_confidence)
     save(_linear(list(surveys), list(columns), np.array(weights).T, biases), folder)
+    refine([each.mentions for each in instances], lessons, folder)
     return Summary(list(surveys), lines, lacking)
 
 
 def _bags(found: Survey, places: Mapping[Instance, int]) -> list[Bag]:
-    def rows(bag: Sequence[Instance]) -> list[int]:
-        return [places[instance] for instance in bag]
+    def bag_of(own: Sequence[Instance], listed: bool, coverage: float = SURE, weight: float = 1.0) -> Bag:
+        return Bag([places[each] for each in own], listed, min(coverage, SURE), weight, digest(pair_of(*own[0].pair)))
 
     listed = [found.explaining(bag) for bag in found.listed.values()]
     exemplars = [each for bag in listed for each in bag if each in found.anchors or each.wording in found.telling]
     return [
-        *(Bag(rows(bag), True, found.coverage) for bag in listed),
-        *(Bag(rows(bag), True) for bag in found.presumed.values()),
-        *(Bag(rows(bag), False, found.coverage) for bag in found.unknown.values()),
-        *(Bag(rows(bag), False) for bag in found.refuted.values()),
-        *(Bag([place], False) for place in rows(found.misleading)),
+        *(bag_of(bag, True, found.coverage) for bag in listed),
+        *(bag_of(bag, True) for bag in found.presumed.values()),
+        *(bag_of(bag, False, found.coverage) for bag in found.unknown.values()),
+        *(bag_of(bag, False) for bag in found.refuted.values()),
+        *(bag_of([each], False) for each in found.misleading),
         # The likelihood is flat near certainty, so a few bags alone would not lift even a perfect wording far.
-        *(Bag([place], True, weight=min(1, _EXEMPLARS_WEIGHT / len(exemplars))) for place in rows(exemplars)),
+        *(bag_of([each], True, weight=min(1, _EXEMPLARS_WEIGHT / len(exemplars))) for each in exemplars),
     ]
 
 
@@ -80,7 +92,8 @@ def _blanks(found: Survey, rows: Mapping[Instance, Sequence[str]]) -> list[list[
     blanks = []
     for instance in sorted(worded, key=lambda each: each.arc.rank)[:_BLANKS]:
         words = instance.content_words()
-        blanks.append([feature for feature in rows[instance] if words.isdisjoint(feature.split()[1:])])
+        own = (feature for feature in rows[instance] if not feature.startswith(FEATURE))
+        blanks.append([feature for feature in own if words.isdisjoint(feature.split()[1:])])
     return blanks
 
 
@@ -92,22 +105,25 @@ def _linear(relations: list[str], features: list[str], weights: Floats, biases: 
     return LinearModel(tuple(relations), hashes, merged, np.array(biases, np.float32)).pruned(0.001)
 
 
-def _describe(name: str, found: Survey, scores: Mapping[Instance, float], threshold: float) -> list[str]:
-    listed = (instance for bag in found.listed.values() for instance in bag)
-    learnt = pairs_by_wording(instance for instance in listed if scores[instance] >= threshold)
+def _describe(name: str, found: Survey, scores: Mapping[Instance, float], threshold: float) -> Iterator[str]:
+    share = f", about {found.coverage:.0%} of the pairs that the documents state" if found.telling else ""
+    yield f"{name}: {len(found.listed)} known pairs share a sentence{share}"
+    listed = [instance for bag in found.listed.values() for instance in bag if scores[instance] >= threshold]
     # The table's own sentences may be known by heart, so a wording is learnt only if it is believed of others too.
     others = [each for bags in (found.presumed, found.unknown) for bag in bags.values() for each in bag]
     tried, believed = pairs_by_wording(others), pairs_by_wording(each for each in others if scores[each] >= threshold)
-    learnt = Counter({wording: count for wording, count in learnt.items() if 2 * believed[wording] >= tried[wording]})
-    set_aside = pairs_by_wording(instance for instance in found.misleading if instance.pair in found.table)
-    share = f", about {found.coverage:.0%} of the pairs that the documents state" if found.telling else ""
-    lines = [
-        f"{name}: {len(found.listed)} known pairs share a sentence{share}",
-        f"{name} is stated by: {_commonest(learnt) or 'no wording for certain; add known facts, documents or labels'}",
-    ]
-    return lines + ([f"{name} goes with, but is not stated by: {shown}"] if (shown := _commonest(set_aside)) else [])
+    learnt = _recurring(each for each in listed if 2 * believed[each.wording] >= tried[each.wording])
+    yield from learnt_lines(name, learnt)
+    if not learnt:
+        yield f"{name}: no wording for certain; add known facts, documents or labels"
+    for own in _recurring(instance for instance in found.misleading if instance.pair in found.table)[:_SHOWN]:
+        yield f"{name}: goes with, but is not stated by, {quoted(plainest(own))}"
 
 
-def _commonest(wordings: Counter[str]) -> str:
-    ranked = sorted(wordings.items(), key=lambda each: (-each[1], each[0]))
-    return "; ".join(f"{wording} ({count})" for wording, count in ranked[:_SHOWN] if count > 1)
+def _recurring(instances: Iterable[Instance]) -> list[list[MentionPair]]:
+    """For each wording that several pairs have, the commonest first: a sentence of each pair."""
+    found: dict[str, dict[tuple[str, str], MentionPair]] = defaultdict(dict)
+    for each in instances:
+        found[each.wording].setdefault(pair_of(*each.pair), each.mentions)
+    ranked = sorted(found, key=lambda wording: (-len(found[wording]), wording))
+    return [list(found[wording].values()) for wording in ranked if wording and len(found[wording]) > 1]

@@ -12,6 +12,8 @@ from kbbuilder.errors import IdleError
 from kbbuilder.extractors.distant.claims import Claims
 from kbbuilder.extractors.distant.instances import Instance, Pair, instances_of
 from kbbuilder.extractors.distant.wordings import Bags, contradicted, estimate_coverage, pairs_by_wording
+from kbbuilder.extractors.features import wording_of
+from kbbuilder.extractors.kinship import akin
 from kbbuilder.extractors.learning import Material
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.records import Arc, digest, pair_of
@@ -61,7 +63,8 @@ def survey(
     claims = Claims(context, instances, material.known)
     surveys, lacking = {}, {}
     for name, relation in relations.items():
-        found = _survey(name, relation, material, [each for each in instances if each.fits(relation)], claims)
+        kin = akin(name, relation, context.config.relations) - {name}
+        found = _survey(name, relation, material, [each for each in instances if each.fits(relation)], claims, kin)
         if len(found.listed) >= least:
             surveys[name] = found
         else:
@@ -91,7 +94,9 @@ def _sample(instances: Iterable[Instance], known: Set[Pair]) -> list[Instance]:
     return sorted(chosen, key=lambda each: (each.arc.document, each.arc.sentence.start, each.arc.kb_id, each.inverse))
 
 
-def _survey(name: str, relation: Relation, material: Material, instances: list[Instance], claims: Claims) -> Survey:
+def _survey(
+    name: str, relation: Relation, material: Material, instances: list[Instance], claims: Claims, kin: Set[str]
+) -> Survey:
     def bag_of(pair: Pair) -> Pair:
         return pair_of(*pair) if relation.symmetric else pair
 
@@ -109,7 +114,7 @@ def _survey(name: str, relation: Relation, material: Material, instances: list[I
         if head in heads and (head, each.wording) not in agreed
     }
     doubted = contradicted(pairs_by_wording(in_table), pairs_by_wording(rivals), relation.single_value)
-    kin = claims.akin(name)
+    struck = material.struck_wordings(name, relation.symmetric)
     # A relation that the config says nothing about may be any of the others.
     is_understood = (
         bool(relation.builtin or relation.patterns or kin) or len({instance.pair for instance in anchors}) > 1
@@ -119,7 +124,8 @@ def _survey(name: str, relation: Relation, material: Material, instances: list[I
     for instance in instances:
         pair, claimants = bag_of(instance.pair), claims.of(instance)
         is_anothers = is_understood and claimants and not claimants & kin
-        if name not in claimants and (is_anothers or instance.wording in doubted):
+        is_struck = bool(struck) and wording_of(instance.arc, instance.inverse) in struck
+        if is_struck or (name not in claimants and (is_anothers or instance.wording in doubted)):
             misleading.append(instance)
         elif pair in table:
             listed[pair].append(instance)

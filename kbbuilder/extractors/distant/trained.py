@@ -12,6 +12,7 @@ from kbbuilder.errors import IdleError, ModelError
 from kbbuilder.extractors.distant.survey import HOW_TO_IMPORT
 from kbbuilder.extractors.features import FEATURES_VERSION
 from kbbuilder.extractors.protocol import Context
+from kbbuilder.extractors.refinement import Refiner
 from kbbuilder.extractors.store import current_model
 from kbbuilder.records import digest
 
@@ -33,6 +34,7 @@ def write_contents(folder: Path, relations: Iterable[str]) -> None:
 @dataclass(frozen=True)
 class Trained:
     folder: Path
+    refiner: Refiner
     relations: Mapping[str, Relation]
     version: str
 
@@ -52,4 +54,5 @@ class Trained:
         if not relations:
             raise IdleError("none of the relations that it learnt is declared any more; run `kbbuilder train`")
         meanings = {each: (relation.head, relation.tail, relation.symmetric) for each, relation in relations.items()}
-        return cls(model.folder, relations, digest(model.version, meanings))
+        refiner = Refiner(model)
+        return cls(model.folder, refiner, relations, digest(refiner.version, meanings))

@@ -1,18 +1,20 @@
 """Teaches a linear model each relation that has templates, in a fixed number of questions."""
 
 import logging
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
 from pathlib import Path
 
 from kbbuilder.config import Relation
 from kbbuilder.errors import IdleError
 from kbbuilder.extractors.entailment.labels import IDLE_PAIRS, Examiner
-from kbbuilder.extractors.entailment.sample import Candidate, candidates_of, most_telling, pool_for
+from kbbuilder.extractors.entailment.sample import MAX_POOL, Candidate, candidates_of, most_telling, pool_for
 from kbbuilder.extractors.entailment.student import Student
 from kbbuilder.extractors.entailment.teacher import Teacher
 from kbbuilder.extractors.learning import Material, Summary
+from kbbuilder.extractors.pair_vectors import MentionPair
 from kbbuilder.extractors.protocol import Context
+from kbbuilder.extractors.quoting import learnt_lines
 from kbbuilder.extractors.readings import Poll
 from kbbuilder.records import CONCEPT
 
@@ -20,7 +22,6 @@ NO_TEMPLATES = 'no relation has a template; add one, as in templates = ["{head} 
 ROUNDS = (160, 80, 80)
 """How many pairs of mentions the teacher is asked about in each round, for each relation."""
 _TERM_SAMPLE = 12_000
-_SHOWN = 4
 
 log = logging.getLogger(__name__)
 
@@ -34,20 +35,23 @@ def learn(context: Context, material: Material, folder: Path) -> Summary:
     learnt: list[str] = []
     lines, lacking = [], {}
     for name, relation in relations.items():
-        pool = pool_for(relation, candidates)
+        pool = pool_for(name, relation, candidates)
         if not pool:
             lacking[name] = "no sentence links a head and a tail of its types; add documents, or widen head and tail"
             continue
         log.info("Checking the templates of %s", name)
-        labels = _question(teacher, name, relation, pool)
+        struck = material.struck_wordings(name, relation.symmetric)
+        labels = _question(teacher, name, relation, pool, struck)
         if entailed := [candidate for candidate, chance in labels.items() if chance >= 0.5]:
-            with_terms = [each for each in candidates if CONCEPT in each.types and relation.accepts(*each.types)]
+            fitting = [each for each in candidates if relation.accepts(*each.types)]
+            with_terms = [each for each in fitting if CONCEPT in each.types]
             corpus = [each.description for each in with_terms[:_TERM_SAMPLE]]
-            _student(name, labels).with_terms_of(corpus).save(folder / f"{len(learnt)}.npz")
+            student = _student(name, labels).with_terms_of(corpus).without(struck)
+            student.save(folder / f"{len(learnt)}.npz")
             learnt.append(name)
-            wordings = Counter(candidate.wording[0] for candidate in entailed if candidate.wording[0].startswith("H"))
-            shown = "".join(f'; "{wording}"' for wording, _ in wordings.most_common(_SHOWN))
-            lines.append(f"{name}: entailed for {len(entailed)} of the {len(labels)} pairs checked{shown}")
+            lines.append(f"{name}: entailed for {len(entailed)} of the {len(labels)} pairs checked")
+            one_way = [each for each in fitting if not (relation.symmetric and each.inverse)]
+            lines += learnt_lines(name, list(_believed(student, one_way[:MAX_POOL], context.config.min_confidence)))
         else:
             lacking[name] = (
                 f"its templates are entailed for none of the {len(labels)} pairs checked; add documents that state it,"
@@ -58,8 +62,10 @@ def learn(context: Context, material: Material, folder: Path) -> Summary:
     return Summary(learnt, lines, lacking)
 
 
-def _question(teacher: Teacher, name: str, relation: Relation, pool: Sequence[Candidate]) -> dict[Candidate, float]:
-    labels: dict[Candidate, float] = {}
+def _question(
+    teacher: Teacher, name: str, relation: Relation, pool: Sequence[Candidate], struck: Set[str]
+) -> dict[Candidate, float]:
+    labels = {candidate: 0.0 for candidate in pool if candidate.wording[0] in struck}
     examiner = Examiner(teacher, relation, [candidate.reading for candidate in pool[:IDLE_PAIRS]])
     for count in ROUNDS:
         unasked = [candidate for candidate in pool if candidate not in labels]
@@ -69,6 +75,15 @@ def _question(teacher: Teacher, name: str, relation: Relation, pool: Sequence[Ca
             chosen = most_telling(unasked, scores, labels, count)
         labels.update(zip(chosen, examiner.label([candidate.reading for candidate in chosen]), strict=True))
     return labels
+
+
+def _believed(student: Student, pool: Sequence[Candidate], threshold: float) -> Iterator[list[MentionPair]]:
+    """The sentences that would give facts, by wording."""
+    found: dict[str, list[MentionPair]] = defaultdict(list)
+    for candidate, score in zip(pool, student.score([each.description for each in pool]), strict=True):
+        if score >= threshold:
+            found[candidate.wording[0]].append(candidate.reading.mentions)
+    yield from found.values()
 
 
 def _student(name: str, labels: Mapping[Candidate, float]) -> Student:

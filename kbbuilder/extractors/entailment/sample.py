@@ -1,7 +1,8 @@
 """Chooses the sentences that the teacher is asked about.
 
 Readings with the same path and argument types are one wording, and mostly get the same answer. So questions go to as
-many wordings as they can, starting with those that share a word with the templates and those that are commonest.
+many wordings as they can, starting with the commonest, those that share a word with the templates, and those in which
+the starter reads a built-in relation of a like name.
 """
 
 import re
@@ -11,11 +12,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
-from kbbuilder.config import Relation
+from kbbuilder.config import Relation, builtin_relations
 from kbbuilder.extractors.entailment.student import Description
-from kbbuilder.extractors.features import normalised_path
+from kbbuilder.extractors.features import wording_of
+from kbbuilder.extractors.kinship import akin
 from kbbuilder.extractors.patterns.structure import MAX_STEPS
 from kbbuilder.extractors.readings import Reading, gap_between, readings_of
+from kbbuilder.extractors.starter_view import builtins_between
 from kbbuilder.records import UNKNOWN, Arc, digest
 
 MAX_POOL = 6000
@@ -36,6 +39,8 @@ class Candidate:
     steps: int
     gap: int
     words: tuple[str, ...]
+    builtins: frozenset[str]
+    """The built-in relations that the starter reads in it."""
 
     @property
     def reading(self) -> Reading:
@@ -56,16 +61,17 @@ def candidates_of(arcs: Sequence[Arc], fits: Callable[[str, str], object], seed:
         )
         tokens = [node for _, _, node in reading.route[:-1]] if reading.route else gap_between(head, tail)
         words = tuple(lemmas[token] for token in tokens if reading.structure.node[token] not in reading.structure.names)
-        wording = normalised_path(arc, inverse) or " ".join([str(inverse), *words]), *reading.kinds
+        wording = wording_of(*reading.asked), *reading.kinds
         steps, gap = len(reading.route) or MAX_STEPS, len(gap_between(head, tail))
+        builtins = frozenset(name for name, _ in builtins_between(*reading.mentions))
         candidate = Candidate(
-            digest(seed, reading.key), arc, inverse, (head.type, tail.type), wording, steps, gap, words
+            digest(seed, reading.key), arc, inverse, (head.type, tail.type), wording, steps, gap, words, builtins
         )
         found.setdefault(candidate.rank, candidate)
     return [found[rank] for rank in sorted(found)]
 
 
-def pool_for(relation: Relation, candidates: Iterable[Candidate]) -> list[Candidate]:
+def pool_for(name: str, relation: Relation, candidates: Iterable[Candidate]) -> list[Candidate]:
     """Those worth asking about, in the order to ask without a student. Common wordings come up again."""
     groups: dict[tuple[str, str, str], list[Candidate]] = defaultdict(list)
     words: Counter[str] = Counter()
@@ -75,6 +81,11 @@ def pool_for(relation: Relation, candidates: Iterable[Candidate]) -> list[Candid
             words.update(candidate.words)
     plain = re.sub(r"\{\w+\}", " ", " ".join(relation.templates).lower())
     cues = {word[:_PREFIX] for word in re.findall(r"\w{3,}", plain)}
+    kin = akin(name, relation, builtin_relations())
+
+    def is_cued(each: Candidate) -> bool:
+        shares_a_word = each.steps <= _CUED_STEPS and cues & {word[:_PREFIX] for word in each.words}
+        return bool(shares_a_word or kin & each.builtins)
 
     ranked = []
     for group in groups.values():
@@ -84,7 +95,7 @@ def pool_for(relation: Relation, candidates: Iterable[Candidate]) -> list[Candid
         plainest = sorted(group[: 3 * PER_WORDING], key=lambda each: each.gap)[:PER_WORDING]
         ranked += [(-worth / 3**place, -familiarity, each.rank, each) for place, each in enumerate(plainest)]
     ordered = [each for *_, each in sorted(ranked)]
-    cued = [each for each in ordered if each.steps <= _CUED_STEPS and cues & {word[:_PREFIX] for word in each.words}]
+    cued = filter(is_cued, ordered)
     turns = (each for step, hint in enumerate(cued) for each in (hint, *ordered[3 * step : 3 * step + 3]))
     return list(dict.fromkeys(chain(turns, ordered)))[:MAX_POOL]
 

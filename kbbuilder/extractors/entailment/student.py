@@ -3,7 +3,7 @@
 The teacher sees stand-ins, so it says nothing of which terms make likely arguments. The corpus does.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -13,14 +13,16 @@ from scipy.special import expit, logit
 
 from kbbuilder.errors import ModelError
 from kbbuilder.extractors.cotraining import lift, weight_of
-from kbbuilder.extractors.features import pair_features
+from kbbuilder.extractors.features import pair_features, wording_of
 from kbbuilder.extractors.linear import LinearModel
 from kbbuilder.extractors.readings import Reading
+from kbbuilder.extractors.starter_view import starter_features
 
 _FREEDOM = 160
 """Over the number of labels, the inverse of the penalty: the fewer they are, the more each is taken at its word."""
 _VAGUENESS = 0.25
 _TERMS = 0.7
+_STRUCK = -99.0
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Description:
     wording: list[str]
     terms: list[str]
     vagueness: int
+    key: str
+    """Its wording, as a negative example strikes it."""
 
     @classmethod
     def of(cls, reading: Reading) -> Self:
@@ -35,9 +39,10 @@ class Description:
         found = pair_features(reading.structure, reading.head, reading.tail)
         wording = [each for each in found if not each.startswith(("H word ", "T word "))]
         wording += [each for each in found if each.startswith(("path ", "via "))]
+        wording += starter_features(*reading.mentions)
         slots = ("H", reading.head), ("T", reading.tail)
         terms = [f"{slot}={reading.structure.lemmas[each.root]}" for slot, each in slots if each.kind == "concept"]
-        return cls(wording, terms, reading.vagueness)
+        return cls(wording, terms, reading.vagueness, wording_of(*reading.asked))
 
 
 @dataclass(frozen=True)
@@ -61,9 +66,14 @@ class Student:
     def with_terms_of(self, corpus: Sequence[Description]) -> Self:
         return type(self)(self.model, lift([each.terms for each in corpus], self.score(corpus)))
 
+    def without(self, wordings: Iterable[str]) -> Self:
+        return type(self)(self.model, self.terms | dict.fromkeys(sorted(wordings), _STRUCK))
+
     def score(self, readings: Sequence[Description]) -> list[float]:
         odds = logit(self.model.score([each.wording for each in readings])[:, 0])
-        shifts = [_TERMS * weight_of(each.terms, self.terms) - _VAGUENESS * each.vagueness for each in readings]
+        shifts = [
+            _TERMS * weight_of([*each.terms, each.key], self.terms) - _VAGUENESS * each.vagueness for each in readings
+        ]
         return [float(each) for each in expit(odds + shifts)]
 
     def reason(self, reading: Description) -> str:

@@ -32,7 +32,7 @@ def cases_by_relation(material: Material, relations: Mapping[str, Relation]) -> 
     judged: dict[str, dict[tuple[str, bool], Example]] = defaultdict(dict)
     for example in material.labelled:
         judged[example.relation][example.arc.kb_id, example.inverse] = example
-    for example in material.examples:
+    for example in (*material.struck, *material.examples):
         if example.relation in judged:
             judged[example.relation].setdefault((example.arc.kb_id, example.inverse), example)
     beside = sorted(material.beside, key=lambda arc: arc.rank)[:MAX_BESIDE]

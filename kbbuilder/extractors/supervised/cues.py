@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kbbuilder.extractors.features import features
+from kbbuilder.extractors.starter_view import FEATURE, starter_features
 from kbbuilder.extractors.supervised.word_classes import WordClasses
 from kbbuilder.records import Arc, Mention, Sentence
 
@@ -17,7 +18,7 @@ _LINKS = ("IN", "TO", "RP")
 _FILLERS = ("DT", "JJ", "RB")
 _TELLING = ("prep", "det", "poss")
 _MAX_SKELETON = 40
-_WORDING = re.compile(r"path |via |tree (?:has|words) |[HT]\.\.[HT] (?:is|has|far|outline) ")
+_WORDING = re.compile(rf"{FEATURE}|path |via |tree (?:has|words) |[HT]\.\.[HT] (?:is|has|far|outline) ")
 
 
 def cues(arc: Arc, inverse: bool, classes: WordClasses) -> list[str]:
@@ -33,6 +34,10 @@ def cues(arc: Arc, inverse: bool, classes: WordClasses) -> list[str]:
         words = (sentence.lemmas[token] for token in (up + down)[1:-1])
         found += (f"class {order} {number}" for word in words for number in classes.of(word))
     return list(dict.fromkeys(found))
+
+
+def row_of(arc: Arc, inverse: bool, classes: WordClasses) -> list[str]:
+    return cues(arc, inverse, classes) + starter_features(arc.sentence, *arc.arguments(inverse))
 
 
 def wording(found: Sequence[str]) -> list[str]:

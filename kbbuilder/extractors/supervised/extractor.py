@@ -4,14 +4,17 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+import numpy as np
 from scipy.special import expit, logit
 
 from kbbuilder.errors import IdleError, ModelError
 from kbbuilder.extractors.features import FEATURES_VERSION
 from kbbuilder.extractors.linear import LinearModel
+from kbbuilder.extractors.pair_vectors import MentionPair
 from kbbuilder.extractors.protocol import Context
+from kbbuilder.extractors.refinement import Refiner
 from kbbuilder.extractors.store import current_model
-from kbbuilder.extractors.supervised.cues import CUES_VERSION, cues, wording
+from kbbuilder.extractors.supervised.cues import CUES_VERSION, row_of, wording
 from kbbuilder.extractors.supervised.word_classes import WordClasses
 from kbbuilder.records import MIN_SCORE, Arc, Neighbourhood, Vote
 
@@ -34,7 +37,8 @@ class SupervisedExtractor:
         if not (stored.folder / FEATURES_FILE).exists():
             raise IdleError("its model does not fit this version of kbbuilder; run `kbbuilder train`")
         self._folder, self._relations = stored.folder, context.config.relations
-        self.version = stored.version
+        self._refiner = Refiner(stored)
+        self.version = self._refiner.version
 
     @cached_property
     def _model(self) -> LinearModel:
@@ -58,8 +62,11 @@ class SupervisedExtractor:
             for types in {_types(arc, inverse) for arc in arcs for inverse in (False, True)}
         }
         asked = [(arc, inverse) for arc in arcs for inverse in (False, True) if allowed[_types(arc, inverse)]]
-        rows = [cues(arc, inverse, self._classes) for arc, inverse in asked]
-        scores = self._model.score(rows).clip(_SURE, 1 - _SURE)
+        rows = [row_of(arc, inverse, self._classes) for arc, inverse in asked]
+        fitting = [name in allowed[_types(*each)] for each in asked for name in labels]
+        scores = self._model.score(rows) * np.reshape(fitting, (len(rows), len(labels)))
+        pairs = [MentionPair(arc.sentence, *arc.arguments(inverse)) for arc, inverse in asked]
+        scores = self._refiner.refined(scores, labels, pairs.__getitem__).clip(_SURE, 1 - _SURE)
         for place, (arc, inverse) in enumerate(asked):
             for name in allowed[_types(arc, inverse)]:
                 column = labels.index(name)

@@ -13,14 +13,18 @@ from scipy.sparse import csr_matrix, hstack
 from scipy.special import expit, logit
 
 from kbbuilder.errors import IdleError
+from kbbuilder.extractors.bags import LABELLED, Bag
 from kbbuilder.extractors.folds import folds
 from kbbuilder.extractors.learning import Example, Material, Summary
 from kbbuilder.extractors.linear import LinearModel
+from kbbuilder.extractors.pair_vectors import MentionPair
 from kbbuilder.extractors.protocol import Context
+from kbbuilder.extractors.refinement import Lesson, refine
 from kbbuilder.extractors.supervised.cases import Case, cases_by_relation, ordinary_negatives
-from kbbuilder.extractors.supervised.cues import cues
+from kbbuilder.extractors.supervised.cues import row_of
 from kbbuilder.extractors.supervised.extractor import CLASSES_FILE, FEATURES_FILE, MODEL_FILE
 from kbbuilder.extractors.supervised.word_classes import WordClasses, word_classes
+from kbbuilder.records import Arc, digest, pair_of
 
 MIN_POSITIVES = 5
 MIN_NEGATIVES = 5
@@ -54,7 +58,10 @@ def learn(context: Context, material: Material, folder: Path) -> Summary:
     replace(model, weights=weights, bias=bias).save(folder / MODEL_FILE)
     classes.save(folder / CLASSES_FILE)
     (folder / FEATURES_FILE).touch()
-    believed = expit(odds * slope + shifts) >= context.config.min_confidence
+    calibrated = odds * slope + shifts
+    lessons = {name: table.lesson(column, calibrated[:, column]) for column, name in enumerate(table.labels)}
+    refine(table.pairs, lessons, folder)
+    believed = expit(calibrated) >= context.config.min_confidence
     lines = [_summary(table, column, odds, believed) for column in range(len(table.labels))]
     return Summary(table.labels, lines, lacking)
 
@@ -77,13 +84,21 @@ class _Table:
         keys = sorted(readings, key=lambda key: (readings[key].sentence.text, key))
         places = {key: place for place, key in enumerate(keys)}
         self.arcs = [readings[key] for key in keys]
-        self.rows = [list(map(sys.intern, cues(readings[key], key[1], classes))) for key in keys]
+        self.pairs = [MentionPair(readings[key].sentence, *readings[key].arguments(key[1])) for key in keys]
+        self.rows = [list(map(sys.intern, row_of(readings[key], key[1], classes))) for key in keys]
         self.targets = np.full((len(keys), len(cases)), np.nan)
         self.importance = np.zeros_like(self.targets)
         for column, own in enumerate(cases.values()):
             for example, weight in own:
                 cell = places[example.arc.kb_id, example.inverse], column
                 self.targets[cell], self.importance[cell] = example.holds, weight
+
+    def lesson(self, column: int, odds: Floats) -> Lesson:
+        """`odds` are NaN for the rows that were never held out."""
+        holds, weights = (self.targets[:, column] == 1).tolist(), self.importance[:, column].tolist()
+        rows = np.flatnonzero(~np.isnan(odds)).tolist()
+        bags = [Bag([row], holds[row], LABELLED, weights[row], _group(self.arcs[row])) for row in rows]
+        return Lesson(bags, np.nan_to_num(odds))
 
     def fit(self, places: Sequence[int]) -> LinearModel:
         rows, chosen = [self.rows[place] for place in places], np.asarray(places, np.intp)
@@ -95,6 +110,11 @@ class _Table:
             inverse_penalty=INVERSE_PENALTY,
             min_count=1 + (len(self.rows) >= MANY_ROWS),
         )
+
+
+def _group(arc: Arc) -> str:
+    """Vectors depend on names, so all that is said of two entities is held out together."""
+    return digest(pair_of(*arc.pair)) if all(arc.pair) else arc.sentence.key
 
 
 def _held_out_odds(table: _Table, seed: int) -> Floats:

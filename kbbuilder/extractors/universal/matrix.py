@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
-from kbbuilder.extractors.distant.bags import Bag, Floats, fit, matrix_of
+from kbbuilder.extractors.bags import Bag, Floats, fit, matrix_of
 from kbbuilder.extractors.distant.instances import Instance, Pair, vocabulary
 from kbbuilder.extractors.distant.survey import Survey
 from kbbuilder.extractors.universal.pairs import PATTERN, bare_row, pattern_of, row_of

@@ -42,6 +42,7 @@ class Withheld:
             labelled=[example for example in material.labelled if allows(example.arc)],
             beside=list(filter(allows, material.beside)),
             examples=[example for example in material.examples if allows(example.arc)],
+            struck=[example for example in material.struck if allows(example.arc)],
             seeds=self._others(material.seeds),
             negative_seeds=self._others(material.negative_seeds),
             known=self._others(material.known),

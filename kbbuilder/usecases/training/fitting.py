@@ -114,7 +114,9 @@ def fit_and_publish(models: Models, name: str, basis: Basis, learn: Callable[[Pa
     except KbError as error:
         return Outcome(name, "failed", lines=(str(error),))
     with atomic_write(models_folder / name / _ATTEMPT) as file:
-        file.write(msgspec.json.encode(_Attempt(basis, outcome, has_neural())))
+        # A model's lines quote the documents, and are not shown again.
+        kept = msgspec.structs.replace(outcome, lines=()) if outcome.version else outcome
+        file.write(msgspec.json.encode(_Attempt(basis, kept, has_neural())))
     return outcome
 
 

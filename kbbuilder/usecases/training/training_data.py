@@ -3,11 +3,12 @@
 import logging
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 from typing import Protocol
 
-from kbbuilder.extractors.learning import Material, Pairs
+from kbbuilder.extractors.learning import Example, Material, Pairs
 from kbbuilder.extractors.methods import Kind
 from kbbuilder.graph import Database, Transaction, decisions, documents, known_facts, search, training, verdicts
 from kbbuilder.records import Arc, digest
@@ -67,6 +68,7 @@ class TrainingData:
             labelled=list(labelled.judged),
             beside=list(labelled.beside),
             examples=[example for example in examples.judged if example.holds],
+            struck=self._struck if "negative_examples" in kinds else (),
             seeds=seeds,
             negative_seeds=negative_seeds,
             known=self._known if "known" in kinds else {},
@@ -90,7 +92,7 @@ class TrainingData:
             case "seeds" if given := {name: (r.seeds, r.negative_seeds) for name, r in relations if r.seeds}:
                 found = [{name: sorted(pairs) for name, pairs in each.items()} for each in self._seeds]
                 return given, found, self._decisions
-            case "examples" | "templates":
+            case "examples" | "negative_examples" | "templates":
                 return {name: getattr(relation, kind) for name, relation in relations if getattr(relation, kind)}
         return None
 
@@ -115,6 +117,14 @@ class TrainingData:
     def _examples(self) -> Examples:
         marked = [verdict_of(text, name) for name, relation in self._relations.items() for text in relation.examples]
         return self._checked(examples_from(self._pool, marked), "example")
+
+    @cached_property
+    def _struck(self) -> list[Example]:
+        relations = self._relations.items()
+        marked = [verdict_of(text, name) for name, relation in relations for text in relation.negative_examples]
+        # They are placed as examples are, so that their mentions get the relation's types.
+        placed = self._checked(examples_from(self._pool, marked), "negative example").judged
+        return [replace(each, holds=False) for each in placed if each.holds]
 
     def _checked(self, examples: Examples, noun: str) -> Examples:
         if examples.lost:
