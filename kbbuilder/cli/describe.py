@@ -118,8 +118,13 @@ def _counts(status: Status) -> str:
     return ", ".join(plural(count, noun) for noun, count in counts.items()) + f"; {status.pending:,} pending"
 
 
+def _unfindable(status: Status) -> list[str]:
+    return [one_line(f"{name} cannot be found: {reason}") for name, reason in status.unfindable.items()]
+
+
 def status(status: Status) -> str:
     lines = [_counts(status), *(f"{count:>10,}  {relation}" for relation, count in status.relations.items()), ""]
+    lines += [*_unfindable(status), ""] if status.unfindable else []
     lines += [f"{name}: voting, version {version}" for name, version in status.extractors.items()]
     lines += [f"{name}: idle: {reason}" for name, reason in status.idle.items()]
     return "\n".join(lines + ["", "Last runs:"] * bool(status.runs) + [*map(run, status.runs)])
@@ -194,7 +199,7 @@ def built(report: BuildReport) -> str:
             "",
             "`kbbuilder facts` lists them all; `kbbuilder browse` draws them.",
         ]
-    return "\n".join(lines)
+    return "\n".join(lines + [""] * bool(report.status.unfindable) + _unfindable(report.status))
 
 
 def imported(report: ImportReport) -> str:

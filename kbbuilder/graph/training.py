@@ -22,3 +22,8 @@ def arcs_of_pairs(tx: Transaction, pairs: Iterable[Pair], limit: int) -> list[st
     """The ids of up to `limit` arcs between each pair of entities, found by index and chosen by hash."""
     keys = sorted({key_prefix(*pair) for pair in pairs})
     return [kb_id for (kb_id,) in tx.run("training/arcs_of_pairs", keys=keys, limit=limit)]
+
+
+def has_type(tx: Transaction, type: str) -> bool:
+    """Whether any entity has this type. If none has, all of them are read."""
+    return bool(list(tx.run("training/has_type", type=type)))

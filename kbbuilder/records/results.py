@@ -251,6 +251,8 @@ class Status(Displayed, msgspec.Struct, frozen=True):
     """Why each of the others does not."""
     runs: tuple[Run, ...] = ()
     """The last few, newest first."""
+    unfindable: Mapping[str, str] = {}
+    """For each declared relation that no sentence can give a fact: why, and what to do."""
 
 
 class IngestReport(Displayed, msgspec.Struct):

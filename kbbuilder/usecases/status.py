@@ -7,6 +7,7 @@ from kbbuilder.runtime.run_log import Recording, last_runs
 from kbbuilder.usecases.querying.fact_lookup import best_facts
 from kbbuilder.usecases.querying.pending import count_pending
 from kbbuilder.usecases.training.train import idle_reasons
+from kbbuilder.usecases.training.unfindable import unfindable
 
 LAST_RUNS = 5
 BEST_FACTS = 12
@@ -22,6 +23,7 @@ def status(database: Database, models: Models) -> Status:
         extractors={name: extractor.version for name, extractor in models.extractors.items()},
         idle=idle_reasons(database, models),
         runs=tuple(last_runs(database, LAST_RUNS)),
+        unfindable=unfindable(database, models),
     )
 
 
