@@ -24,8 +24,8 @@ _WORDINGS_SHOWN = 5
 def discover(kb: "KnowledgeBase", clusters: int | None, last: bool, limit: int, examples: int) -> None:
     """Find out what relations the documents hold, with no schema and no labels.
 
-    Clusters a sample of the arcs by their sentences and neighbourhoods, and shows the largest clusters. The graph is
-    not changed. Needs the extra `neural`.
+    Clusters a sample of the arcs by their sentences and neighbourhoods, and shows first the largest clusters that
+    no declared relation covers. The graph is not changed. Needs the extra `neural`.
     """
     if last and clusters:
         raise click.UsageError("--last shows the clusters as they were made; leave out --clusters, or --last")
@@ -77,7 +77,8 @@ def _cluster(cluster: Cluster) -> str:
         f"{cluster.number:>4}  {cluster.name}  {_types(cluster.head, cluster.tail)}  ({plural(cluster.size, 'arc')})"
     ]
     phrases = [f"{each.phrase}{' (reversed)' * each.inverse} ×{each.arcs}" for each in cluster.wordings]
-    lines.append(f"      {', '.join(phrases[:_WORDINGS_SHOWN])}{', …' * (len(phrases) > _WORDINGS_SHOWN)}")
+    if phrases:
+        lines.append(f"      {', '.join(phrases[:_WORDINGS_SHOWN])}{', …' * (len(phrases) > _WORDINGS_SHOWN)}")
     if cluster.matches:
         matches = (
             f"{each.relation}{' reversed' * each.inverse} ({each.share:.0%} of its arcs)" for each in cluster.matches
@@ -93,6 +94,8 @@ def _arc(found: PhrasedArc) -> str:
 
 
 def _adoption(adoption: Adoption) -> str:
+    if adoption.builtin:
+        return f"Switched on the built-in {adoption.relation} in {adoption.config}. Run `kbbuilder extract`."
     verb = "Extended" if adoption.extended else "Declared"
     return "\n".join(
         [

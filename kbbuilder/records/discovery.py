@@ -23,7 +23,7 @@ class Wording(msgspec.Struct, frozen=True):
 
 
 class Match(msgspec.Struct, frozen=True):
-    """A declared relation that labels half or more of a cluster's arcs."""
+    """A declared relation that labels half or more of a cluster's arcs, or the built-in one that the cluster is."""
 
     relation: str
     inverse: bool
@@ -76,3 +76,5 @@ class Adoption(Displayed, msgspec.Struct, frozen=True):
     patterns: tuple[str, ...]
     seeds: tuple[tuple[str, str], ...]
     config: Path
+    builtin: bool = False
+    """The cluster was a built-in relation, which is now switched on and needs no training."""

@@ -6,7 +6,8 @@ from sklearn.preprocessing import normalize
 
 from kbbuilder.extractors.discovery import candidates as sampling
 from kbbuilder.extractors.discovery.blanks import matched
-from kbbuilder.extractors.discovery.candidates import candidates_of, is_telling, sample_of
+from kbbuilder.extractors.discovery.candidates import as_builtin, candidates_of, is_telling, sample_of
+from kbbuilder.extractors.discovery.profile import Profile
 from kbbuilder.extractors.discovery.surroundings import Surroundings, surroundings_of
 from kbbuilder.extractors.discovery.transport import QUANTILES, clouds_of, quantiles_of
 from tests.extractors.trainer import Trainer
@@ -26,6 +27,18 @@ def test_only_joined_mentions_are_candidates_and_the_doer_is_the_head(read):
     found = read("Acme bought Borex, and Ann Lee smiled.", "Dalco was bought by Cyntek.", "Bo Chan is a painter.")
     assert names(found) == [("Acme", "Borex"), ("Cyntek", "Dalco")]
     assert [each.passive for each in found] == [False, True]
+
+
+def test_a_name_is_the_main_words_of_a_phrase(read):
+    found = read("Acme has signed a ten year deal with Borex.", "Dalco controls 29% of Elvar.")
+    assert [Profile([each]).name for each in found] == ["signed_deal_with", "controls"]
+
+
+def test_wordings_of_one_built_in_relation_are_read_in_its_direction(read):
+    found = [as_builtin(each) for each in read("Acme bought Borex.", "Dalco is a subsidiary of Cyntek.")]
+    assert names(found) == [("Borex", "Acme"), ("Dalco", "Cyntek")]
+    profile = Profile(found)
+    assert (profile.name, [each.inverse for each in profile.wordings]) == ("owned_by", [True, False])
 
 
 def test_a_sample_is_bounded_and_ignores_order_copies_and_long_lists(read, monkeypatch):

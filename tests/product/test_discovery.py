@@ -45,17 +45,18 @@ def pairs(arcs):
 def test_clusters_are_relations_with_a_direction(kb, cli, clusters):
     assert {key: cluster.size for key, cluster in clusters.items()} == {
         ("sued", "ORG"): 6,
-        ("bought", "ORG"): 4,
+        ("owned_by", "ORG"): 4,
         ("mentor_of", "PERSON"): 4,
         ("pupil_of", "PERSON"): 3,
         ("born_in", "GPE"): 4,
-        ("born_in", "DATE"): 3,
+        ("born_on", "DATE"): 3,
     }
     sued = clusters["sued", "ORG"]
     assert {("Acme", "Elvar"), ("Gavix", "Borex")} <= pairs(sued.examples)
     assert [(each.phrase, each.inverse) for each in sued.wordings] == [("sued", False), ("was sued by", True)]
     assert [(each.relation, each.inverse) for each in sued.matches] == [("sued", False)]
-    assert [(each.relation, each.inverse) for each in clusters["bought", "ORG"].matches] == [("owned_by", True)]
+    assert [(each.relation, each.inverse) for each in clusters["owned_by", "ORG"].matches] == [("owned_by", False)]
+    assert [*clusters][:2] == [("mentor_of", "PERSON"), ("pupil_of", "PERSON")], "what is not declared comes first"
 
     printed = cli("discover", "--last", "--examples", 10, "--json").stdout
     assert [*map(json.loads, printed.splitlines())] == json.loads(msgspec.json.encode([*clusters.values()]))
@@ -75,7 +76,8 @@ def test_an_adopted_cluster_gives_facts(kb, cli, clusters, configure, add, tripl
         "Declared mentored_by (PERSON → PERSON)"
         in cli("adopt", clusters["mentor_of", "PERSON"].number, "mentored_by", "--reverse").stdout
     )
-    assert len(kb.adopt(clusters["sued", "ORG"].number).seeds) == 6
+    assert len(kb.adopt(clusters["sued", "ORG"].number, "took_to_court").seeds) == 6
+    assert "Switched on the built-in born_in" in cli("adopt", clusters["born_in", "GPE"].number).stdout
     assert (kb.folder / "kbbuilder.toml").read_text().startswith("# Ours.\n")
     report = kb.train(extractors=["bootstrap"])
     assert report.ok
@@ -83,11 +85,11 @@ def test_an_adopted_cluster_gives_facts(kb, cli, clusters, configure, add, tripl
     add(new="Mark Webb was the mentor of Julia Frost.")
     found = {(head, tail) for head, _, tail in triples("mentored_by")}
     assert found == {*zip(PEOPLE[4:], PEOPLE, strict=False), ("Julia Frost", "Mark Webb")}
-    assert len(triples("sued")) == 6
+    assert (len(triples("took_to_court")), len(triples("born_in"))) == (6, 4)
 
 
 def test_a_declared_relation_is_extended_only_when_asked_and_in_its_own_direction(kb, clusters):
-    bought = clusters["bought", "ORG"].number
+    bought = clusters["owned_by", "ORG"].number
     for number, name, extend, message in [
         (bought, "Owned By", False, "already declared"),
         (bought, "born_on", True, "joins ORG to ORG, but born_on joins PERSON to DATE"),

@@ -1,7 +1,8 @@
 """Groups arcs by their vectors, and then makes each group fit to be one relation.
 
 K-means must put every arc somewhere, and to it "is the son of" and "is the father of" are the same. So a group is
-cut into cores, whose arcs agree with one leading arc in wording and in direction.
+cut into cores, whose arcs agree with one leading arc in wording and in direction. Arcs in which the starter reads a
+built-in relation need none of this: they are grouped by that relation, however they are worded.
 """
 
 from collections import Counter, defaultdict
@@ -21,6 +22,8 @@ from kbbuilder.records import DATE
 
 MIN_PAIRS = 3
 """A cluster that is not asked for by number has this many pairs of entities, and as many sentences."""
+_SMALL_SAMPLE = 1000
+"""Among fewer arcs than this, little recurs, and one pair less will do."""
 _ALIKE = 0.6
 """The cosine from which two phrases may mean the same."""
 _NEARLY_BEST = 0.9
@@ -55,25 +58,34 @@ def clusters_of(
     candidates: Sequence[Candidate], vectors: Vectors, phrases: Vectors, count: int | None, seed: int
 ) -> list[Group]:
     """The largest first. With a `count`, every arc is in one of that many. `phrases` are vectors of unit length."""
-    labels = partition(vectors, count, seed) if count else _natural_partition(vectors, seed)
     forms = [_form(each) for each in candidates]
     found = []
-    joined: dict[object, list[int]] = defaultdict(list)
-    for label in np.unique(labels):
-        rows = _typical_first(np.flatnonzero(labels == label).tolist(), vectors)
-        cores = _cores(rows, candidates, forms, phrases)
-        if count:
-            core = next(cores)
+    if count:
+        for rows in _grouped(list(range(len(vectors))), partition(vectors, count, seed), vectors):
+            core = next(_cores(rows, candidates, forms, phrases))
             found.append(Group([*dict.fromkeys(core + rows)], len(core)))
-            continue
-        for core in cores:
+        return _largest_first(found)
+    joined: dict[object, list[int]] = defaultdict(list)
+    for row, each in enumerate(candidates):
+        joined[each.builtin].append(row)
+    unread = joined.pop(None, [])
+    for rows in _grouped(unread, _natural_partition(vectors[unread], seed), vectors):
+        for core in _cores(rows, candidates, forms, phrases):
             [(sense, _)] = Counter(_sense(candidates[row], forms[row]) for row in core).most_common(1)
             joined[sense] += core
     for rows in joined.values():
         pairs, sentences = {candidates[row].pair for row in rows}, {candidates[row].arc.sentence.key for row in rows}
-        if min(len(pairs), len(sentences)) >= MIN_PAIRS:
+        if min(len(pairs), len(sentences)) >= MIN_PAIRS - (len(candidates) < _SMALL_SAMPLE):
             found.append(Group(_typical_first(rows, vectors), len(rows)))
-    return sorted(found, key=lambda group: (-len(group.rows), min(group.rows)))
+    return _largest_first(found)
+
+
+def _grouped(rows: list[int], labels: NDArray[np.int32], vectors: Vectors) -> Iterator[list[int]]:
+    return (_typical_first([rows[at] for at in np.flatnonzero(labels == each)], vectors) for each in np.unique(labels))
+
+
+def _largest_first(groups: list[Group]) -> list[Group]:
+    return sorted(groups, key=lambda group: (-len(group.rows), min(group.rows)))
 
 
 def _natural_partition(vectors: Vectors, seed: int) -> NDArray[np.int32]:
@@ -123,8 +135,9 @@ def _form(candidate: Candidate) -> _Form:
 
 
 def _sense(candidate: Candidate, form: _Form) -> object:
-    """The same for one phrase in any voice. K-means may have put its arcs in several groups."""
-    return candidate.gist[:-1] if candidate.passive else candidate.gist, form.link == "obj", form.dated
+    """The same for one key word and link, in any voice or tense. K-means may have put its arcs in several groups."""
+    link = next((label for label, _, _ in candidate.route[-1:]), "")
+    return candidate.key_word, link, form.link == "obj", form.dated
 
 
 def _same_direction(one: _Form, other: _Form) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from kbbuilder.extractors.discovery.candidates import Candidate, gist_of
+from kbbuilder.extractors.discovery.candidates import Candidate
 from kbbuilder.records import UNKNOWN, Mention
 from kbbuilder.records.discovery import Wording
 
@@ -14,15 +14,20 @@ _PLAIN = re.compile(r"[^\W_]+(?:[ -][^\W_]+)*")
 
 
 class Profile:
-    """A cluster reads as its commonest phrase does or, with `reverse`, the other way. `members` is not empty."""
+    """A cluster reads as its built-in relation or its commonest phrase does or, with `reverse`, the other way.
+
+    `members` is not empty.
+    """
 
     def __init__(self, members: Sequence[Candidate], *, reverse: bool = False) -> None:
         self.members = members
         alike: dict[tuple[tuple[str, ...], bool], list[Candidate]] = defaultdict(list)
         for each in members:
-            alike[each.gist, each.passive].append(each)
+            if each.phrase or not each.builtin:
+                alike[each.gist, each.passive].append(each)
         self._alike = sorted(alike.values(), key=len, reverse=True)
-        self.reversed = self._alike[0][0].passive != reverse
+        self.builtin = None if reverse else members[0].builtin
+        self.reversed = (not members[0].builtin and self._alike[0][0].passive) != reverse
         """Whether its head is its members' tail."""
         self.wordings = tuple(map(self._wording, self._alike))
         heads, tails = zip(*map(self.arguments, members), strict=True)
@@ -36,7 +41,11 @@ class Profile:
     @property
     def name(self) -> str:
         """Such as "mayor_of"."""
-        return "_".join(re.findall(r"[^\W_]+", " ".join(gist_of(self.wordings[0].phrase)))) or "related_to"
+        if builtin := self.members[0].builtin:
+            return builtin
+        alike = (each for each in self.members if each.passive == self._alike[0][0].passive)
+        names = Counter("_".join(each.plain_words) for each in alike)
+        return min(names, key=lambda name: (not name, -names[name], len(name), name)) or "related_to"
 
     def is_inverse(self, member: Candidate) -> bool:
         """Whether the cluster's head is the later of the member's mentions."""
@@ -47,9 +56,10 @@ class Profile:
 
     @property
     def recurring(self) -> list[tuple[Wording, list[Candidate]]]:
-        """The commonest wording and all that two sentences use, each with its arcs. One sentence may be misread."""
+        """The wording that names it and all that two sentences use, each with its arcs. One sentence may be misread."""
         found = list(zip(self.wordings, self._alike, strict=True))
-        return found[:1] + [each for each in found[1:] if len({member.arc.sentence.key for member in each[1]}) > 1]
+        naming = 0 if self.members[0].builtin else 1
+        return found[:naming] + [each for each in found[naming:] if len({one.arc.sentence.key for one in each[1]}) > 1]
 
     @property
     def patterns(self) -> list[str]:

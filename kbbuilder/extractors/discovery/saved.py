@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from kbbuilder.atomic import atomic_write
 from kbbuilder.errors import ModelError
-from kbbuilder.records import Arc
+from kbbuilder.extractors.discovery.candidates import Candidate
 
 FILE = "discovery.msgpack"
 
@@ -22,12 +22,17 @@ class Saved(msgspec.Struct, frozen=True):
     packed: bytes
     clusters: list[tuple[list[int], int]]
     """From cluster 1 on: its rows, the most typical first, and how many of those are its core."""
+    builtins: dict[int, str] = {}
+    """By row: the built-in relation that an arc was read as."""
     format: Literal[1] = 1
 
     @classmethod
-    def of(cls, arcs: Sequence[Arc], vectors: NDArray[np.float32], clusters: Sequence[tuple[list[int], int]]) -> Self:
-        ids, keys = [arc.kb_id for arc in arcs], [arc.sentence.key for arc in arcs]
-        return cls(ids, keys, vectors.astype("<f2").tobytes(), list(clusters))
+    def of(
+        cls, sample: Sequence[Candidate], vectors: NDArray[np.float32], clusters: Sequence[tuple[list[int], int]]
+    ) -> Self:
+        ids, keys = [each.arc.kb_id for each in sample], [each.arc.sentence.key for each in sample]
+        builtins = {row: each.builtin for row, each in enumerate(sample) if each.builtin}
+        return cls(ids, keys, vectors.astype("<f2").tobytes(), list(clusters), builtins)
 
     @property
     def vectors(self) -> NDArray[np.float32]:

@@ -3,7 +3,7 @@
 from itertools import chain, zip_longest
 from typing import Any
 
-from kbbuilder.config import Relation, relationship_type
+from kbbuilder.config import Relation, builtin_relations, relationship_type
 from kbbuilder.errors import InputError, UsageError
 from kbbuilder.extractors.discovery.candidates import Candidate
 from kbbuilder.extractors.discovery.profile import Profile
@@ -34,6 +34,10 @@ def adopt(discovery: Discovery, number: int, name: str | None, reverse: bool, ex
         raise UsageError(
             f"there is no relation {name!r} to extend; the relations are {', '.join(discovery.config.relations)}"
         )
+    if name == profile.builtin and not declared:
+        relation = builtin_relations()[name]
+        path = add_to_relation(discovery.folder, name, {"builtin": True})
+        return Adoption(name, False, relation.head, relation.tail, (), (), path, builtin=True)
     if declared:
         name, relation = declared, discovery.config.relations[declared]
         profile = _aligned(discovery, profile, declared, is_told=reverse)
@@ -90,7 +94,7 @@ def _aligned(discovery: Discovery, profile: Profile, name: str, *, is_told: bool
 
 def _seeds(discovery: Discovery, profile: Profile, relation: Relation) -> list[tuple[str, str]]:
     """Typical pairs, from each wording in turn, whose names lead `train` back to the same two entities."""
-    turns = chain(*zip_longest(*(members for _, members in profile.recurring)))
+    turns = chain(*zip_longest(*([members for _, members in profile.recurring] or [list(profile.members)])))
     readings = [(each, profile.is_inverse(each)) for each in turns if each]
     arcs = [arc for _, arc in varied(discovery.stored(readings))]
     called = discovery.database.read(lookup, {name for arc in arcs for name in (arc.head, arc.tail)})

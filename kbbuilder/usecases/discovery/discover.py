@@ -8,13 +8,14 @@ import numpy as np
 
 from kbbuilder.english.assertion import status_in_document
 from kbbuilder.errors import InputError, UsageError
-from kbbuilder.extractors.discovery.candidates import Candidate, candidates_of, is_telling, sample_of
+from kbbuilder.extractors.discovery.candidates import Candidate, as_builtin, candidates_of, is_telling, sample_of
 from kbbuilder.extractors.discovery.encoding import Encoded, Vectors, encode
 from kbbuilder.extractors.discovery.profile import Profile
 from kbbuilder.extractors.discovery.saved import Saved
 from kbbuilder.extractors.discovery.surroundings import surroundings_of
 from kbbuilder.extractors.pretrained import require_neural
 from kbbuilder.graph import Database, documents, multigraph
+from kbbuilder.records import pair_of
 from kbbuilder.records.discovery import SHORT_ID, Cluster, Match, PhrasedArc
 from kbbuilder.records.ids import ID_LENGTH
 from kbbuilder.records.multigraph import GraphArc
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 
 MAX_WORDINGS = 20
 _MATCH = 0.5
+_BUILTIN_SHARE = 0.4
 _DOCUMENTS_AT_ONCE = 50
 
 
@@ -41,7 +43,7 @@ class Discovery:
 
         if count is not None and count < 1:
             raise UsageError(f"the number of clusters must be 1 or more, not {count}")
-        sample = self._sample()
+        sample = self._sample(by_starter=not count)
         if not sample:
             raise InputError("no sentence in the knowledge base joins two entities by a phrase; add documents first")
         if count and count > len(sample):
@@ -50,9 +52,22 @@ class Discovery:
             )
         encoded, vectors = self._embed(sample)
         groups = clusters_of(sample, vectors, centred(encoded.phrase), count, self.config.training.seed)
-        saved = Saved.of([each.arc for each in sample], vectors, groups)
+        saved = Saved.of(sample, vectors, self._uncovered_first(groups, sample))
         saved.save(self.folder)
         return self._clusters(saved, dict(enumerate(sample)), limit, examples)
+
+    def _uncovered_first(
+        self, groups: Sequence[tuple[list[int], int]], sample: Sequence[Candidate]
+    ) -> list[tuple[list[int], int]]:
+        """By the pairs of entities that no declared relation labels. Those that one is the match for come last."""
+        stored = {each.arc.kb_id: (each, arc) for each, arc in self.stored([(each, each.inverse) for each in sample])}
+
+        def order(group: tuple[list[int], int]) -> tuple[bool, int]:
+            arcs = list(filter(None, (stored.get(sample[row].arc.kb_id) for row in group[0])))
+            uncovered = {each.pair for each, arc in arcs if not (arc.relations or arc.inverse_relations)}
+            return (True, -len(arcs)) if self.matches(arcs) else (False, -len(uncovered))
+
+        return sorted(groups, key=order)
 
     def last(self, limit: int | None, examples: int) -> list[Cluster]:
         saved = self.saved()
@@ -64,10 +79,15 @@ class Discovery:
             return saved
         raise InputError(f"nothing has been discovered in {self.folder} yet; run `kbbuilder discover`")
 
-    def _sample(self) -> list[Candidate]:
+    def _sample(self, *, by_starter: bool = True) -> list[Candidate]:
+        """Arcs of built-in relations are the commonest, so they have a smaller limit of their own."""
         require_neural("discovery")
-        telling = filter(is_telling, candidates_of(TrainingData(self.database, self._pool).sample))
-        return sample_of(each for each in telling if status_in_document(each.arc) in STATED)
+        found = candidates_of(TrainingData(self.database, self._pool).sample)
+        telling = filter(is_telling, ((by_starter and as_builtin(each)) or each for each in found))
+        stated = [each for each in telling if status_in_document(each.arc) in STATED]
+        read = sample_of((each for each in stated if each.builtin), _BUILTIN_SHARE)
+        taken = {(each.arc.sentence.key, pair_of(*each.pair)) for each in stated if each.builtin}
+        return sample_of(each for each in stated if (each.arc.sentence.key, pair_of(*each.pair)) not in taken) + read
 
     def _embed(self, sample: Sequence[Candidate]) -> tuple[Encoded, Vectors]:
         from kbbuilder.extractors.discovery.space import embed
@@ -81,7 +101,9 @@ class Discovery:
         """Those of these rows whose arcs are still in the graph, with the same sentences."""
         wanted = {saved.arcs[row]: row for row in rows}
         found = ((wanted[each.arc.kb_id], each) for each in self._read(wanted))
-        return {row: each for row, each in found if each.arc.sentence.key == saved.sentences[row]}
+        same = ((row, each) for row, each in found if each.arc.sentence.key == saved.sentences[row])
+        read = ((row, as_builtin(each) if row in saved.builtins else each) for row, each in same)
+        return {row: each for row, each in read if each and each.builtin == saved.builtins.get(row)}
 
     def _read(self, ids: Iterable[str]) -> Iterator[Candidate]:
         wanted = set(ids)
@@ -115,7 +137,12 @@ class Discovery:
         counts.update((name, True) for _, arc in arcs for name in arc.inverse_relations if name not in arc.relations)
         ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
         found = (Match(*label, round(count / len(arcs), 2)) for label, count in ranked if count >= _MATCH * len(arcs))
-        return tuple(match for match in found if match.relation in self.config.relations)
+        matches = [match for match in found if match.relation in self.config.relations]
+        # The starter may be too unsure of some arcs to give facts, but declaring its relation again would not help.
+        builtin = self.config.relations.get(name := next((each.builtin or "" for each, _ in arcs), ""))
+        if builtin and builtin.builtin and all(match.relation != name for match in matches):
+            matches.append(Match(name, False, round(counts[name, False] / len(arcs), 2)))
+        return tuple(matches)
 
     def similar(self, arc: str, limit: int) -> list[PhrasedArc]:
         saved, kb_id = Saved.load(self.folder), arc.strip()
@@ -128,7 +155,7 @@ class Discovery:
                 f"no arc with a sentence has the id {arc!r}; give one that `kbbuilder discover` printed, or a kb_id"
             )
         sample = [asked, *(each for each in self._sample() if each.arc.kb_id != asked.arc.kb_id)]
-        return self._nearest(asked, 0, Saved.of([each.arc for each in sample], self._embed(sample)[1], []), limit)
+        return self._nearest(asked, 0, Saved.of(sample, self._embed(sample)[1], []), limit)
 
     def _nearest(self, asked: Candidate, row: int, saved: Saved, limit: int) -> list[PhrasedArc]:
         vectors = saved.vectors
@@ -156,6 +183,9 @@ def varied(arcs: Sequence[tuple[Candidate, GraphArc]]) -> list[tuple[Candidate, 
 
 
 def _phrased(candidate: Candidate, arc: GraphArc, similarity: float | None = None) -> PhrasedArc:
+    if candidate.builtin and not candidate.phrase:
+        head, tail = (arc.head, arc.tail) if arc.mirrored == candidate.inverse else (arc.tail, arc.head)
+        return PhrasedArc(arc, f"{head} {candidate.builtin} {tail}", similarity)
     is_subject_later = candidate.inverse != candidate.passive
     subject, other = (arc.head, arc.tail) if arc.mirrored == is_subject_later else (arc.tail, arc.head)
     return PhrasedArc(arc, f"{subject} {candidate.phrase} {other}", similarity)
