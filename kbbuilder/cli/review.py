@@ -22,18 +22,27 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("file", required=False)
 @click.option("--relation", metavar="NAME", help="Ask only about this relation.")
+@click.option("--mentions", is_flag=True, help="Ask only whether names have your own entity types.")
 @click.option("--audit", is_flag=True, help="Ask about facts drawn at random, to measure precision.")
 @click.option("--results", is_flag=True, help="Show what the audit has found so far, and ask nothing.")
 @click.option("--limit", type=click.IntRange(1), metavar="N", help=f"At most this many. For a FILE: {SHEET_ROWS}.")
 @with_kb
 def review(
-    kb: "KnowledgeBase", file: str | None, relation: str | None, audit: bool, results: bool, limit: int | None
+    kb: "KnowledgeBase",
+    file: str | None,
+    relation: str | None,
+    mentions: bool,
+    audit: bool,
+    results: bool,
+    limit: int | None,
 ) -> None:
     """Judge sentences, one key for each, starting where an answer teaches most.
 
     Each answer is saved and changes the facts at once, and `train` learns from it. With FILE, .xlsx or .csv, the
     questions go to a spreadsheet, and `import FILE` brings the answers back.
     """
+    if mentions and (file or relation or audit or results):
+        raise click.UsageError("--mentions asks in the terminal, and takes no other option than --limit")
     if results:
         if file or limit:
             raise click.UsageError("--results asks nothing, so it takes neither FILE nor --limit")
@@ -47,12 +56,15 @@ def review(
                 "review asks its questions in a terminal, and there is none. `kbbuilder review questions.xlsx` writes "
                 "them to a spreadsheet, and `kbbuilder review --results` shows what the audit has found"
             )
-        session = kb.review(relation, audit=audit)
-        if session.question:
-            converse(session, limit)
-            emit([{"answered": session.answered}], lambda _: _saved(session.answered))
+        session = None if mentions else kb.review(relation, audit=audit)
+        names = None if relation or audit else kb.review_mentions()
+        sessions = [each for each in (session, names) if each]
+        if any(each.question for each in sessions):
+            converse(session, limit, names)
+            answered = sum(each.answered for each in sessions)
+            emit([{"answered": answered}], lambda _: _saved(answered))
         else:
-            note(_NOTHING)
+            note(_NOTHING + " `kbbuilder train` finds names for the types under [entities]." * mentions)
         if audit:
             _show(kb.audit(relation))
 

@@ -45,9 +45,10 @@ class Pages:
         self._read, self._models, self._ask = database.read, models, ask
 
     def choices(self) -> View:
-        relations = self._models().config.relations
-        declared = {kind for relation in relations.values() for kind in (*relation.head, *relation.tail)}
-        return {"relations": sorted(relations), "types": sorted({*GUESSES, CONCEPT, *declared} - {*VALUES})}
+        config = self._models().config
+        declared = {kind for relation in config.relations.values() for kind in (*relation.head, *relation.tail)}
+        types = {*GUESSES, CONCEPT, *declared, *config.entities} - {*VALUES}
+        return {"relations": sorted(config.relations), "types": sorted(types)}
 
     def entities(self, text: Words, limit: Annotated[int, Field(ge=1, le=100)]) -> list[View]:
         return [views.entity(each) for each in self._read(_called, text, limit)]
