@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from kbbuilder.extractors.protocol import Context
     from kbbuilder.graph import Login
     from kbbuilder.records import Arc, Document, Mention, Neighbourhood, Refusal, Sentence, Vote
+    from kbbuilder.records.answers import Answer, Passage
     from kbbuilder.records.discovery import Adoption, Cluster, PhrasedArc
     from kbbuilder.records.display import Table
     from kbbuilder.records.exported_lines import Written
@@ -63,6 +64,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Adoption",
     "Amount",
+    "Answer",
     "Arc",
     "BuildReport",
     "Cluster",
@@ -93,6 +95,7 @@ __all__ = [
     "Multigraph",
     "Neighbourhood",
     "OutputError",
+    "Passage",
     "Period",
     "PhrasedArc",
     "Plan",
@@ -118,8 +121,16 @@ __all__ = [
     "Written",
 ]
 
-_HOMES = ("errors", "records", "records.results", "records.multigraph", "records.review", "extractors.protocol", "api")
-"""Between them, these define or import every public name. The quickest to import come first."""
+_RECORDS = """answers discovery display exported_lines exports multigraph qualifiers results review runs search stored
+    teaching"""
+_HOMES = (
+    "errors",
+    "records",
+    *(f"records.{name}" for name in _RECORDS.split()),
+    *("config", "extractors.protocol", "graph", "sources"),
+    *("usecases.querying.multigraph", "usecases.review.session", "api"),
+)
+"""Between them, these define every public name. The quickest to import come first."""
 
 
 def __getattr__(name: str) -> object:

@@ -42,7 +42,7 @@ class Server(Folder):
         dump_and_load.load(self._connection, self.folder, Path(path).expanduser(), force)
 
     def browse(self) -> BrowserLink:
-        """Where Neo4j Browser shows the best facts. The folder's own server is left running for it."""
+        """Where Neo4j Browser shows the knowledge base. The folder's own server is left running for it."""
         return browser_link(self._connection)
 
     def save_browser_files(self, folder: PathLike) -> list[Path]:

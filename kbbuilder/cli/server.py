@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def db() -> None:
     """Start, stop, compact, dump or load the knowledge base's own Neo4j.
 
-    Any other command starts it when needed and stops it again. Keeping it running saves each of them a few seconds.
+    Any other command starts it when needed. After a command at a terminal it stays up for ten idle minutes.
     """
 
 
