@@ -68,7 +68,7 @@ def _act(session: "Review | MentionReview | None", steps: "list[Review | Mention
         if isinstance(question, MentionQuestion):
             outcome = _judge_mention(cast("MentionReview", session), question, key)
         else:
-            outcome = question and _judge_relation(cast("Review", session), question, key)
+            outcome = _judge_relation(cast("Review", session), question, key) if question else None
     except InputError as error:
         return _plain(f"Not saved: {error}")
     steps += [session] * (session.answered - answered)

@@ -122,7 +122,9 @@ class Draft:
             first, stop = units.span(found.run)
             name, supertype = units.name(found.run), self._tagger.tagger.types[found.type].supertype
             if not (name and name in proposals and supertype in name.types):
-                terms[Chunk(first, stop, found.type)] = term_entity(found.name, found.type)
+                has_idle_capital = first == 0 and tokens.words[0].istitle() and not tokens.tags[0].startswith("NNP")
+                spelling = found.name[0].lower() + found.name[1:] if has_idle_capital and not name else found.name
+                terms[Chunk(first, stop, found.type)] = term_entity(spelling, found.type)
             elif first not in typed:
                 self.leads.own_types[waiting.piece.sources([tokens.starts[first]])[0]] = found.type
         tokens.learned = [*tokens.learned, *terms]

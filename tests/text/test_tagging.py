@@ -23,6 +23,7 @@ TYPES = {
     "DRUG": EntityType(description="a drug or other chemical", examples=("lead",), negative_examples=("caffeine",)),
     "DISEASE": EntityType(description="a disease, symptom or side effect", examples=("acute renal failure",)),
     "POLITICIAN": EntityType(description="a politician"),
+    "LOCATION": EntityType(description="a hospital ward", examples=("Ward Nine",)),
     "SPACECRAFT": EntityType(description="a spacecraft"),
 }
 
@@ -68,6 +69,7 @@ def test_examples_are_obeyed(read):
         (each.start, each.text) for each in read("Doses of lead and caffeine can lead to harm.") if each.type == "DRUG"
     ]
     assert found == [(9, "lead")]
+    assert ("Ward Nine", "LOCATION") in [(each.text, each.type) for each in read("The cat slept in Ward Nine.")]
 
 
 def test_a_term_is_one_entity_across_case_plurals_and_acronyms(read):
@@ -78,7 +80,7 @@ def test_a_term_is_one_entity_across_case_plurals_and_acronyms(read):
 
 
 def test_a_kind_of_person_is_linked_as_a_person(trained, read):
-    assert trained[1].supertypes == {"POLITICIAN": "PERSON"}
+    assert trained[1].supertypes["POLITICIAN"] == "PERSON"
     found = read("Senator Ada Roe won the election. Roe spoke in parliament, and she left.")
     named = [each for each in found if each.text in ("Ada Roe", "Roe", "she")]
     assert [(each.type, each.entity) for each in named] == [("POLITICIAN", named[0].entity)] * 3

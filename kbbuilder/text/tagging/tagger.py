@@ -78,7 +78,7 @@ class Tagger:
     @cached_property
     def examples(self) -> Gazetteer:
         named = ((name, each.name) for each in self.types.values() for name in each.examples)
-        return Gazetteer([GazetteerEntry(f"{kind} {term_key(name)}", name, kind) for name, kind in named])
+        return Gazetteer([GazetteerEntry(term_key(name), name, kind) for name, kind in named])
 
 
 def learnt_types(folder: Path) -> list[LearntType]:
@@ -130,14 +130,14 @@ class DocumentTagger:
             for run, each in found.items()
         }
         origin = units.tokens.starts[0]
-        for start, end, kind, *_ in self.tagger.examples.find(units.text((0, len(units)))):
+        for start, end, _, key, _ in self.tagger.examples.find(units.text((0, len(units)))):
             run = units.covering(origin + start, origin + end)
             is_verb = units.tokens.tags[units.edges[run[1]] - 1] in ("VB", "VBP", "VBZ", "VBD", "MD")
             touched = [other for other in kept if other[0] < run[1] and run[0] < other[1]]
             is_inside = any(first <= run[0] and run[1] <= stop for first, stop in touched)
             if len(units.text(run)) == end - start and not is_verb and not is_inside:
                 kept = {other: each for other, each in kept.items() if other not in touched}
-                kept[run] = Found(run, kind, 1, units.text(run))
+                kept[run] = Found(run, self.tagger.accepted[key or ""], 1, units.text(run))
         return kept
 
     def _with_acronyms(self, units: Units, found: dict[Run, Found]) -> dict[Run, Found]:
