@@ -52,13 +52,14 @@ if TYPE_CHECKING:
         Status,
         Suggestion,
     )
-    from kbbuilder.records.review import Precision, Question
+    from kbbuilder.records.review import MentionQuestion, Precision, Question
     from kbbuilder.records.runs import Plan, Run
     from kbbuilder.records.search import SearchResult
     from kbbuilder.records.stored import Decision
     from kbbuilder.records.teaching import Evaluation, TrainReport
     from kbbuilder.sources import ReadOptions
     from kbbuilder.usecases.querying.multigraph import Multigraph
+    from kbbuilder.usecases.review.mentions import MentionReview
     from kbbuilder.usecases.review.session import Review
 
 __all__ = [
@@ -91,6 +92,8 @@ __all__ = [
     "KnowledgeBase",
     "Login",
     "Mention",
+    "MentionQuestion",
+    "MentionReview",
     "ModelError",
     "Multigraph",
     "Neighbourhood",
@@ -128,7 +131,7 @@ _HOMES = (
     "records",
     *(f"records.{name}" for name in _RECORDS.split()),
     *("config", "extractors.protocol", "graph", "sources"),
-    *("usecases.querying.multigraph", "usecases.review.session", "api"),
+    *("usecases.querying.multigraph", "usecases.review.mentions", "usecases.review.session", "api"),
 )
 """Between them, these define every public name. The quickest to import come first."""
 

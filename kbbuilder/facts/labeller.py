@@ -17,7 +17,7 @@ from kbbuilder.records.scores import RelationScore
 from kbbuilder.records.statements import scores_in
 
 _RULES_VERSION = 6
-_MATERIAL = {"templates", "seeds", "negative_seeds", "examples"}
+_MATERIAL = {"templates", "seeds", "negative_seeds", "examples", "negative_examples"}
 
 
 class Labeller:

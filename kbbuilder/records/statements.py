@@ -40,7 +40,7 @@ scores_in = lru_cache(maxsize=16)(ScoresByEntity)
 
 
 def qualifier_spans(arc: Arc, relation: str) -> dict[str, tuple[int, int]]:
-    """Each qualifier's tokens. The starter points to them for a pair, so they serve users' relations too."""
+    """Each qualifier's tokens. A relation that the starter did not score takes those of the pair's surest one."""
     scores = scores_in(arc.sentence)
     found = [score for way in (False, True) for score in scores.between(*arc.arguments(way)).values()]
     best = max(found, key=lambda score: (score.relation == relation, score.chance * score.certainty), default=None)

@@ -154,6 +154,13 @@ def test_verdicts_on_facts_move_to_another_database(kb, add, inferred, verdict, 
     assert not inferred() and kb.facts(relation="located_in")
 
 
+def test_forgetting_names_a_verdict_whose_fact_has_gone(kb, add, verdict, caplog):
+    add(priory=PRIORY, district=DISTRICT)
+    rejection = verdict(kb.facts(status="inferred")[0], False)
+    kb.remove("priory", forget=True)
+    assert rejection.kb_id in caplog.text
+
+
 def test_switching_it_off_takes_its_facts_away(kb, add, configure, inferred):
     add(priory=PRIORY, district=DISTRICT)
     configure("[gnn]\nstarter = false")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kbbuilder.extractors.discovery import saved
-from kbbuilder.graph import Database, Transaction, decisions, documents, entities, forgetting, pending, verdicts
+from kbbuilder.graph import Database, Transaction, decisions, documents, entities, fact_verdicts, facts, forgetting, pending, verdicts
 from kbbuilder.records.review import REVIEW
 from kbbuilder.records.stamps import LABELS
 from kbbuilder.records.stored import Decision, Verdict
@@ -142,12 +142,15 @@ def _orphaned_decisions(tx: Transaction) -> list[Decision]:
     stored = documents.states(tx, [kb_id for each in decided for kb_id in each.documents])
     present = entities.with_prefixes(tx, {each.into or each.entity for each in decided})
     applied = {each.kb_id for each in decided if each.kind == "merge" and decisions.applied_in(tx, each)}
+    judged = fact_verdicts.every(tx)
+    claimed = {fact.kb_id for fact in facts.read(tx, list(judged.values()), 0)}
     return [
         each
         for each in decided
         if not stored.keys() >= {*each.documents}
         or (each.kind in ("rename", "retype") and not present[each.entity])
         or (each.kind == "merge" and each.kb_id not in applied)
+        or (each in judged and judged[each] not in claimed)
     ]
 
 
