@@ -68,7 +68,7 @@ class TrainingData:
             labelled=list(labelled.judged),
             beside=list(labelled.beside),
             examples=[example for example in examples.judged if example.holds],
-            struck=self._struck if "negative_examples" in kinds else (),
+            struck=list(self._struck) if "negative_examples" in kinds else [],
             seeds=seeds,
             negative_seeds=negative_seeds,
             known=self._known if "known" in kinds else {},
