@@ -113,6 +113,7 @@ def retype(tx: Transaction, config: Config, name: str, written: str) -> Decision
     if entity.type in VALUES:
         raise InputError(f"{entity.name} is a {entity.type}, not a name, so its type cannot be changed")
     declared = {kind for relation in config.relations.values() for kind in (*relation.head, *relation.tail)}
+    declared |= {*config.entities}
     known = {kind.upper(): kind for kind in sorted({*GUESSES, CONCEPT, *declared, *entities.types(tx)} - {*VALUES})}
     kind = known.get(written.strip().upper()) or known.get(built_in_type(written, ()))
     if kind is None:
