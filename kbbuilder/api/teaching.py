@@ -64,7 +64,7 @@ class Teaching(Folder):
             return evaluate_file(self._connection.database(), pool, Path(path), min_confidence)
 
     def discover(self, clusters: int | None = None, *, limit: int | None = None, examples: int = 3) -> Table[Cluster]:
-        """Cluster a sample of the arcs into relations, the largest first. By default their number is chosen."""
+        """Cluster a sample of the arcs into relations, the undeclared first. By default their number is chosen."""
         return Table(Discovery(self._connection.database(), self._pool()).run(clusters, limit, examples))
 
     def last_discovery(self, *, limit: int | None = None, examples: int = 3) -> Table[Cluster]:

@@ -1,5 +1,6 @@
 """A knowledge base at a glance: its size, its extractors, what is pending and its last runs."""
 
+from kbbuilder.extractors.starter_gnn import STARTER_GNN
 from kbbuilder.graph import Database, facts
 from kbbuilder.records.results import BuildReport, ExtractReport, Status
 from kbbuilder.runtime.models import Models
@@ -15,12 +16,13 @@ BEST_FACTS = 12
 
 def status(database: Database, models: Models) -> Status:
     relations = database.read(facts.per_relation)
+    versions, gnn = {name: extractor.version for name, extractor in models.extractors.items()}, models.starter_gnn
     return Status(
         *database.read(facts.sizes),
         facts=sum(relations.values()),
         pending=count_pending(database, models),
         relations=relations,
-        extractors={name: extractor.version for name, extractor in models.extractors.items()},
+        extractors=versions | ({STARTER_GNN: gnn.version} if gnn else {}),
         idle=idle_reasons(database, models),
         runs=tuple(last_runs(database, LAST_RUNS)),
         unfindable=unfindable(database, models),
