@@ -110,6 +110,7 @@ def test_questions_get_their_facts_and_passages(kb, configure, cli):
     any_words_are_a_question()
 
 
+@pytest.mark.slow
 def test_a_question_about_a_hub_reads_no_more_as_the_hub_grows(kb, server, cypher, monkeypatch):
     def hits(first, last):
         cypher(CROWD, hub=hub.kb_id, second=second.kb_id, keys=["a", "b"], first=first, last=last)

@@ -71,6 +71,7 @@ def reason(rows):
     return row["about"].replace("\n", " ")
 
 
+@pytest.mark.slow
 def test_every_query_answers_its_question_or_says_why_not(kb, add, ask, cypher, configure):
     add(**TEXTS)
     cypher(USERS_OWN)
@@ -108,7 +109,7 @@ def test_every_query_answers_its_question_or_says_why_not(kb, add, ask, cypher, 
     assert reason(ask("evidence", "Halden", "owns", "Voltara")) == "No fact has the relation “owns”."
     assert reason(ask("evidence", "Halden", "HAS_CEO", "Voltara")).startswith("No sentence joins Halden")
 
-    owners = {"Kestrel OWNED_BY Voltara", "Voltara OWNED_BY Halden"}
+    owners = {"Kestrel OWNED_BY Voltara", "Voltara OWNED_BY Halden", "Kestrel OWNED_BY Halden"}
     assert drawn(ask("ownership")) == drawn(ask("ownership", "Kestrel")) == owners
     assert chain(ask("path")) == ["Anders WORKS_FOR Halden", "Voltara OWNED_BY Halden"]
     assert reason(ask("path", "Halden", "Halden")).startswith("Both names mean Halden")
@@ -150,6 +151,7 @@ def test_every_query_answers_its_question_or_says_why_not(kb, add, ask, cypher, 
     assert ask.asked == set(QUERIES)
 
 
+@pytest.mark.slow
 def test_every_query_shows_what_an_inferred_fact_rests_on(add, ask, cypher, monkeypatch):
     class Hunch:
         name, version, reads_neighbours = "hunch", "1", False

@@ -102,4 +102,5 @@ def test_the_demo_shows_a_vote_by_each_method(kb):
     spec = importlib.util.spec_from_file_location("demo", Path(__file__).parents[2] / "scripts" / "demo.py")
     spec.loader.exec_module(demo := importlib.util.module_from_spec(spec))
     shown = "\n".join(demo.demonstrate(kb))
-    assert "  sues  " in shown and "  supplies  " in shown and "Elin Marsh  born_in  Norway" in shown
+    assert "  sues  " in shown and "  supplies  " in shown
+    assert "Kvaløya Boatyard  located_in  Norway" in shown

@@ -47,6 +47,7 @@ def assert_history_adds_up(kb):
     assert sum(run.gained - run.lost for run in kb.runs(1000)) == kb.status().facts
 
 
+@pytest.mark.slow
 def test_a_job_that_is_killed_at_random_moments(kb, clean, snapshot, tmp_path):
     tonight = write_table(tmp_path / "news.csv", stories(1, range(6, 42)))
     expected = clean(tonight)

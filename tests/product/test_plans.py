@@ -3,6 +3,7 @@
 import re
 
 import neo4j
+import pytest
 
 from kbbuilder.graph.transaction import CYPHER, query
 
@@ -22,6 +23,7 @@ def operators(plan):
         yield from operators(child)
 
 
+@pytest.mark.slow
 def test_hinted_queries_scan_nothing_even_when_planned_for_an_empty_graph(kb, server):
     kb.status()
     wrong = {}

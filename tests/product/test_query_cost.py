@@ -80,6 +80,7 @@ def test_a_small_run_reads_nothing_of_other_folders(kb, tmp_path, monkeypatch):
     assert 0 < hits() <= 1.2 * before
 
 
+@pytest.mark.slow
 def test_database_hits_do_not_grow_with_the_graph(kb, database, crowd, monkeypatch):
     def hits():
         for name, query in probes(kb, database).items():

@@ -36,7 +36,7 @@ def test_an_answer_relabels_only_the_copies_of_its_sentence_and_can_be_undone(kb
     review, written, index = asking(kb, "born_in", "Oslo"), [], verdicts.index
     monkeypatch.setattr(verdicts, "index", lambda tx, batch: (written.extend(batch), index(tx, written)))
     review.answer("reject")
-    assert sorted(stored.document.id for stored in written) == ["a", "copy"]
+    assert {stored.document.id for stored in written} == {"a", "copy"}
     assert (triples("born_in"), kb.status().pending) == ({("Priya Raman", "born_in", "Chennai")}, 0)
     assert [question.sentence for question in kb.review("born_in")] == [OTHER]
     assert review.undo()

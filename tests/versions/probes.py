@@ -245,7 +245,14 @@ def model_files():
         with np.load(models / "linear.npz") as arrays:
             linear = {name: (array.dtype.name, array.tolist()) for name, array in arrays.items()}
     records = {
-        "bootstrap": (bootstrap.RelationModel, bootstrap.Signature, bootstrap.Slot, bootstrap.Rated, bootstrap.Meaning, Resemblance),
+        "bootstrap": (
+            bootstrap.RelationModel,
+            bootstrap.Signature,
+            bootstrap.Slot,
+            bootstrap.Rated,
+            bootstrap.Meaning,
+            Resemblance,
+        ),
         "encoder": (encoder.Description,),
         "gnn": (gnn.Description,),
         "universal": (universal.Patterns,),

@@ -9,7 +9,18 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kbbuilder.extractors.discovery import saved
-from kbbuilder.graph import Database, Transaction, decisions, documents, entities, fact_verdicts, facts, forgetting, pending, verdicts
+from kbbuilder.graph import (
+    Database,
+    Transaction,
+    decisions,
+    documents,
+    entities,
+    fact_verdicts,
+    facts,
+    forgetting,
+    pending,
+    verdicts,
+)
 from kbbuilder.records.review import REVIEW
 from kbbuilder.records.stamps import LABELS
 from kbbuilder.records.stored import Decision, Verdict
