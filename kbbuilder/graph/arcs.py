@@ -7,7 +7,7 @@ step, so a crash loses none of it, and nothing labels the document until the las
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from kbbuilder.graph import neighbours, packing, pending, steps
+from kbbuilder.graph import neighbours, packing, paths, pending, steps
 from kbbuilder.graph.database import Database
 from kbbuilder.graph.documents import REMOVED, states
 from kbbuilder.graph.neighbours import encode_mentions, key_prefix
@@ -57,6 +57,7 @@ def _advance(tx: Transaction, kb_id: str, derived: dict[str, list[Named]]) -> bo
         return False
     if state.progress == CLEARING:
         old = [arc for (arc,) in tx.run("arcs/of_document", id=kb_id, limit=ARCS_PER_TRANSACTION)]
+        paths.drop_through(tx, old)
         exchange(tx, old, ())
         if len(old) == ARCS_PER_TRANSACTION:
             return True

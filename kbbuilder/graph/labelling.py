@@ -75,6 +75,9 @@ def _refute(tx: Transaction, turned: Mapping[str, bool], arcs: Mapping[str, Arc]
     with steps.watching(tx, [], (entity for arc in turned for entity in arcs[arc].pair)) as stale:
         tx.run("arcs/refute", arcs=[[arc, is_refuted or None] for arc, is_refuted in turned.items()])
     paths.drop_through(tx, [arc for arc, is_refuted in turned.items() if is_refuted])
+    neighbours.unsettle(
+        tx, {entity for arc, is_refuted in turned.items() if not is_refuted for entity in arcs[arc].pair}
+    )
     return stale
 
 

@@ -57,17 +57,24 @@ def watching(tx: Transaction, documents: list[str], new_pairs: Iterable[Pair]) -
 
     A new arc enters a hub's sample with a chance inverse to its degree, so the cost per arc is constant on average.
     """
-    if all(stamp == without_neighbours(stamp) for stamp in pending.stamps(tx)):
+    if not _are_read(tx):
         yield
         return
     pairs = {*new_pairs, *((head, tail) for head, tail in tx.run("arcs/pairs", ids=documents))}
     before = sample(tx, pairs)
     yield
     after = sample(tx, pairs)
-    readers = tx.run(
-        "arcs/readers",
-        entities=[key_prefix(entity) for entity, links in after.incident.items() if links != before.incident[entity]],
-        pairs=[key_prefix(*pair) for pair, links in after.parallel.items() if links != before.parallel[pair]],
-        id_length=ID_LENGTH,
-    )
-    pending.restamp(tx, {kb_id: without_neighbours(decode_stamp(stamp)) for kb_id, stamp in readers})
+    entities = (entity for entity, links in after.incident.items() if links != before.incident[entity])
+    unsettle(tx, entities, (pair for pair, links in after.parallel.items() if links != before.parallel[pair]))
+
+
+def unsettle(tx: Transaction, entities: Iterable[str], pairs: Iterable[Pair] = ()) -> None:
+    """Send the readers of these samples back to pending."""
+    if _are_read(tx):
+        keys = {"entities": list(map(key_prefix, entities)), "pairs": [key_prefix(*pair) for pair in pairs]}
+        readers = tx.run("arcs/readers", **keys, id_length=ID_LENGTH)
+        pending.restamp(tx, {kb_id: without_neighbours(decode_stamp(stamp)) for kb_id, stamp in readers})
+
+
+def _are_read(tx: Transaction) -> bool:
+    return any(stamp != without_neighbours(stamp) for stamp in pending.stamps(tx))

@@ -14,16 +14,23 @@ from kbbuilder.records.stamps import INFERENCE, without, without_neighbours
 
 
 def with_steps(tx: Transaction, rows: Sequence[Row]) -> Iterator[Row]:
-    """Give the inferred rows their sentences, from head to tail. One whose path has since been broken is left out."""
+    """Give the inferred rows their sentences, from head to tail.
+
+    One is left out if its path has since been broken, or leads through another document's refuted arc.
+    """
     ids = list({arc for row in rows if row["origin"] == "inferred" for arc in _arcs(row)})
-    ends, steps = {}, {}
-    for kb_id, entities, mentions, pages, step in tx.run("arcs/steps", ids=ids, id_length=ID_LENGTH) if ids else ():
+    ends, steps, refuted = {}, {}, {}
+    found = tx.run("arcs/steps", ids=ids, id_length=ID_LENGTH) if ids else ()
+    for kb_id, entities, mentions, pages, is_refuted, step in found:
+        refuted[kb_id] = is_refuted
         start, (places, _) = step["head"][0], neighbours.decode_mentions(mentions)
         ends[kb_id] = {*entities}
         steps[kb_id] = step | {"sentence_start": start - places[0], "page": bisect_right(pages or (), start) or None}
     for row in rows:
         if row["origin"] != "inferred":
             yield row
+            continue
+        if refuted.get(via := row.get("via", "")) and via[:ID_LENGTH] != row["arc"][:ID_LENGTH]:
             continue
         arcs = sorted(_arcs(row), key=lambda arc: row["head_entity"] not in ends.get(arc, ()))
         if ends.get(arcs[0], set()) ^ (ends.get(arcs[1], set()) if "via" in row else set()) == _ends(row):

@@ -58,4 +58,4 @@ class Label(msgspec.Struct, frozen=True):
     via: Via | None = None
     qualifiers: Qualifiers = Qualifiers()
     leads: bool = False
-    """It is the surest that its arc states, so no inference may rest on the arc if a person rejects it."""
+    """It is the surest that the starter read in its arc, so no inference may rest on the arc if a person rejects it."""

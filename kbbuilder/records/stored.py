@@ -45,7 +45,7 @@ class StoredDocument(msgspec.Struct, frozen=True):
     dates: Mapping[str, str] = {}
     """The value of each date entity."""
     refuted: frozenset[str] = frozenset()
-    """The arcs whose surest label a person has rejected."""
+    """The arcs whose leading label a person has rejected."""
 
 
 class Labelled(msgspec.Struct, frozen=True):

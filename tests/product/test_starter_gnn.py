@@ -161,6 +161,24 @@ def test_forgetting_names_a_verdict_whose_fact_has_gone(kb, add, verdict, caplog
     assert rejection.kb_id in caplog.text
 
 
+def test_moving_a_file_leaves_a_verdict_on_a_fact_as_it_is(kb, verdict, inferred, tmp_path):
+    (folder := tmp_path / "docs").mkdir()
+    (folder / "a.txt").write_text(f"{PRIORY} {DISTRICT}")
+    kb.build(folder)
+    rejection = verdict(kb.facts(status="inferred")[0], False)
+    (folder / "a.txt").rename(folder / "b.txt")
+    kb.build(folder)
+    assert list(kb.decisions()) == [rejection] and not inferred()
+
+
+def test_a_step_goes_although_a_relation_of_the_users_leads_its_arc(kb, add, configure, verdict, inferred):
+    configure('[relations.sited]\npatterns = ["{head} is a building in {tail} @0.999"]')
+    add(priory=PRIORY, district=DISTRICT)
+    assert kb.facts(relation="sited") and inferred()
+    verdict(kb.facts(entity="Aldane Priory", relation="located_in", stated=True)[0], False)
+    assert not inferred()
+
+
 def test_switching_it_off_takes_its_facts_away(kb, add, configure, inferred):
     add(priory=PRIORY, district=DISTRICT)
     configure("[gnn]\nstarter = false")

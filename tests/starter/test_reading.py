@@ -9,7 +9,7 @@ from kbbuilder.records.statements import status_of
 from kbbuilder.starter import network
 from kbbuilder.starter.calibration import shipped_calibration
 from kbbuilder.starter.outputs import RELATIONS
-from kbbuilder.starter.passage import Passage
+from kbbuilder.starter.passage import Passage, fine_types
 from kbbuilder.text.drafts import words_of
 
 
@@ -85,7 +85,8 @@ def test_a_class_noun_is_one_entity_for_its_singular_and_shares_no_span(parse):
 def test_a_name_lies_near_others_of_its_fine_type(analyser):
     texts = ["Orvane is an airline.", "Passengers flew with Kelder Air.", "Norvik is a river in Sweden."]
     passages = [Passage([words_of(tokens)]) for _, _, tokens in analyser.tokens(list(map(Document.of_text, texts)))]
-    airline, other, river = (each.fine_types(0, [each.proposals(0)[0][:2]])[0] for each in passages)
+    means = [each.states[slice(*each.proposals(0)[0][:2])].mean(axis=0) for each in passages]
+    airline, other, river = fine_types(np.array(means))
     assert np.linalg.norm(airline) == pytest.approx(1, abs=0.001)
     assert airline @ other > airline @ river
 

@@ -72,7 +72,8 @@ class StarterGnn:
         surest = {step: chance for chance, (step, _) in sorted(zip(chances.tolist(), graph.rivals, strict=True))}
         for step, chance in ((graph.steps[at], chance) for at, chance in surest.items() if chance >= MIN_INFERENCE):
             name, inverse = step.readings[0].relation, step.head != arcs[step.arc].head.entity
-            if name in self._relations:
+            if relation := self._relations.get(name):
+                inverse &= not relation.symmetric
                 reason = "against it, since more sentences say otherwise"
                 yield Vote(step.arc, name, inverse, min(chance, SUREST), reason, inferred=True, against=True)
 

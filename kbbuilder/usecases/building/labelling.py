@@ -107,7 +107,7 @@ def conclude(
     for arc in arcs:
         own = ballots.get(arc.kb_id, [])
         own.sort(key=lambda each: (each.extractor, each.vote.relation, each.vote.inverse, repr(each.vote.via)))
-        found = _with_leader(models.label(arc, own))
+        found = _with_leader(models.label(arc, own), own)
         inferred = models.labeller.infer(arc, (each.vote for each in own)) if own else []
         if rulings := verdicts and verdicts.get(text_key(arc.sentence.text)):
             inferred = [each for each in inferred if not is_rejected(each, arc, rulings, relations)]
@@ -119,9 +119,11 @@ def conclude(
     return Conclusion(_without_idle_inferences(ballots, kept), kept, frozenset(refuted))
 
 
-def _with_leader(labels: list[Label]) -> list[Label]:
-    best = max((each for each in labels if not each.inferred), key=lambda each: each.confidence, default=None)
-    return [replace(each, leads=True) if each is best else each for each in labels]
+def _with_leader(labels: list[Label], ballots: Sequence[Ballot]) -> list[Label]:
+    """No other vote has a say in which it is. The GNN's would depend on what that changes, and might never settle."""
+    best = max((each.vote for each in ballots if each.extractor == "starter"), key=lambda v: v.score, default=None)
+    key = best and (best.relation, best.inverse)
+    return [replace(each, leads=True) if (each.relation, each.inverse) == key else each for each in labels]
 
 
 def _without_idle_inferences(ballots: Mapping[str, list[Ballot]], labels: Sequence[Label]) -> dict[str, list[Ballot]]:

@@ -39,10 +39,10 @@ def follow(tx: Transaction, moves: Mapping[Reference, Reference]) -> None:
 def _followed(
     decision: Decision, ids: Mapping[str, str], names: Mapping[str, str], entities: Mapping[str, str]
 ) -> Decision:
-    """A split keeps its id, and so does the entity that it made."""
+    """A split keeps its id, as do the entity that it made and a verdict on a fact."""
     entity = entities.get(decision.entity, decision.entity)
     decision = replace(decision, entity=entity, into=entities.get(decision.into or "", decision.into))
-    if decision.kind != "split":
+    if decision.kind != "split" and not decision.relation:
         return replace(decision, kb_id=decision_id(decision.kind, entity))
     if ids.keys().isdisjoint(decision.documents):
         return decision
