@@ -180,3 +180,8 @@ def test_a_relations_name_is_never_code(kb, add, configure, cypher, triples):
     configure('builtin_relations = ["spouse"]')
     kb.extract()
     assert not cypher("MATCH ()-[f]->() WHERE f.support IS NOT NULL OR f.votes[0] CONTAINS 'Mentions' RETURN f")
+
+
+def test_a_stored_they_gives_a_fact_for_each_that_it_stands_for(add, triples):
+    add(a="Ingrid Solberg and Priya Raman are engineers. They live in Oslo.")
+    assert triples("lives_in") == {("Ingrid Solberg", "lives_in", "Oslo"), ("Priya Raman", "lives_in", "Oslo")}
