@@ -56,13 +56,15 @@ def step_of(arc: Arc, dates: Mapping[str, str]) -> Step | None:
 
 def joining_step(arc: Arc, dates: Mapping[str, str]) -> Step | None:
     """The arc's step, if it `joins_documents`."""
-    step = step_of(arc, dates) if arc.sentence.scores and _is_scored(arc) else None
+    step = step_of(arc, dates) if arc.sentence.scores and _may_join(arc) else None
     return step if step and joins_documents(step) else None
 
 
-def _is_scored(arc: Arc) -> bool:
+def _may_join(arc: Arc) -> bool:
+    """A quick test that most arcs fail."""
     scores = scores_in(arc.sentence)
-    return bool(scores.between(arc.head, arc.tail) or scores.between(arc.tail, arc.head))
+    found = (*scores.between(arc.head, arc.tail).values(), *scores.between(arc.tail, arc.head).values())
+    return any(each.chance > _TELLING and each.relation in ACROSS_DOCUMENTS for each in found)
 
 
 def steps_among(arcs: Iterable[Arc], dates: Mapping[str, str]) -> dict[str, tuple[Step, ...]]:
