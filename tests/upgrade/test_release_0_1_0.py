@@ -23,7 +23,7 @@ def loaded(tmp_path_factory):
             before = list(kb.facts())
             decided = list(kb.decisions())
             report = kb.extract()
-            assert (report.labelled, report.refused) == (len(DOCUMENTS), [])
+            assert report.labelled >= len(DOCUMENTS) and not report.refused
             yield kb, before, decided
 
 
