@@ -115,6 +115,7 @@ def test_voting_does_not_load_torch():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
+@pytest.mark.slow
 def test_both_learners_through_neo4j(kb, tmp_path):
     (kb.folder / "kbbuilder.toml").write_text('builtin_relations = false\n[relations.works_for]\nhead = ["PERSON"]\n')
     texts, facts = staff()
