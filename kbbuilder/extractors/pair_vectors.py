@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from kbbuilder.records import Mention, Sentence, digest
 from kbbuilder.starter import network
 from kbbuilder.starter.inputs import Candidate, Words, mention_inputs, pair_inputs
+from kbbuilder.starter.outputs import FORM_OF_KIND
 from kbbuilder.starter.passage import Passage
 
 Vectors = NDArray[np.float32]
@@ -25,7 +26,6 @@ PARTS = dict(zip(_WIDTHS, (slice(*ends) for ends in pairwise(accumulate(_WIDTHS.
 """The first two are what the starter scores its own relations from. The others are means of words."""
 WIDTH = sum(_WIDTHS.values())
 _BLOCK = 32
-_FORMS = {"pronoun": "reference", "description": "reference", "class": "kind"}
 
 
 class MentionPair(NamedTuple):
@@ -73,7 +73,8 @@ class _Encoded:
         names = [(each.first, each.stop, each.type) for each in sentence.mentions if each.kind in ("name", "date")]
         self._words = Words(sentence.words, glued, sentence.tags, sentence.deps, sentence.heads, names)
         self._candidates = [
-            Candidate(each.first, each.stop, each.root, _FORMS.get(each.kind, each.kind)) for each in sentence.mentions
+            Candidate(each.first, each.stop, each.root, FORM_OF_KIND.get(each.kind, each.kind))
+            for each in sentence.mentions
         ]
         self._places = {each[:2]: place for place, each in enumerate(self._candidates)}
         self._states = Passage([self._words]).states

@@ -19,6 +19,8 @@ NAME_TYPES = ("PERSON", "ORG", "GPE", "LOC", "FAC", "NORP", "PRODUCT", "WORK_OF_
 
 FORMS = ("name", "adjective", "reference", "role", "kind", "date", "concept")
 """How a mention refers. An adjective stands for a place or a party, and a reference is a pronoun or "the company"."""
+FORM_OF_KIND = {"pronoun": "reference", "description": "reference", "class": "kind"}
+"""The form of each kind of mention, where the two have different names."""
 ANTECEDENT_FORMS = FORMS[:3]
 """Those that a reference can stand for."""
 TAGGED_FORMS = FORMS[:5]

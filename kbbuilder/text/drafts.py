@@ -11,6 +11,7 @@ from kbbuilder.records import DATE, VALUES, Document, Entity, Mention, Sentence
 from kbbuilder.records.parses import Unread
 from kbbuilder.records.tokens import Chunk, Span, Tokens
 from kbbuilder.starter.inputs import WINDOW_PIECES, Candidate, Words
+from kbbuilder.starter.outputs import FORM_OF_KIND
 from kbbuilder.starter.passage import Floats, Passage, Proposal, splitter
 from kbbuilder.starter.relating import Relater
 from kbbuilder.text.given import Given
@@ -22,9 +23,6 @@ from kbbuilder.text.tagging.entities import term_entity
 from kbbuilder.text.tagging.tagger import DocumentTagger, Tagger
 from kbbuilder.text.tagging.units import Units
 from kbbuilder.text.view import Range, Ranges
-
-_FORMS = {"pronoun": "reference", "description": "reference", "class": "kind"}
-"""The starter's words for the kinds of mention, where they differ."""
 
 
 class _Waiting(NamedTuple):
@@ -162,5 +160,5 @@ def words_of(tokens: Tokens, given: Sequence[Span] = ()) -> Words:
 
 
 def _candidate(mention: Mention) -> Candidate:
-    form = "adjective" if mention.type == "NORP" else _FORMS.get(mention.kind, mention.kind)
+    form = "adjective" if mention.type == "NORP" else FORM_OF_KIND.get(mention.kind, mention.kind)
     return Candidate(mention.first, mention.stop, mention.root, form)

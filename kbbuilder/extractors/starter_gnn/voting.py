@@ -17,6 +17,7 @@ from kbbuilder.records import Arc, Neighbourhood, Via, Vote, digest
 from kbbuilder.records.qualifiers import Tenure
 from kbbuilder.records.steps import Step
 from kbbuilder.starter.calibration import shipped_calibration
+from kbbuilder.starter.network import open_session
 from kbbuilder.starter.outputs import RELATIONS
 
 STARTER_GNN = "starter_gnn"
@@ -45,12 +46,7 @@ class StarterGnn:
 
     @cached_property
     def _session(self) -> Any:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1  # Sums come out differently on more.
-        options.log_severity_level, options.enable_mem_pattern = 3, False
-        return onnxruntime.InferenceSession(self._weights, options, providers=["CPUExecutionProvider"])
+        return open_session(self._weights)
 
     def read(self, graph: Subgraph) -> list[NDArray[np.float32]]:
         """The outputs that scripts/gnn_training/network.py defines."""
