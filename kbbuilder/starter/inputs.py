@@ -6,7 +6,7 @@ each word of its sentence lies from it, in the text and in the dependency tree.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -43,9 +43,12 @@ PARSED_MARKS = slice(1, 4)
 
 REGIONS = 2 * 4 * 6
 """Outside the pair's sentence or in it; where in the text; where in the tree."""
+_BELOW = np.array([0, 0, 0, 1, 2, 2], np.uint8)
+"""In the tree, a word is 5 at the top of the pair's path, 4 on it and 3 over it. Any other has this, by its head's."""
 _GAPS = np.array([0, 1, 2, 3, 5, 8, 13, 21, 34])
 _STEPS = 7
 _PAIR_SIZES = (2 * (len(_GAPS) + 1), (_STEPS + 1) ** 2, len(_DEP_IDS) + 1, len(_DEP_IDS) + 1, 2, 4 * 4 * 2)
+_PAIR_STARTS = np.cumsum([0, *_PAIR_SIZES[:-1]])
 PAIR_SHAPES = sum(_PAIR_SIZES)
 _LINK_SIZES = (len(_GAPS) + 2, 8, len(_DEP_IDS) + 1, len(_DEP_IDS) + 1, 6, 2)
 LINK_SHAPES = sum(_LINK_SIZES)
@@ -160,6 +163,18 @@ def starts_of(sizes: Iterable[int]) -> list[int]:
     return list(accumulate(sizes, initial=0))
 
 
+def as_one(sentences: Sequence[Words], candidates: Sequence[Sequence[Candidate]]) -> tuple[Words, list[Candidate]]:
+    """Sentences and their mentions laid end to end, as one sentence with several roots and no entities."""
+    starts = starts_of(len(sentence.words) for sentence in sentences)
+    heads: list[int] = []
+    placed: list[Candidate] = []
+    for start, sentence, own in zip(starts, sentences, candidates, strict=False):
+        heads += [start + head for head in sentence.heads]
+        placed += [Candidate(start + first, start + stop, start + root, form) for first, stop, root, form in own]
+    words, glued, tags, deps = (list(chain(*column)) for column in list(zip(*sentences, strict=True))[:4])
+    return Words(words, glued, tags, deps, heads, ()), placed
+
+
 def mention_inputs(
     sentences: Sequence[Words], candidates: Sequence[Sequence[Candidate]]
 ) -> tuple[Ints, NDArray[np.float32], Ints]:
@@ -176,39 +191,44 @@ def mention_inputs(
 def pair_inputs(sentence: Words, candidates: Sequence[Candidate], pairs: Ints) -> tuple[Ints, Ints]:
     """For (pairs, 2) indexes of heads and tails: each word's region (pairs, words), and the shapes (pairs, 6)."""
     heads, places = np.array(sentence.heads), np.arange(len(sentence.words))
-    used, pairs = np.unique(pairs, return_inverse=True)
-    candidates, (one, other) = [candidates[at] for at in used], pairs.reshape(-1, 2).T
+    used = np.flatnonzero(np.bincount(pairs.ravel()))
+    candidates, (one, other) = [candidates[at] for at in used.tolist()], used.searchsorted(pairs.T)
     first, stop, root = np.array([each[:3] for each in candidates]).T
-    depths = np.zeros((len(candidates), len(places)), np.int64)
-    for row, word in enumerate(root.tolist()):
-        chain = [word]
-        while (word := sentence.heads[word]) != chain[-1]:
-            chain.append(word)
-        depths[row, chain] = np.arange(len(chain), 0, -1)
+    ancestries = [_ancestry(sentence, each.root) for each in candidates]
+    lengths = np.array(list(map(len, ancestries)))
+    ancestors = np.array(list(chain(*ancestries)))
+    above = np.zeros((len(candidates), len(places)), np.bool_)
+    above[np.arange(len(ancestries)).repeat(lengths), ancestors] = True
 
-    above_one, above_other = depths[one] > 0, depths[other] > 0
-    common = depths[one] * above_other
-    top = (common == common.max(axis=1, keepdims=True)) & (common > 0)
-    path, over = (above_one ^ above_other) | top, (common > 0) & ~top
-    in_tree = np.select([top, path, over, path[:, heads], over[:, heads]], [5, 4, 3, 2, 1], 0)
+    common = above[one] & above[other]
+    shared = np.count_nonzero(common, axis=1)
+    in_tree = (above[one] ^ above[other]) * np.uint8(4) + common * np.uint8(3)
+    joined = np.flatnonzero(shared)
+    in_tree[joined, ancestors[lengths.cumsum()[one[joined]] - shared[joined]]] = 5
+    in_tree = np.maximum(in_tree, _BELOW.take(in_tree[:, heads]))
 
-    def near(end: Ints) -> NDArray[np.bool_]:
-        return np.asarray((places >= first[end, None] - 3) & (places < stop[end, None] + 2))
+    near = (places >= first[:, None] - 3) & (places < stop[:, None] + 2)
+    before, after = places < first[:, None], places >= stop[:, None]
+    between = (after[one] | after[other]) & (before[one] | before[other])
+    in_text = np.maximum(between * np.uint8(3), np.maximum(near[one] * np.uint8(2), near[other]))
 
-    left, right = np.minimum(stop[one], stop[other]), np.maximum(first[one], first[other])
-    between = (places >= left[:, None]) & (places < right[:, None])
-    in_text = np.select([between, near(one), near(other)], [3, 2, 1], 0)
-
-    deps = np.array([_DEP_IDS.get(sentence.deps[word], 0) for word in root.tolist()])
-    spellings = np.array([sentence.words[word].lower() for word in root.tolist()])
-    ups, downs = (
-        np.minimum(_STEPS, (a & ~b).sum(axis=1)) for a, b in ((above_one, above_other), (above_other, above_one))
-    )
-    gaps = np.searchsorted(_GAPS, right - left) + (len(_GAPS) + 1) * (first[other] < first[one])
+    deps = np.array([_DEP_IDS.get(sentence.deps[each.root], 0) for each in candidates])
+    spellings = np.array([sentence.words[each.root].lower() for each in candidates])
+    ups, downs = (np.minimum(_STEPS, lengths[end] - shared) for end in (one, other))
+    gaps = _GAPS.searchsorted(np.maximum(first[one], first[other]) - np.minimum(stop[one], stop[other]))
+    gaps += (len(_GAPS) + 1) * (first[other] < first[one])
     shapes = [gaps, ups * (_STEPS + 1) + downs, deps[one], deps[other], spellings[one] == spellings[other]]
     turns, ends = _places_in_lists(sentence)[root].T
     shapes.append((ends[one] * 4 + ends[other]) * 2 + (turns[one] == turns[other]))
-    return REGIONS // 2 + in_text * 6 + in_tree, np.stack(shapes, axis=1) + starts_of(_PAIR_SIZES)[:-1]
+    return (REGIONS // 2 + in_text * 6 + in_tree).astype(np.int64), np.array(shapes).T + _PAIR_STARTS
+
+
+def _ancestry(sentence: Words, word: int) -> list[int]:
+    """The word and its ancestors."""
+    words = [word]
+    while (word := sentence.heads[word]) != words[-1]:
+        words.append(word)
+    return words
 
 
 def _places_in_lists(sentence: Words) -> Ints:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
 
 from kbbuilder.starter import network
+from kbbuilder.starter.chances import softmax
 from kbbuilder.starter.inputs import Splitter, Words, starts_of
 from kbbuilder.starter.outputs import NAME_TYPES, TAGGED_FORMS, TAGS
 
@@ -45,7 +45,7 @@ class Passage:
         self.starts = starts_of(len(sentence.words) for sentence in sentences)
         parts = [network.run("encoder", **window._asdict()) for window in splitter().windows(sentences)]
         self.states, tags, types = map(np.concatenate, zip(*parts, strict=True))
-        self._tags, self._types = softmax(tags, axis=1), softmax(types, axis=1)
+        self._tags, self._types = softmax(tags), softmax(types)
 
     def proposals(self, sentence: int) -> list[Proposal]:
         words = slice(self.starts[sentence], self.starts[sentence + 1])

@@ -6,7 +6,7 @@ import pytest
 from kbbuilder.config import builtin_relations
 from kbbuilder.records import Document, arcs_of
 from kbbuilder.records.statements import status_of
-from kbbuilder.starter import network
+from kbbuilder.starter import network, pairing
 from kbbuilder.starter.calibration import shipped_calibration
 from kbbuilder.starter.outputs import RELATIONS
 from kbbuilder.starter.passage import Passage, fine_types
@@ -95,3 +95,23 @@ def test_another_onnx_runtime_makes_documents_be_read_again(monkeypatch):
     before = network.starter_version()
     monkeypatch.setattr(network, "version", lambda _: "0.0")
     assert network.starter_version.__wrapped__() != before
+
+
+def test_sentences_that_are_read_together_keep_their_own_words_and_qualifiers(parse, monkeypatch):
+    text = "It rained all day. Ada Roe founded Tarn Ltd in 1990. Kelder Mills will buy Orvane Paper for $240 million."
+
+    def read(sentence):
+        words = sentence.words
+        scores = {
+            (words[each.head], each.relation, words[each.tail], "".join(words[first:stop]))
+            for each in sentence.scores
+            for _, first, stop in each.qualifiers
+            if each.chance > 0.5
+        }
+        return scores, {(words[each.first], words[each.second], each.status) for each in sentence.statuses}
+
+    founding, buying = together = list(map(read, parse(text).sentences))
+    assert ("Ltd", "founded_by", "Roe", "1990") in founding[0]
+    assert ("Paper", "owned_by", "Mills", "$240million") in buying[0] and ("Mills", "Paper", "planned") in buying[1]
+    monkeypatch.setattr(pairing, "MAX_CELLS", 1)
+    assert list(map(read, parse(text).sentences)) == together
