@@ -18,7 +18,8 @@ from kbbuilder.errors import ConfigError
 from kbbuilder.records.tokens import Chunk, Tokens
 from kbbuilder.text.iob import decode
 from kbbuilder.text.pieces import Piece
-from kbbuilder.text.thinc_patches import TiledOps, patch
+from kbbuilder.text.recogniser import Recogniser, ends_with_plain_recogniser
+from kbbuilder.text.thinc_patches import TiledOps, is_tested, patch
 
 MAX_LEXEMES = 200_000
 """spaCy never forgets a word, so the pipeline is loaded afresh once it has met this many."""
@@ -67,7 +68,7 @@ class Pipeline:
         needs = {
             "dependency parser": "token.dep" in assigned,
             "part-of-speech tagger": bool({"token.tag", "token.pos"} & assigned),
-            "entity recogniser": "doc.ents" in assigned or not needs_entities,
+            "entity recogniser": "doc.ents" in assigned or self._recogniser or not needs_entities,
         }
         if missing := [need for need, met in needs.items() if not met]:
             raise ConfigError(
@@ -94,6 +95,10 @@ class Pipeline:
             for part in filter(index.get, ("noun", "verb", "adj", "adv")):
                 index[part] = set(index[part])  # As lists, they are scanned for every new word.
                 self._dictionary |= index[part]
+        self._recogniser: Recogniser | None = None
+        if is_tested() and nlp.pipe_names and ends_with_plain_recogniser(nlp):
+            self._recogniser = Recogniser(nlp.pipeline[-1][1])
+            nlp.disable_pipe(nlp.pipe_names[-1])
         self._lemma = lru_cache(maxsize=None)(self._lemmatise)
         self._label = lru_cache(maxsize=None)(nlp.vocab.strings.as_string)
 
@@ -105,14 +110,15 @@ class Pipeline:
             return self._parse(pieces)
 
     def _parse(self, pieces: Sequence[Piece]) -> list[list[Tokens]]:
-        docs = self._nlp.pipe([self._prepare(piece) for piece in pieces], batch_size=len(pieces))
+        docs = list(self._nlp.pipe([self._prepare(piece) for piece in pieces], batch_size=len(pieces)))
+        entities = self._recogniser(docs) if self._recogniser else map(_chunks, docs)
         learned: Iterable[list[Chunk]] = [[]] * len(pieces)
         if ner := self._ner:
             # It began as the base recogniser, and what it half remembers of other types is not to be trusted.
             types = ner.meta.get("learned_types")
             found = map(_chunks, ner.pipe([tokenise(ner, piece) for piece in pieces]))
             learned = ([chunk for chunk in chunks if types is None or chunk.type in types] for chunks in found)
-        return [list(self._sentences(*each)) for each in zip(pieces, docs, learned, strict=True)]
+        return [list(self._sentences(*each)) for each in zip(pieces, docs, entities, learned, strict=True)]
 
     def is_word(self, lemma: str) -> bool:
         """Whether the pipeline's dictionary has this lemma. Without a dictionary, everything is a word."""
@@ -131,7 +137,7 @@ class Pipeline:
         starts[0] = 1
         return doc.from_array([SENT_START], starts.view(np.uint64))  # type: ignore[arg-type]
 
-    def _sentences(self, piece: Piece, doc: Doc, learned: list[Chunk]) -> Iterator[Tokens]:
+    def _sentences(self, piece: Piece, doc: Doc, chunks: list[Chunk], learned: list[Chunk]) -> Iterator[Tokens]:
         starts, lengths, tag_ids, dep_ids = doc.to_array([IDX, LENGTH, TAG if self._is_penn else POS, DEP]).T.tolist()
         steps, opens = doc.to_array([HEAD, SENT_START]).view(np.int64).T.tolist()
         ends = [start + length for start, length in zip(starts, lengths, strict=True)]
@@ -149,7 +155,6 @@ class Pipeline:
         else:
             found = map(self._label, doc.to_array(LEMMA).tolist())
             lemmas = [(lemma or word).lower() for lemma, word in zip(found, words, strict=True)]
-        chunks = _chunks(doc)
         splits = [index for at in piece.doubts if (index := bisect_left(starts, at)) < len(doc) and opens[index] == 1]
         for first, stop in pairwise([0, *splits, len(doc)]):
             part, size = slice(first, stop), stop - first

@@ -1,4 +1,4 @@
-"""Faster forward passes for spaCy's networks. This is the only module that touches thinc's private parts.
+"""Faster forward passes for spaCy's networks. Only this and `recogniser` touch thinc's private parts.
 
 Matrix products go through `products`. The token encoder, a third of a small pipeline's time, is replaced by one
 that computes what MultiHashEmbed and MaxoutWindowEncoder do, from the same weights: a word's embedding does not depend
@@ -57,8 +57,12 @@ class TiledOps(NumpyOps):  # type: ignore[misc]
         return lambda rows: NumpyOps.gemm(self, rows, weights, trans2=True)
 
 
+def is_tested() -> bool:
+    return all(metadata.version(name).startswith(start) for name, start in TESTED.items())
+
+
 def patch(nlp: Language, ops: TiledOps) -> None:
-    if all(metadata.version(name).startswith(start) for name, start in TESTED.items()):
+    if is_tested():
         _use_tiled_products(nlp, ops)
         _use_fast_encoders(nlp, ops)
 

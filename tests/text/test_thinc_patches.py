@@ -6,6 +6,7 @@ from thinc.api import NumpyOps
 from kbbuilder.config import TextSettings
 from kbbuilder.records import Document
 from kbbuilder.text import Analyser, thinc_patches
+from kbbuilder.text.recogniser import Recogniser, ends_with_plain_recogniser
 from kbbuilder.text.thinc_patches import TiledOps, patch
 from tests.text.test_analyser import TEXTS
 
@@ -31,6 +32,18 @@ def test_the_fast_token_encoder_computes_what_spacy_does(pipeline, monkeypatch):
     for ours, alone, theirs in zip(whole, map(fast, TEXTS), plain.pipe(TEXTS), strict=True):
         assert np.allclose(ours.tensor, theirs.tensor, atol=1e-3) and np.array_equal(ours.tensor, alone.tensor)
         assert ours.to_json() == theirs.to_json()
+
+
+def test_the_fast_recogniser_finds_the_entities_that_spacy_does(pipeline):
+    nlp = spacy.load(pipeline, disable=["attribute_ruler", "lemmatizer"])
+    assert ends_with_plain_recogniser(nlp)
+    texts = [*TEXTS, "Oslo", "They flew to New York", "Ask the Bank of New\n\nSouth Wales. United. States of  America"]
+    expected = [[(each.start, each.end, each.label_) for each in doc.ents] for doc in nlp.pipe(texts)]
+    recogniser, parsed = Recogniser(nlp.get_pipe("ner")), list(nlp.pipe(texts, disable=["ner"]))
+    assert recogniser(parsed) == expected == [own for doc in parsed for own in recogniser([doc])]
+    assert any(stop - first > 2 for own in expected for first, stop, _ in own)
+    nlp.add_pipe("entity_ruler", before="ner")
+    assert not ends_with_plain_recogniser(nlp), "spaCy itself must work around the entities that rules have marked"
 
 
 def test_another_version_of_thinc_is_left_alone_and_parses_the_same(analyser, pipeline, monkeypatch):
