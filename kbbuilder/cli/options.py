@@ -12,6 +12,7 @@ import click
 
 from kbbuilder.cli.output import JSON, NoteHandler, note
 from kbbuilder.errors import KbError, UsageError
+from kbbuilder.own_process import own_the_process
 from kbbuilder.records import Refusal
 
 if TYPE_CHECKING:
@@ -83,10 +84,9 @@ def with_kb(command: Command) -> Command:
     @json_option
     @functools.wraps(command)
     def run(workers: int | None = None, ray: str | None = None, **values: Any) -> None:
+        own_the_process()
         from kbbuilder.api import KnowledgeBase
-        from kbbuilder.runtime.pool.process import collect_seldom
 
-        collect_seldom()
         context = click.get_current_context()
         logger, handler = logging.getLogger("kbbuilder"), NoteHandler()
         logger.setLevel(logging.INFO)

@@ -25,7 +25,8 @@ WIDTH = 384
 @cache
 def starter_version() -> str:
     """Changes with the weights, and with ONNX Runtime, whose releases round differently. Nothing is loaded."""
-    hashes = [hashlib.sha256(_read(name)).hexdigest() for name in (TOKENIZER, *(f"{graph}.onnx" for graph in GRAPHS))]
+    files = map(_readable, (TOKENIZER, *(f"{graph}.onnx" for graph in GRAPHS)))
+    hashes = [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
     return digest(hashes, version("onnxruntime"), length=12)
 
 
@@ -33,7 +34,7 @@ def starter_version() -> str:
 def tokenizer() -> Any:
     from tokenizers import Tokenizer
 
-    return Tokenizer.from_buffer(_read(TOKENIZER))
+    return Tokenizer.from_buffer(_readable(TOKENIZER).read_bytes())
 
 
 def run(graph: str, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
@@ -44,10 +45,10 @@ def run(graph: str, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
 
 @cache
 def _session(graph: str) -> Any:
-    return open_session(_read(f"{graph}.onnx"))
+    return open_session(_readable(f"{graph}.onnx"))  # Given bytes, it would keep them beside its own copy.
 
 
-def open_session(model: bytes) -> Any:
+def open_session(model: bytes | Path) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
@@ -57,8 +58,9 @@ def open_session(model: bytes) -> Any:
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
-def _read(name: str) -> bytes:
+def _readable(name: str) -> Path:
     try:
-        return (WEIGHTS / name).read_bytes()
+        with (WEIGHTS / name).open("rb"):
+            return WEIGHTS / name
     except OSError as error:
         raise ModelError(f"cannot read the starter model ({error}); install kbbuilder again") from error

@@ -18,6 +18,7 @@ from kbbuilder.config import TextSettings
 from kbbuilder.english.casing import lowered, recased
 from kbbuilder.english.lexicon import FUNCTION_WORDS
 from kbbuilder.english.relative_pronouns import with_relatives
+from kbbuilder.own_process import hidden
 from kbbuilder.records import Document, Parse, Sentence
 from kbbuilder.records.parses import ENGLISH
 from kbbuilder.records.tokens import Tokens
@@ -30,6 +31,7 @@ from kbbuilder.text.language import readable
 from kbbuilder.text.linking import link
 from kbbuilder.text.lists import leads_in
 from kbbuilder.text.pieces import Piece, pieces
+from kbbuilder.text.pipeline_meta import is_stock
 from kbbuilder.text.tagging.entities import with_own_types
 from kbbuilder.text.tagging.tagger import Tagger
 
@@ -124,7 +126,8 @@ class Analyser:
 
     @cached_property
     def _pipeline(self) -> "Pipeline":
-        from kbbuilder.text.pipeline import Pipeline
+        with hidden("torch") if is_stock(self._pipeline_name) else hidden():
+            from kbbuilder.text.pipeline import Pipeline
 
         has_own_entities = self._ner or self._entries or self._settings.concepts
         return Pipeline(self._pipeline_name, self._ner, needs_entities=not has_own_entities)

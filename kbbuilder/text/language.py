@@ -4,13 +4,10 @@ One sentence is little to go by. So neighbours that are not plainly in the pipel
 once that has shown a document to hold another language, each sentence only has to be nearer to one than to the other.
 """
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib.util import find_spec
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 from kbbuilder.records import Document
@@ -78,17 +75,6 @@ def _place(document: Document, unread: Unread) -> str:
     page = document.page_at(unread.start)
     opening = " ".join(document.text[unread.start : min(unread.end, unread.start + QUOTED_CHARS)].split())
     return f"page {page} (“{opening}…”)" if page else f"character {unread.start:,} (“{opening}…”)"
-
-
-@cache
-def language_of(pipeline: str) -> str:
-    """Of an installed pipeline or a folder, without loading it."""
-    package = find_spec(pipeline) if pipeline.isidentifier() else None
-    folder = Path(package.origin).parent if package and package.origin else Path(pipeline)
-    try:
-        return str(json.loads((folder / "meta.json").read_bytes())["lang"])
-    except (OSError, ValueError, KeyError):
-        return pipeline.partition("_")[0]
 
 
 def _samples(pieces: Sequence[Piece], own: str) -> Iterator[str | None]:

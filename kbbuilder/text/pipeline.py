@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -12,12 +12,14 @@ import numpy as np
 import spacy
 from spacy.attrs import DEP, ENT_IOB, ENT_TYPE, HEAD, IDX, LEMMA, LENGTH, POS, SENT_START, TAG
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from kbbuilder.errors import ConfigError
 from kbbuilder.records.tokens import Chunk, Tokens
 from kbbuilder.text.iob import decode
 from kbbuilder.text.pieces import Piece
+from kbbuilder.text.pipeline_meta import is_stock
 from kbbuilder.text.recogniser import Recogniser, ends_with_plain_recogniser
 from kbbuilder.text.thinc_patches import TiledOps, is_tested, patch
 
@@ -32,11 +34,21 @@ _PENN = {
     "PROPN": "NNP", "NOUN": "NN", "VERB": "VB", "AUX": "VB", "ADJ": "JJ", "ADV": "RB", "ADP": "IN", "SCONJ": "IN",
     "CCONJ": "CC", "DET": "DT", "PRON": "PRP", "NUM": "CD", "PART": "RP", "PUNCT": ".", "SYM": "SYM", "INTJ": "UH",
 }  # fmt: skip
+_BLANK_TOKENIZER = "kbbuilder.BlankTokenizer.v1"
+_QUICKLY: dict[str, Any] = {"config": {"nlp": {"tokenizer": {"@tokenizers": _BLANK_TOKENIZER}}}, "exclude": ["senter"]}
+"""Otherwise spaCy compiles its language's tokenizer, only to replace the rules with those that the pipeline stores."""
 
 
-def load(name: str) -> Language:
+def _blank_tokenizer() -> Callable[[Language], Tokenizer]:
+    return lambda nlp: Tokenizer(nlp.vocab)
+
+
+spacy.util.registry.tokenizers.register(_BLANK_TOKENIZER, func=_blank_tokenizer)
+
+
+def load(name: str, **options: Any) -> Language:
     try:
-        return spacy.load(name)
+        return spacy.load(name, **options)
     except (OSError, ValueError, ImportError) as error:
         raise ConfigError(
             f"The spaCy pipeline {name!r} cannot be loaded. Name an installed pipeline or its folder. ({error})"
@@ -77,7 +89,7 @@ class Pipeline:
             )
 
     def _load(self) -> None:
-        self._nlp = nlp = load(self._name)
+        self._nlp = nlp = load(self._name, **_QUICKLY) if is_stock(self._name) else load(self._name)
         self._ner = load(str(self._ner_folder)) if self._ner_folder else None
         self._ops = TiledOps()
         for each in filter(None, (nlp, self._ner)):

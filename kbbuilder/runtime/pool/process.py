@@ -1,6 +1,5 @@
 """A child process, for work that may crash the interpreter. It imports only what its work needs."""
 
-import gc
 import os
 import signal
 import threading
@@ -12,6 +11,7 @@ from typing import Any, TypeVar
 import loky
 
 from kbbuilder.errors import InputError
+from kbbuilder.own_process import own_the_process
 
 R = TypeVar("R")
 
@@ -70,11 +70,6 @@ class CrashGuard:
             process.close()
 
 
-def collect_seldom() -> None:
-    """For a process that is ours alone. By default, a quarter of the labelling goes on looking for cycles."""
-    gc.set_threshold(50_000, 10, 10)
-
-
 def _follow(parent: int) -> None:
     """Leave Ctrl-C and SIGTERM, which may be sent to the whole group, to the parent. Die with it if it is killed."""
 
@@ -85,5 +80,5 @@ def _follow(parent: int) -> None:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
-    collect_seldom()
+    own_the_process()
     threading.Thread(target=watch, daemon=True).start()
