@@ -98,7 +98,7 @@ def test_another_onnx_runtime_makes_documents_be_read_again(monkeypatch):
 
 
 def test_sentences_that_are_read_together_keep_their_own_words_and_qualifiers(parse, monkeypatch):
-    text = "It rained all day. Ada Roe founded Tarn Ltd in 1990. Kelder Mills will buy Orvane Paper for $240 million."
+    text = "It rained all day. Tarn bought Voltara in 1990. Kelder Mills will buy Orvane Paper for $240 million."
 
     def read(sentence):
         words = sentence.words
@@ -110,8 +110,8 @@ def test_sentences_that_are_read_together_keep_their_own_words_and_qualifiers(pa
         }
         return scores, {(words[each.first], words[each.second], each.status) for each in sentence.statuses}
 
-    founding, buying = together = list(map(read, parse(text).sentences))
-    assert ("Ltd", "founded_by", "Roe", "1990") in founding[0]
-    assert ("Paper", "owned_by", "Mills", "$240million") in buying[0] and ("Mills", "Paper", "planned") in buying[1]
+    done, planned = together = list(map(read, parse(text).sentences))
+    assert ("Voltara", "owned_by", "Tarn", "1990") in done[0]
+    assert ("Paper", "owned_by", "Mills", "$240million") in planned[0] and ("Mills", "Paper", "planned") in planned[1]
     monkeypatch.setattr(pairing, "MAX_CELLS", 1)
     assert list(map(read, parse(text).sentences)) == together
