@@ -31,10 +31,11 @@ install: .venv/installed
 	$(INSTALL) --no-deps --target .venv/llama-index --group llama-index
 	touch $@
 
+# PyArrow would be a fifth of this, and the demo has no use for it.
 .venv/installed-without-extras: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --no-cache-dir --constraint constraints.txt uv
-	$(INSTALL) --constraint constraints.txt --editable .
+	echo pyarrow | $(INSTALL) --constraint constraints.txt --excludes - --editable .
 	touch $@
 
 # Pins whatever is installed, after an upgrade.

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 import msgspec
 
+from kbbuilder.errors import needing_extra
 from kbbuilder.records.exports import Entry
 from kbbuilder.records.passages import legible
 from kbbuilder.records.qualifiers import Period
@@ -67,8 +68,9 @@ def write_json_lines(entries: Iterable[Entry], file: BinaryIO) -> None:
 
 
 def write_parquet(entries: Iterable[Entry], file: BinaryIO) -> None:
-    import pyarrow as pa
-    from pyarrow.parquet import ParquetWriter
+    with needing_extra("parquet"):
+        import pyarrow as pa
+        from pyarrow.parquet import ParquetWriter
 
     types = {str: pa.string(), float: pa.float64(), int: pa.int64(), bool: pa.bool_()}
     amount = pa.struct({"value": pa.float64(), "currency": pa.string()})

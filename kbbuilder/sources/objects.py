@@ -8,7 +8,7 @@ from os import PathLike
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from kbbuilder.errors import InputError, UsageError
+from kbbuilder.errors import InputError, UsageError, needing_extra
 from kbbuilder.records import Document, Refusal
 from kbbuilder.records.plain_values import plain_value
 from kbbuilder.sources.articles import Article
@@ -69,7 +69,8 @@ def _items(given: Any) -> Iterable[object]:
         frame = given.reset_index(named) if named else given
         return (dict(zip(frame.columns, row, strict=True)) for row in frame.itertuples(index=False, name=None))
     if hasattr(given, "__arrow_c_stream__") and hasattr(given, "columns"):
-        from pyarrow import RecordBatchReader
+        with needing_extra("parquet"):
+            from pyarrow import RecordBatchReader
 
         return (row for batch in RecordBatchReader.from_stream(given) for row in batch.to_pylist())
     if isinstance(given, PathLike):

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import sys
 import tracemalloc
 
 import networkx
@@ -196,6 +197,13 @@ def test_a_file_keeps_its_permissions_and_a_link_its_target(written, tmp_path):
     assert written(".csv", []).is_symlink()
     assert private.stat().st_mode & 0o777 == 0o600
     assert private.read_text("utf-8-sig").startswith("head,relation,tail,status,")
+
+
+def test_parquet_without_pyarrow_says_how_to_get_it(written, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    with pytest.raises(UsageError, match=r"pyarrow is not installed; run `pip install '\.\[parquet\]'`"):
+        written(".parquet", [])
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_bad_name_is_explained(written, tmp_path):
