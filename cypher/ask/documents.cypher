@@ -20,9 +20,8 @@ CALL () {
   UNWIND $facts AS fact
   MATCH (c:KbClaim {kb_id: fact}) USING INDEX SEEK c:KbClaim(kb_id)
   UNWIND c.witnesses AS witness
-  MATCH (v:KbEvidence {kb_id: witness}) USING INDEX SEEK v:KbEvidence(kb_id)
-  WHERE c.inferred OR v.sentence = c.sentence
   MATCH (d:Document {kb_id: left(witness, $id_length)}) USING INDEX SEEK d:Document(kb_id)
+  WHERE c.inferred OR d.id = c.document
   RETURN d, 0.0 AS score, null AS entity
 }
 WITH d, max(score) AS score, collect(entity) AS entities

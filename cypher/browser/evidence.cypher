@@ -49,12 +49,17 @@ OPTIONAL CALL (entity, other, meant) {
     RETURN v ORDER BY v.claim LIMIT 100
   }
   WITH ends, c, v ORDER BY v.confidence DESC, v.kb_id LIMIT 20
+  MATCH ()-[a:ARC {kb_id: left(v.kb_id, 40)}]->() USING INDEX SEEK a:ARC(kb_id)
   RETURN ends[0].name + '\n' + c.relation + '\n' + ends[1].name + CASE WHEN c.believed THEN '' ELSE '\n(not believed)' END
       + coalesce('\nfrom ' + v.valid_from, '') + coalesce('\nto ' + v.valid_to, '') + coalesce('\nshare ' + toString(v.share), '')
       + coalesce('\n' + coalesce(v.currency + ' ', '') + toString(CASE WHEN v.amount % 1 = 0 THEN toInteger(v.amount) ELSE v.amount END), '')
-    AS fact, c, v,
+    AS fact, v, a,
     COLLECT {
-      MATCH ()-[a:ARC {kb_id: v.arc}]->() USING INDEX SEEK a:ARC(kb_id)
+      UNWIND [a.kb_id, v.via] AS id
+      MATCH (first)-[step:ARC {kb_id: id}]->(second) USING INDEX SEEK step:ARC(kb_id)
+      RETURN step.sentence ORDER BY NOT ends[0] IN [first, second]
+    } AS path,
+    COLLECT {
       UNWIND a.votes AS vote
       WITH a, vote WHERE vote CONTAINS '"relation":"' + c.relation + '"' AND v.via IS NULL AND NOT vote CONTAINS '"via":'
         AND (c.symmetric OR (vote CONTAINS '"inverse":true') = (a.head <> v.head))
@@ -65,6 +70,6 @@ RETURN coalesce(problem, fact, CASE WHEN meant = [] AND relation <> '' THEN 'No 
          ELSE 'No sentence joins ' + entity.name + '\nand ' + other.name + '\nby ' + coalesce('“' + nullIf(relation, '') + '”', 'any relation') + '.'
        END) AS about,
        reduce(lines = toString(v.confidence), vote IN votes | lines + '\n' + vote) AS confidence,
-       CASE v.origin WHEN 'inferred' THEN {inferred_from: coalesce(v.path, c.path)} WHEN 'imported' THEN {imported: true}
-            ELSE v {.sentence, .document} END AS source
+       CASE v.origin WHEN 'inferred' THEN {inferred_from: path} WHEN 'imported' THEN {imported: true}
+            ELSE a {.sentence, .document} END AS source
 ORDER BY v.confidence DESC, v.kb_id

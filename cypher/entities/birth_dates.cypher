@@ -3,5 +3,6 @@ MATCH (c:KbClaim {relation: 'born_on', conflict: true})
 MATCH (date:Entity {kb_id: c.tail})
 RETURN c.head AS entity, date.value AS value,
        COLLECT { MATCH (v:KbEvidence) WHERE v.claim STARTS WITH c.kb_id AND v.believed AND v.origin = 'stated'
-                 RETURN DISTINCT v.document ORDER BY v.document } AS documents
+                 MATCH (d:Document {kb_id: left(v.kb_id, $id_length)})
+                 RETURN DISTINCT d.id ORDER BY d.id } AS documents
 ORDER BY entity, value

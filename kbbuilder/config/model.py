@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -162,6 +163,11 @@ class Config(Section):
     gnn: GnnSettings = GnnSettings()
     entities: dict[str, EntityType] = {}
     relations: dict[str, Relation] = {}
+
+    @cached_property
+    def endings(self) -> frozenset[str]:
+        """The relations, such as a death, whose facts end others."""
+        return frozenset(name for relation in self.relations.values() for name in relation.ends_with)
 
     def with_subtypes(self, supertypes: Mapping[str, str]) -> Self:
         """A relation that takes a PERSON also takes a POLITICIAN, given {"POLITICIAN": "PERSON"}."""

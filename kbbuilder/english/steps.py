@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from operator import itemgetter
 from zlib import crc32
 
 from kbbuilder.config import builtin_relations
@@ -10,6 +11,7 @@ from kbbuilder.english.assertion import status_in_document
 from kbbuilder.english.qualifiers import dates_of
 from kbbuilder.english.well_known import rank_of
 from kbbuilder.records import DATE, KIND, ROLE, Arc
+from kbbuilder.records.pruning import plausible_pairs
 from kbbuilder.records.qualifiers import Tenure
 from kbbuilder.records.scores import STATED
 from kbbuilder.records.statements import scores_in
@@ -69,22 +71,19 @@ def _may_join(arc: Arc) -> bool:
 
 def steps_among(arcs: Iterable[Arc], dates: Mapping[str, str]) -> dict[str, tuple[Step, ...]]:
     """The samples that the graph would give if it held just these arcs."""
-    about: dict[str, list[Step]] = defaultdict(list)
-    for arc in sorted(arcs, key=lambda arc: arc.rank):
-        if (step := joining_step(arc, dates)) and step.head in shared_ends(step):
-            about[step.head].append(step)
-    return {entity: summarised(steps[:STEP_SAMPLE]) for entity, steps in about.items()}
+    about: dict[str, list[tuple[str, Step]]] = defaultdict(list)
+    for arc in arcs:
+        step = joining_step(arc, dates)
+        if step and step.head in shared_ends(step) and (arc.head, arc.tail) in plausible_pairs(arc.sentence):
+            about[step.head].append((arc.rank, step))
+    ranked = {entity: sorted(own, key=itemgetter(0))[:STEP_SAMPLE] for entity, own in about.items()}
+    return {entity: summarised(step for _, step in own) for entity, own in ranked.items()}
 
 
 def shared_ends(step: Step) -> list[str]:
     """The entities at which a joining step meets other documents' steps. A country would bring in most of the graph."""
     ends = zip((step.head, step.tail), step.types, strict=True)
     return [entity for entity, kind in ends if kind != DATE and rank_of(entity, kind) != "country"]
-
-
-def entities_shown(arcs: Iterable[Arc], dates: Mapping[str, str]) -> set[str]:
-    """Those whose samples the document of these arcs is shown."""
-    return {entity for arc in arcs if (step := joining_step(arc, dates)) for entity in shared_ends(step)}
 
 
 def joins_documents(step: Step) -> bool:

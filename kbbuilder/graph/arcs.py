@@ -4,54 +4,78 @@ Such a document is stamped as partial, and its node says how far the work has co
 step, so a crash loses none of it, and nothing labels the document until the last.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from kbbuilder.graph import neighbours, packing, paths, pending, steps
 from kbbuilder.graph.database import Database
 from kbbuilder.graph.documents import REMOVED, states
-from kbbuilder.graph.neighbours import encode_mentions, key_prefix
+from kbbuilder.graph.keys import key_prefix
+from kbbuilder.graph.neighbours import encode_mentions
 from kbbuilder.graph.transaction import Transaction
-from kbbuilder.records import Arc, arcs_of
+from kbbuilder.records import Arc
+from kbbuilder.records.pruning import plausible_arcs
 from kbbuilder.records.stamps import ARCS, PARTIAL, WHOLE, encode_stamp
+from kbbuilder.records.stored import Parsed
 
 ARCS_PER_TRANSACTION = 20_000
 CLEARING = -1
 """The progress of a document whose old arcs are still being deleted. After that, it counts the new ones."""
 
 
-class Named(NamedTuple):
+class Row(NamedTuple):
+    """An arc as it is written. One that labelling adds has no keys, so no sample holds it."""
+
+    head: str
+    tail: str
     document: str
     """The id that people know it by."""
-    arc: Arc
-    step: dict[str, str]
+    sentence: str
+    kb_id: str
+    head_span: tuple[int, int]
+    tail_span: tuple[int, int]
+    path: str
+    mentions: str
+    keys: tuple[str, str, str] | None = None
+    step: steps.Stored | None = None
 
 
-def named(document: str, arcs: Iterable[Arc], dates: Mapping[str, str]) -> list[Named]:
-    return [Named(document, arc, steps.properties(arc, dates)) for arc in arcs]
+def row_of(document: str, arc: Arc) -> Row:
+    (excerpt, places), head, tail = arc.quoted(), arc.head, arc.tail
+    spans, mentions = ((head.start, head.end), (tail.start, tail.end)), encode_mentions(places, head.type, tail.type)
+    return Row(*arc.pair, document, excerpt, arc.kb_id, *spans, arc.path, mentions)
 
 
-def exchange(tx: Transaction, old: list[str], new: Sequence[Named]) -> None:
+def derived(parsed: Parsed, moves: Mapping[str, str], types: Mapping[str, str]) -> list[Row]:
+    """The arcs that ingestion writes, once people's decisions have moved and retyped these entities."""
+    parse = packing.relinked(parsed.parse, moves, types)
+    dates, rows = parse.dates(moves), []
+    for arc in plausible_arcs(parsed.document.kb_id, parse):
+        (head, tail), rank = arc.pair, arc.rank
+        keys = key_prefix(head) + rank, key_prefix(tail) + rank, key_prefix(head, tail) + rank
+        rows.append(row_of(parsed.document.id, arc)._replace(keys=keys, step=steps.stored(arc, dates)))
+    return rows
+
+
+def exchange(tx: Transaction, old: list[str], new: Sequence[Row]) -> None:
     """Delete the arcs under these ids of documents or arcs, and create others."""
-    stepping = (entity for each in new if "step" in each.step for entity in each.arc.pair)
-    with neighbours.watching(tx, old, (each.arc.pair for each in new)), steps.watching(tx, old, stepping):
-        if old:
-            tx.run("arcs/delete", prefixes=old)
-        if new:
-            _create(tx, new)
+    stepping = (entity for each in new if each.step for entity in each[:2])
+    with neighbours.watching(tx, old, (each[:2] for each in new)), steps.watching(tx, old, stepping):
+        delete(tx, old)
+        create(tx, new)
 
 
 def complete(database: Database) -> None:
     """Finish every partial document."""
     while partial := database.read(pending.find, lambda stamp: stamp.get(ARCS) == PARTIAL, 100):
         for kb_id in partial:
-            derived: dict[str, list[Named]] = {}
-            while database.write(_advance, kb_id, derived):
+            known: dict[str, list[Row]] = {}
+            while database.write(_advance, kb_id, known):
                 pass
 
 
-def _advance(tx: Transaction, kb_id: str, derived: dict[str, list[Named]]) -> bool:
-    """Take one step, and say whether there is another. `derived` keeps the arcs of each revision between steps."""
+def _advance(tx: Transaction, kb_id: str, known: dict[str, list[Row]]) -> bool:
+    """Take one step, and say whether there is another. `known` keeps the arcs of each revision between steps."""
     state = states(tx, [kb_id]).get(kb_id)
     if state is None or state.progress is None or state.stamp.get(ARCS) != PARTIAL:
         return False
@@ -66,38 +90,35 @@ def _advance(tx: Transaction, kb_id: str, derived: dict[str, list[Named]]) -> bo
             return False
         tx.run("documents/update", documents=[{"kb_id": kb_id, "progress": 0}])
         return True
-    if state.revision not in derived:
+    if state.revision not in known:
         [(node,)] = tx.run("documents/read", ids=[kb_id])
-        parse = packing.relinked(packing.unpack(node).parse, packing.moves(node), packing.types(node))
-        derived[state.revision] = named(node["id"], arcs_of(kb_id, parse), packing.dates_in(parse, packing.moves(node)))
-    arcs, done = derived[state.revision], state.progress + ARCS_PER_TRANSACTION
+        known[state.revision] = derived(packing.unpack(node), packing.moves(node), packing.types(node))
+    arcs, done = known[state.revision], state.progress + ARCS_PER_TRANSACTION
     exchange(tx, [], arcs[state.progress : done])
     finished = {"progress": None, "stamp": encode_stamp({**state.stamp, ARCS: WHOLE})}
     tx.run("documents/update", documents=[{"kb_id": kb_id, **(finished if done >= len(arcs) else {"progress": done})}])
     return done < len(arcs)
 
 
-def _create(tx: Transaction, arcs: Sequence[Named]) -> None:
+def create(tx: Transaction, arcs: Sequence[Row]) -> None:
     ends: dict[str, int] = {}
     strings: dict[str, int] = {}
-    rows = []
-    for document, arc, step in arcs:
-        (head, tail), (excerpt, places) = arc.pair, arc.quoted()
-        rows.append(
-            [
-                ends.setdefault(head, len(ends)),
-                ends.setdefault(tail, len(ends)),
-                arc.kb_id,
-                strings.setdefault(document, len(strings)),
-                strings.setdefault(excerpt, len(strings)),
-                [arc.head.start, arc.head.end],
-                [arc.tail.start, arc.tail.end],
-                arc.path,
-                key_prefix(head) + arc.rank,
-                key_prefix(tail) + arc.rank,
-                key_prefix(head, tail) + arc.rank,
-                encode_mentions(places, arc.head.type, arc.tail.type),
-                *map(step.get, ("step", "step_from", "step_to") if step else ()),
-            ]
-        )
-    tx.run("arcs/create", entities=list(ends), strings=list(strings), arcs=rows)
+    rows = [
+        [
+            ends.setdefault(arc.head, len(ends)),
+            ends.setdefault(arc.tail, len(ends)),
+            strings.setdefault(arc.document, len(strings)),
+            strings.setdefault(arc.sentence, len(strings)),
+            *arc[4:-2],
+            *(arc.keys or ()),
+            *(arc.step or ()),
+        ]
+        for arc in arcs
+    ]
+    if rows:
+        tx.run("arcs/create", entities=list(ends), strings=list(strings), arcs=rows)
+
+
+def delete(tx: Transaction, prefixes: list[str]) -> None:
+    if prefixes:
+        tx.run("arcs/delete", prefixes=prefixes)

@@ -6,13 +6,17 @@ stay, a change is folded in without reading the rest, so a fact with 50,000 sent
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from typing import TypeVar
 
 import msgspec
 
+from kbbuilder.config import builtin_relations, relationship_type
 from kbbuilder.graph import rivals, succession
-from kbbuilder.graph.history import History, Row, history_of, main_post, telling
+from kbbuilder.graph.history import History, Row, history_of, main_post, present, telling
 from kbbuilder.graph.transaction import Transaction
-from kbbuilder.records.ids import ID_LENGTH
+from kbbuilder.records.ids import ARC_ID_LENGTH, ID_LENGTH
+
+T = TypeVar("T")
 
 _DECLARED = ("single_head", "keep_title", "permanent", "ends_with", "ending")
 
@@ -20,7 +24,8 @@ _DECLARED = ("single_head", "keep_title", "permanent", "ends_with", "ending")
 def fold(evidence: Iterable[Row]) -> Row:
     """The claim that some evidence makes. What is not believed counts only if nothing is.
 
-    Its periods are those of its own sentences, until `rivals` has settled it.
+    Its periods are those of its own sentences, until `rivals` has settled it. `quoted` is not stored: it names the arcs
+    whose sentences a believed claim shows.
     """
     ranked = sorted(evidence, key=lambda row: (not row["believed"], -row["confidence"], row["kb_id"]))
     counted = [row for row in ranked if row["believed"] == ranked[0]["believed"]]
@@ -40,20 +45,21 @@ def fold(evidence: Iterable[Row]) -> Row:
 
     best, statement = witness(counted), witness(stated)
     imported = bool(witness([row for row in counted if row["origin"] == "imported"]))
+    shown = statement or (None if imported else best)
     posts = {row.get("post") for row in stated if "title" in row}
     titles = {post: witness(row for row in stated if "title" in row and row.get("post") == post) for post in posts}
     post = main_post(told) or witness(row for row in stated if "title" in row).get("post")
     history = history_of(told, post)
     paid = latest((row for row in stated if "amount" in row), "valid_from")
     claim = {
-        "kb_id": _claim_of(best),
+        "kb_id": claim_of(best),
         "head": best["head_entity"],
         "tail": best["tail_entity"],
-        **{key: best[key] for key in ("relation", "single_value", "symmetric", "believed", "confidence")},
+        **{key: best[key] for key in ("relation", "believed", "confidence")},
+        **{key: best.get(key, False) for key in ("single_value", "symmetric")},
         **{key: best.get(key) for key in _DECLARED},
         "support": len({row["claim"] for row in stated}),
-        "sentence": statement.get("sentence"),
-        "document": statement.get("document"),
+        "quoted": arcs_under(shown) if shown and best["believed"] else [],
         "title": titles.get(post, {}).get("title"),
         "post": post,
         "first_reported": witness(sorted(dated, key=lambda row: row["date"])).get("date"),
@@ -65,7 +71,6 @@ def fold(evidence: Iterable[Row]) -> Row:
         "share": latest((row for row in stated if "share" in row), "valid_from", "date").get("share"),
         "imported": imported,
         "inferred": not (imported or stated),
-        **{key: None if imported or stated else best.get(key) for key in ("path", "steps")},
         "conflict": False,
         "witnesses": sorted(witnesses),
     }
@@ -77,13 +82,14 @@ def exchange(tx: Transaction, gone: Sequence[Row], come: Sequence[Row]) -> None:
     changes: dict[str, tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
     for side, rows in enumerate((gone, come)):
         for row in rows:
-            changes[_claim_of(row)][side].append(row)
+            changes[claim_of(row)][side].append(row)
     if gone:
         tx.run("facts/delete_evidence", ids=[row["kb_id"] for row in gone])
     old, new = _refold(tx, changes)
     if come:
         tx.run("facts/create_evidence", evidence=list(come))
-    tx.run("facts/write_claims", claims=list(new.values()))
+    quoted = [claim.pop("quoted") for claim in new.values()]
+    tx.run("facts/write_claims", claims=list(zip(map(present, new.values()), quoted, strict=True)))
     if emptied := [kb_id for kb_id in old if kb_id not in new]:
         tx.run("facts/delete_claims", ids=emptied)
     _publish(tx, [claim for claim in old.values() if claim["believed"]], [c for c in new.values() if c["believed"]])
@@ -115,8 +121,17 @@ def _sentences(rows: Iterable[Row], claim: Row) -> set[str]:
     return {row["claim"] for row in rows if row["origin"] == "stated" and row["believed"] == claim["believed"]}
 
 
-def _claim_of(evidence: Row) -> str:
+def claim_of(evidence: Row) -> str:
     return str(evidence["claim"][:ID_LENGTH])
+
+
+def arc_of(evidence: Row) -> str:
+    return str(evidence["kb_id"][:ARC_ID_LENGTH])
+
+
+def arcs_under(evidence: Row) -> list[str]:
+    """Its arc and, for an inference along a path, the second."""
+    return [arc_of(evidence), *filter(None, [evidence.get("via")])]
 
 
 def _publish(tx: Transaction, before: Collection[Row], after: Collection[Row]) -> None:
@@ -124,14 +139,17 @@ def _publish(tx: Transaction, before: Collection[Row], after: Collection[Row]) -
     for own, others, change in ((after, before, 1), (before, after, -1)):
         kept = {claim["kb_id"] for claim in others}
         tx.turnover += [(claim, change) for claim in own if claim["kb_id"] not in kept]
-    published: dict[str, set[str]] = defaultdict(set)
-    retracted: dict[str, list[Row]] = defaultdict(list)
-    for kb_id, relation in [*((c["kb_id"], c["relation"]) for c in after), *rivals.settle(tx, before, after)]:
-        published[relation].add(kb_id)
-    for claim in before:
-        if claim["kb_id"] not in published.get(claim["relation"], ()):
-            retracted[claim["relation"]].append(claim)
-    for relation, claims in retracted.items():
-        tx.run_for(relation, "facts/retract", claims=claims)
-    for relation, ids in published.items():
-        tx.run_for(relation, "facts/publish", ids=list(ids))
+    published = {claim["kb_id"]: claim["relation"] for claim in after} | dict(rivals.settle(tx, before, after))
+    for kinds, own in _by_types((c["relation"], c) for c in before if c["kb_id"] not in published).items():
+        tx.run_for(kinds, "facts/retract", claims=[[each["kb_id"], each["head"], each["tail"]] for each in own])
+    for kinds, ids in _by_types((relation, kb_id) for kb_id, relation in published.items()).items():
+        tx.run_for(kinds, "facts/publish", facts=[[kb_id, relationship_type(published[kb_id])] for kb_id in ids])
+
+
+def _by_types(items: Iterable[tuple[str, T]]) -> dict[tuple[str, ...], list[T]]:
+    """Groups the items of relations. The built-in ones share a query, since planning one takes longer than it runs."""
+    builtin = tuple(builtin_relations())
+    groups = defaultdict(list)
+    for relation, item in items:
+        groups[builtin if relation in builtin else (relation,)].append(item)
+    return groups

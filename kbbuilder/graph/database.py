@@ -101,10 +101,13 @@ class Database:
         return self._execute(lambda tx: work(tx, *args, **kwargs), writes=False)
 
     def write(self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        taken: list[float] = []
+
         def locked(tx: Transaction) -> T:
             root = tx.run("schema/lock", root=ROOT)
             if not root:
                 raise DatabaseError("the database was emptied while this command ran; run it again")
+            taken.append(time.monotonic())
             migrations.check_format(root[0]["format"])
             result = work(tx, *args, **kwargs)
             if self.journal:
@@ -113,7 +116,7 @@ class Database:
 
         result = self._execute(locked, writes=True)
         if self.journal:
-            self.journal.committed()
+            self.journal.committed(time.monotonic() - taken[-1])
         return result
 
     def note(self, work: Callable[Concatenate[Transaction, P], None], *args: P.args, **kwargs: P.kwargs) -> None:

@@ -1,6 +1,5 @@
 """Finds stored documents, and reads them back with their arcs and votes."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -8,12 +7,13 @@ import msgspec
 
 from kbbuilder.graph import packing
 from kbbuilder.graph.ballots import decode_ballot
+from kbbuilder.graph.keys import key_prefix
 from kbbuilder.graph.transaction import Transaction
-from kbbuilder.records import Arc, Mention, Sentence, arc_between
+from kbbuilder.records import arcs_of
 from kbbuilder.records.documents import Metadata
 from kbbuilder.records.labels import Phrase
 from kbbuilder.records.stamps import Stamp, decode_stamp
-from kbbuilder.records.stored import Parsed, Span, StoredDocument
+from kbbuilder.records.stored import Parsed, StoredDocument
 
 REMOVED = "removed"
 """The version of a removed document whose node stays until its last arc has gone."""
@@ -103,34 +103,29 @@ def with_arcs(tx: Transaction, ids: list[str]) -> list[StoredDocument]:
 def _join(node: Mapping[str, Any], rows: Sequence[Sequence[Any]]) -> StoredDocument | None:
     parsed, moves = packing.unpack(node), packing.moves(node)
     parse = packing.relinked(parsed.parse, moves, packing.types(node))
-    places: dict[Span, list[tuple[Sentence, Mention]]] = defaultdict(list)
-    for sentence, mention in ((own, each) for own in parse.sentences for each in own.mentions if each.entity):
-        places[mention.start, mention.end].append((sentence, mention))
-    arcs = []
-    ballots = {}
-    phrases = {}
-    refuted = set()
-    for kb_id, head_start, head_end, tail_start, tail_end, votes, phrase, inverse_phrase, is_refuted in rows:
-        if kb_id and (arc := _arc(kb_id, node["kb_id"], places[head_start, head_end], places[tail_start, tail_end])):
-            arcs.append(arc)
-            if votes:
-                ballots[kb_id] = [decode_ballot(kb_id, vote) for vote in votes]
-            if phrase or inverse_phrase:
-                phrases[kb_id] = Phrase(phrase or inverse_phrase, not phrase)
-            if is_refuted:
-                refuted.add(kb_id)
-    if len(arcs) != node["arcs"]:
+    arcs = {arc.kb_id: arc for arc in arcs_of(node["kb_id"], parse)}
+    rows = [row for row in rows if row[0] in arcs]
+    if len(rows) != node["arcs"]:
         return None
-    arcs.sort(key=lambda arc: (arc.head.start, arc.tail.start, arc.kb_id))
-    stamp, dates = decode_stamp(node["stamp"]), packing.dates_in(parse, moves)
-    return StoredDocument(parsed.document, node["revision"], stamp, arcs, ballots, phrases, dates, frozenset(refuted))
-
-
-def _arc(
-    kb_id: str, document: str, heads: Sequence[tuple[Sentence, Mention]], tails: Sequence[tuple[Sentence, Mention]]
-) -> Arc | None:
-    """A word such as "they" is several mentions in one place, and only the arc's id tells which it joins."""
-    ends = [(sentence, head, tail) for sentence, head in heads for other, tail in tails if other is sentence]
-    if ends[1:]:
-        ends = [each for each in ends if arc_between(document, *each).kb_id == kb_id]
-    return Arc(kb_id, document, *ends[-1]) if ends else None
+    ballots, phrases = {}, {}
+    refuted, plausible, added, joining = set(), set(), set(), set[str]()
+    for kb_id, is_plausible, votes, phrase, inverse_phrase, is_refuted, *keys in rows:
+        (plausible if is_plausible else added).add(kb_id)
+        if votes:
+            ballots[kb_id] = [decode_ballot(kb_id, vote) for vote in votes]
+        if phrase or inverse_phrase:
+            phrases[kb_id] = Phrase(phrase or inverse_phrase, not phrase)
+        if is_refuted:
+            refuted.add(kb_id)
+        for key in filter(None, keys):
+            joining.update(entity for entity in arcs[kb_id].pair if key.startswith(key_prefix(entity)))
+    return StoredDocument(
+        parsed.document,
+        node["revision"],
+        decode_stamp(node["stamp"]),
+        sorted(arcs.values(), key=lambda arc: (arc.head.start, arc.tail.start, arc.kb_id)),
+        ballots,
+        phrases,
+        parse.dates(moves),
+        *map(frozenset, (refuted, plausible, added, joining)),
+    )

@@ -13,6 +13,7 @@ import msgspec
 from kbbuilder.graph.decisions import Resolver
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Entity, digest
+from kbbuilder.records.ids import ID_LENGTH
 from kbbuilder.records.results import EntitySummary
 
 _DOCUMENT = "document\t"
@@ -150,7 +151,7 @@ def ties(tx: Transaction, ids: list[str]) -> dict[str, set[Tie]]:
 def clashing_births(tx: Transaction) -> dict[str, dict[str, list[str]]]:
     """For each entity with rival birth dates, the documents that give each date."""
     found: dict[str, dict[str, list[str]]] = defaultdict(dict)
-    for entity, value, documents in tx.run("entities/birth_dates"):
+    for entity, value, documents in tx.run("entities/birth_dates", id_length=ID_LENGTH):
         found[entity][value] = documents
     return found
 

@@ -1,6 +1,7 @@
 """Evidence: one `KbEvidence` node for each label on an arc, and for each known fact.
 
-It carries all that its claim needs from the configuration, so that removing a document needs no configuration.
+It carries all that its claim needs from the configuration, so that removing a document needs no configuration. It
+holds no text: its id starts with that of its arc, which has the sentence and the document.
 """
 
 from collections.abc import Iterable
@@ -8,7 +9,7 @@ from collections.abc import Iterable
 from kbbuilder.config import Config
 from kbbuilder.config.builtin import SAME_POST
 from kbbuilder.graph import claims
-from kbbuilder.graph.history import Row
+from kbbuilder.graph.history import Row, present
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Arc, Document, Label, digest
 from kbbuilder.records.ids import claim_id
@@ -17,19 +18,17 @@ from kbbuilder.records.ids import claim_id
 def from_label(label: Label, arc: Arc, document: Document, config: Config) -> Row:
     head, tail = arc.arguments(label.inverse)
     head_entity, tail_entity = _ends(label, arc)
-    row = _row(arc.kb_id, head_entity, label.relation, tail_entity, config)
+    row = _row(head_entity, label.relation, tail_entity, config)
     if row["head_entity"] != head_entity:
         head, tail = tail, head
     confidence, said = round(label.confidence, 4), label.qualifiers
     if label.via and label.via.arc:
         row["via"] = label.via.arc
-    return row | {
+    row |= {
         "kb_id": arc.kb_id + digest(label.relation, row["claim"] if label.via else label.inverse, length=10),
         "origin": "inferred" if label.inferred else "stated",
         "confidence": confidence,
         "believed": confidence >= config.min_confidence,
-        "document": document.id,
-        "sentence": arc.excerpt,
         "claim": row["claim"] + arc.sentence.key,
         "sentence_start": arc.sentence.start,
         "head": [head.start, head.end],
@@ -48,12 +47,7 @@ def from_label(label: Label, arc: Arc, document: Document, config: Config) -> Ro
         "date": document.date,
         "page": document.page_at(arc.head.start),
     }
-
-
-def claim_for(label: Label, arc: Arc, config: Config) -> str:
-    ends = _ends(label, arc)
-    head, tail = sorted(ends) if config.relations[label.relation].symmetric else ends
-    return claim_id(head, label.relation, tail)
+    return present(row)
 
 
 def _ends(label: Label, arc: Arc) -> tuple[str, str]:
@@ -65,26 +59,25 @@ def _ends(label: Label, arc: Arc) -> tuple[str, str]:
 def from_known(known_id: str, source: str, head: str, relation: str, tail: str, config: Config) -> Row:
     arc = known_id + digest(head, tail, length=16)
     known = {"kb_id": arc, "origin": "imported", "confidence": 1.0, "believed": True, "document": source}
-    return _row(arc, head, relation, tail, config) | known
+    return present(_row(head, relation, tail, config) | known)
 
 
-def _row(arc: str, head: str, relation: str, tail: str, config: Config) -> Row:
+def _row(head: str, relation: str, tail: str, config: Config) -> Row:
     declared = config.relations[relation]
     if declared.symmetric:
         head, tail = sorted((head, tail))
     return {
-        "arc": arc,
         "claim": claim_id(head, relation, tail),
         "head_entity": head,
         "relation": relation,
         "tail_entity": tail,
-        "single_value": declared.single_value,
-        "symmetric": declared.symmetric,
+        "single_value": declared.single_value or None,
+        "symmetric": declared.symmetric or None,
         "single_head": declared.single_head or None,
         "keep_title": declared.keep_title or None,
         "permanent": declared.permanent or None,
         "ends_with": None if declared.permanent else list(declared.ends_with) or None,
-        "ending": any(relation in other.ends_with for other in config.relations.values()) or None,
+        "ending": relation in config.endings or None,
     }
 
 
@@ -94,7 +87,7 @@ def replace(tx: Transaction, prefixes: list[str], rows: Iterable[Row] = ()) -> t
     Returns the rows that went and those that came.
     """
     old = {row["kb_id"]: row for (row,) in tx.run("facts/evidence_under", prefixes=prefixes)}
-    new = {row["kb_id"]: {key: value for key, value in row.items() if value is not None} for row in rows}
+    new = {row["kb_id"]: row for row in rows}
     gone = [row for kb_id, row in old.items() if new.get(kb_id) != row]
     come = [row for kb_id, row in new.items() if old.get(kb_id) != row]
     if gone or come:

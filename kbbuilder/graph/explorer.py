@@ -12,7 +12,8 @@ import msgspec
 from kbbuilder.graph import facts, packing
 from kbbuilder.graph.documents import REMOVED
 from kbbuilder.graph.facts import Chosen
-from kbbuilder.graph.neighbours import decode_mentions, key_prefix
+from kbbuilder.graph.keys import key_prefix
+from kbbuilder.graph.neighbours import decode_mentions
 from kbbuilder.graph.transaction import Transaction, query
 from kbbuilder.records import Document, Parse
 from kbbuilder.records.explorer import Claim, Heading, Remark

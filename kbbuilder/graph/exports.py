@@ -30,5 +30,5 @@ def entries(tx: Transaction, ids: list[str], max_evidence: int | None) -> list[E
 
 def shapes(tx: Transaction, sample: int) -> dict[str, Shape]:
     """Of each relation that has facts, from so many of them."""
-    rows = {name: tx.run_for(name, "exports/shape", sample=sample)[0] for name in sorted(facts.per_relation(tx))}
+    rows = {name: tx.run_for([name], "exports/shape", sample=sample)[0] for name in sorted(facts.per_relation(tx))}
     return {name: Shape(**row.data()) for name, row in rows.items() if row["heads"]}

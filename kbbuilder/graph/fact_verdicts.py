@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 import msgspec
 
 from kbbuilder.graph import pending
-from kbbuilder.graph.transaction import Transaction
+from kbbuilder.graph.transaction import NO_LIMIT, Transaction
 from kbbuilder.records.ids import ID_LENGTH, claim_id
 from kbbuilder.records.stamps import LABELS, decode_stamp, without
 from kbbuilder.records.stored import Decision
@@ -14,7 +14,7 @@ from kbbuilder.records.stored import Decision
 
 def every(tx: Transaction) -> dict[Decision, str]:
     """Each with its claim."""
-    return {verdict: claim for claim, verdict in page(tx, "", 2**31 - 1)}
+    return {verdict: claim for claim, verdict in page(tx, "", NO_LIMIT)}
 
 
 def page(tx: Transaction, after: str, limit: int) -> list[tuple[str, Decision]]:

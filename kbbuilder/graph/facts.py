@@ -1,6 +1,6 @@
 """Reads facts, with the evidence and the votes behind them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any
 
@@ -8,13 +8,15 @@ import msgspec
 
 from kbbuilder.graph import rivals, succession
 from kbbuilder.graph.ballots import decode_ballot
-from kbbuilder.graph.transaction import Transaction
+from kbbuilder.graph.claims import arc_of, arcs_under
+from kbbuilder.graph.history import Row
+from kbbuilder.graph.neighbours import decode_mentions
+from kbbuilder.graph.transaction import NO_LIMIT, Transaction
 from kbbuilder.records import Vote
-from kbbuilder.records.ids import ID_LENGTH, claim_id
+from kbbuilder.records.ids import ARC_ID_LENGTH, ID_LENGTH, claim_id
 from kbbuilder.records.qualifiers import Amount
 from kbbuilder.records.results import CastVote, Evidence, Explanation, Fact, Ground
 
-NO_LIMIT = 2**31 - 1
 EVIDENCE_POOL = 100
 """A fact's best few sentences are chosen from its very best and this many others, so that its support costs nothing."""
 _RELATIONS_PAGE = 32
@@ -103,37 +105,55 @@ def _relations(tx: Transaction, only: str | None) -> list[str]:
 def read(
     tx: Transaction, ids: list[str], max_evidence: int | None = None, as_of: str | None = None, among: Chosen = None
 ) -> list[Fact]:
-    rows = _with_evidence(tx, ids, _limit(max_evidence), stated=True, among=among)
-    return [_fact(claim, evidence, as_of) for claim, evidence in rows]
+    rows = _with_evidence(tx, ids, max(1, _limit(max_evidence)), stated=True, among=among)
+    return [_fact(claim, evidence, as_of, max_evidence) for claim, evidence in rows]
 
 
-def _fact(claim: dict[str, Any], rows: Iterable[dict[str, Any]], as_of: str | None) -> Fact:
+def _fact(claim: Row, rows: Sequence[Row], as_of: str | None, max_evidence: int | None) -> Fact:
     windows = [window.split("/") for window in claim.get("windows", ())]
     starts = [start for first, last, start in windows if not as_of or (first <= f"{as_of}~" and last >= as_of)]
-    evidence = [
-        row | {"amount": _amount(row), "metadata": msgspec.json.decode(row["metadata"] or "{}")} for row in rows
-    ]
-    own = {"evidence": evidence, "path": _path(claim), "periods": succession.standing_of(claim).periods}
+    evidence = [] if claim["inferred"] else list(map(_statement, rows[:max_evidence]))
+    own = {
+        "evidence": evidence,
+        "path": _path(rows[0]) if rows else (),
+        "periods": succession.standing_of(claim).periods,
+    }
     return msgspec.convert(claim | own | {"amount": _amount(claim), "undated": not any(starts)}, Fact)
+
+
+def _statement(row: Row) -> Row:
+    [step] = row["steps"]
+    return {**row, **step, "amount": _amount(row), "metadata": msgspec.json.decode(step["metadata"] or "{}")}
 
 
 def standing_on(tx: Transaction, kb_id: str) -> tuple[bool, str | None]:
     """Whether a fact is symmetric, and the key of the sentence that states it best."""
     [(claim, rows)] = _with_evidence(tx, [kb_id], 1, stated=True)
-    return claim["symmetric"], rows[0]["claim"][ID_LENGTH:] if rows else None
+    return claim["symmetric"], rows[0]["claim"][ID_LENGTH:] if rows and not claim["inferred"] else None
 
 
 def _amount(row: Mapping[str, Any]) -> Amount | None:
     return Amount(row["amount"], row.get("currency")) if "amount" in row else None
 
 
-def _with_evidence(tx: Transaction, ids: list[str], limit: int, *, stated: bool, among: Chosen = None) -> Iterable[Any]:
+def _with_evidence(tx: Transaction, ids: list[str], limit: int, *, stated: bool, among: Chosen = None) -> Iterator[Any]:
+    """Evidence is left out if another job has deleted its arcs during the read."""
     pool = 0 if limit <= 1 or among else max(limit, EVIDENCE_POOL)
-    return tx.run("facts/read", ids=ids, stated=stated, limit=limit, pool=pool, among=among, id_length=ID_LENGTH)
+    lengths = {"id_length": ID_LENGTH, "arc_id_length": ARC_ID_LENGTH}
+    for claim, rows in tx.run("facts/read", ids=ids, stated=stated, limit=limit, pool=pool, among=among, **lengths):
+        yield claim, [row for row in rows if len(row["steps"]) == len(arcs_under(row))]
 
 
 def _path(row: Mapping[str, Any]) -> tuple[Evidence, ...]:
-    return msgspec.json.decode(row.get("steps", "[]"), type=tuple[Evidence, ...])
+    """The sentences of an inference, from its head to its tail."""
+
+    def sentence(step: Row) -> Row:
+        places, _ = decode_mentions(step["mentions"])
+        return step | {"sentence_start": step["head"][0] - places[0], "confidence": row["confidence"], "metadata": {}}
+
+    return (
+        msgspec.convert(list(map(sentence, row["steps"])), tuple[Evidence, ...]) if row["origin"] == "inferred" else ()
+    )
 
 
 def explain(tx: Transaction, ids: list[str], max_grounds: int) -> list[Explanation]:
@@ -141,8 +161,8 @@ def explain(tx: Transaction, ids: list[str], max_grounds: int) -> list[Explanati
     explanations = []
     for claim, rows in _with_evidence(tx, list(facts), max_grounds, stated=False):
         fact = facts[claim["kb_id"]]
-        votes = {arc: cast or () for arc, cast in tx.run("arcs/votes", ids=[row["arc"] for row in rows])}
-        grounds = tuple(_ground(row, votes.get(row["arc"], ())) for row in rows)
+        votes = {arc: cast or () for arc, cast in tx.run("arcs/votes", ids=list(map(arc_of, rows)))}
+        grounds = tuple(_ground(row, votes.get(arc_of(row), ())) for row in rows)
         others = rivals.in_conflict_with(tx, fact.kb_id) if fact.conflict else []
         endings = [period.ending_fact for period in fact.periods if period.ending_fact]
         related = (tuple(read(tx, ids, 1) if ids else ()) for ids in (others, endings))
@@ -150,14 +170,15 @@ def explain(tx: Transaction, ids: list[str], max_grounds: int) -> list[Explanati
     return explanations
 
 
-def _ground(row: Mapping[str, Any], stored: Iterable[str]) -> Ground:
-    ballots = [decode_ballot(row["arc"], vote) for vote in stored]
+def _ground(row: Row, stored: Iterable[str]) -> Ground:
+    ballots = [decode_ballot(arc_of(row), vote) for vote in stored]
     votes = (
         CastVote(ballot.extractor, ballot.version, ballot.vote.score, ballot.vote.reason)
         for ballot in ballots
         if _is_for(ballot.vote, row)
     )
-    place = row["document"], row.get("sentence")
+    own = next(step for step in row["steps"] if step["kb_id"] == arc_of(row))
+    place = own["document"], own["sentence"]
     said: dict[str, Any] = {name: row.get(name) for name in ("valid_from", "valid_to", "share")}
     return Ground(
         row["origin"],
@@ -175,9 +196,9 @@ def _is_for(vote: Vote, row: Mapping[str, Any]) -> bool:
     if vote.relation != row["relation"]:
         return False
     if vote.via:
-        ends = {row["head_entity"], row["tail_entity"]} if row["symmetric"] else {row["head_entity"]}
+        ends = {row["head_entity"], row["tail_entity"]} if row.get("symmetric") else {row["head_entity"]}
         return row["origin"] == "inferred" and vote.via.arc == row.get("via", "") and vote.via.head in ends
-    return "via" not in row and bool(row["symmetric"] or vote.inverse == (row["head"] > row["tail"]))
+    return "via" not in row and bool(row.get("symmetric") or vote.inverse == (row["head"] > row["tail"]))
 
 
 def _limit(limit: int | None) -> int:

@@ -27,6 +27,11 @@ LINGERING_DAYS = 60
 """For so long after someone has left a post, reports still give them its title."""
 
 
+def present(row: Row) -> Row:
+    """As Neo4j stores it."""
+    return {key: value for key, value in row.items() if value is not None}
+
+
 class History(msgspec.Struct, frozen=True, omit_defaults=True):
     starts: tuple[Stated, ...] = ()
     ends: tuple[Stated, ...] = ()

@@ -16,12 +16,25 @@ from kbbuilder.graph.decisions import Resolver
 from kbbuilder.graph.documents import REMOVED, State, parses, states, with_arcs
 from kbbuilder.graph.holders import Described, Holders, Holding, Versions
 from kbbuilder.graph.transaction import Transaction
-from kbbuilder.records import Entity, Parse, arcs_of, digest
+from kbbuilder.records import Entity, Parse, digest
 from kbbuilder.records.stamps import ARCS, PARSE, PARTIAL, WHOLE, encode_stamp
 from kbbuilder.records.stored import Parsed
 
 _UNPARSED = "none"
 """Stands for a version of the analysis, and differs from every real one."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A parsed document as it is written if no decision bears on it. It is made before the write lock is taken."""
+
+    parsed: Parsed
+    properties: dict[str, Any]
+    arcs: Sequence[arcs.Row]
+
+
+def draft(parsed: Parsed) -> Draft:
+    return Draft(parsed, packing.pack(parsed), arcs.derived(parsed, {}, {}))
 
 
 @dataclass(frozen=True)
@@ -33,7 +46,7 @@ class _Linked:
     properties: dict[str, Any]
     forms: Mapping[str, list[str]]
     """What it adds to each entity's tally."""
-    arcs: Sequence[arcs.Named]
+    arcs: Sequence[arcs.Row]
 
 
 def assign(
@@ -41,16 +54,16 @@ def assign(
     stored: Mapping[str, Holding],
     wanted: Mapping[str, Holders],
     offered: Callable[[str], Versions] = lambda _: {},
-    parsed: Mapping[str, Parsed] = MappingProxyType({}),
+    drafts: Mapping[str, Draft] = MappingProxyType({}),
     given: Callable[[str], Described] = lambda _: {},
 ) -> int:
     """Give each document these holders, and the text that they choose. One with no holders is removed.
 
     `stored` has the holdings as this transaction read them, and `offered` gives the texts that the graph may lack. A
-    new text that is not among the `parsed` is stored with its parse pending. `given` gives the metadata of the sources
+    new text that is not among the `drafts` is stored with its parse pending. `given` gives the metadata of the sources
     that were read again. Returns the number of arcs written.
     """
-    ready = {kb_id: each.document.version for kb_id, each in parsed.items()}
+    ready = {kb_id: each.parsed.document.version for kb_id, each in drafts.items()}
     in_hand = {kb_id: {ready.get(kb_id), stored[kb_id].version if kb_id in stored else None} for kb_id in wanted}
     needing = {k for k, own in wanted.items() if len({*own.values()}) > 1 or not {*own.values()} <= in_hand[k]}
     texts_of = holders.versions(tx, {kb_id: stored[kb_id] for kb_id in needing & stored.keys()}) if needing else {}
@@ -63,17 +76,17 @@ def assign(
         version, extras[kb_id] = holders.chosen(own), holders.pack(own, texts, metadata)
         if kb_id in stored and stored[kb_id].version == version:
             rows.append({"kb_id": kb_id, **extras[kb_id]})
+        elif ready.get(kb_id) == version:
+            batch.append(drafts[kb_id])
         else:
-            batch.append(
-                parsed[kb_id] if ready.get(kb_id) == version else Parsed(texts[version], Parse((), ()), _UNPARSED)
-            )
+            batch.append(draft(Parsed(texts[version], Parse((), ()), _UNPARSED)))
     if rows:
         tx.run("documents/update", documents=rows)
     doomed = [kb_id for kb_id, own in wanted.items() if not own and kb_id in stored]
     if not (batch or doomed):
         return 0
-    current = states(tx, [*doomed, *(each.document.kb_id for each in batch)])
-    heirs.count(tx, current, batch)
+    current = states(tx, [*doomed, *(each.parsed.document.kb_id for each in batch)])
+    heirs.count(tx, current, (each.parsed for each in batch))
     linked = _linked(tx, batch, extras)
     deferred = _replace(tx, current, linked)
     if doomed:
@@ -83,24 +96,23 @@ def assign(
     return sum(len(document.arcs) for document in linked)
 
 
-def refresh(tx: Transaction, batch: Sequence[Parsed]) -> None:
+def refresh(tx: Transaction, batch: Sequence[Draft]) -> None:
     """Write documents that were read from the graph, unless they were edited, removed or refreshed since."""
-    current = states(tx, [parsed.document.kb_id for parsed in batch])
-    due = [
-        parsed
-        for parsed in batch
-        if (state := current.get(parsed.document.kb_id))
-        and state.version == parsed.document.version
+    by_id = {each.parsed.document.kb_id: each for each in batch}
+    due = {
+        kb_id: state
+        for kb_id, state in states(tx, list(by_id)).items()
+        if state.version == (parsed := by_id[kb_id].parsed).document.version
         and (state.stamp[PARSE] != parsed.analysis_version or ARCS not in state.stamp)
-    ]
+    }
     if due:
-        heirs.count(tx, current, due)
-        _replace(tx, {each.document.kb_id: current[each.document.kb_id] for each in due}, _linked(tx, due, {}))
+        heirs.count(tx, due, (by_id[kb_id].parsed for kb_id in due))
+        _replace(tx, due, _linked(tx, [by_id[kb_id] for kb_id in due], {}))
 
 
 def relink(tx: Transaction, documents: list[str]) -> None:
     """Derive these documents' arcs again from their stored parses, if their stamps ask for it."""
-    refresh(tx, parses(tx, documents))
+    refresh(tx, list(map(draft, parses(tx, documents))))
 
 
 def mend(tx: Transaction, documents: list[str]) -> None:
@@ -110,13 +122,13 @@ def mend(tx: Transaction, documents: list[str]) -> None:
     pending.relink(tx, [kb_id for kb_id in whole if kb_id not in fitting])
 
 
-def _linked(tx: Transaction, batch: Sequence[Parsed], extras: Mapping[str, dict[str, Any]]) -> list[_Linked]:
-    resolver = Resolver(tx, (entity.kb_id for parsed in batch for entity in parsed.parse.entities))
-    return [_link(parsed, resolver, extras.get(parsed.document.kb_id, {})) for parsed in batch]
+def _linked(tx: Transaction, batch: Sequence[Draft], extras: Mapping[str, dict[str, Any]]) -> list[_Linked]:
+    resolver = Resolver(tx, (entity.kb_id for each in batch for entity in each.parsed.parse.entities))
+    return [_link(each, resolver, extras.get(each.parsed.document.kb_id, {})) for each in batch]
 
 
-def _link(parsed: Parsed, resolver: Resolver, extras: dict[str, Any]) -> _Linked:
-    document = parsed.document
+def _link(drafted: Draft, resolver: Resolver, extras: dict[str, Any]) -> _Linked:
+    parsed, document = drafted.parsed, drafted.parsed.document
     members: dict[str, list[tuple[Entity, bool]]] = defaultdict(list)
     moves, types = {}, {}
     decisions: set[str] = set()
@@ -130,9 +142,8 @@ def _link(parsed: Parsed, resolver: Resolver, extras: dict[str, Any]) -> _Linked
         decisions.update(decision.kb_id for decision in applied)
         if target != entity.kb_id:
             moves[entity.kb_id] = target
-    parse = packing.relinked(parsed.parse, moves, types)
-    derived = arcs.named(document.id, arcs_of(document.kb_id, parse), packing.dates_in(parse, moves))
-    properties = packing.pack(parsed) | {
+    derived = arcs.derived(parsed, moves, types) if moves or types else drafted.arcs
+    properties = drafted.properties | {
         **extras,
         "arcs": len(derived),
         "relinked": [f"{entity} {target}" for entity, target in sorted(moves.items())] or None,

@@ -53,7 +53,7 @@ def link(tx: Transaction, pairs: Mapping[KnownRow, tuple[str, str] | None], conf
         if pair
     )
     gone, come = evidence.replace(tx, [row.kb_id for row in pairs], new)
-    tx.run("arcs/delete", prefixes=[row["arc"] for row in gone])
+    tx.run("arcs/delete", prefixes=[row["kb_id"] for row in gone])
     tx.run("material/create_arcs", arcs=come)
 
 

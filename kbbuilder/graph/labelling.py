@@ -1,20 +1,34 @@
 """Writes votes, labels, facts and the stamp together, and only if what they were computed from is still current."""
 
+from bisect import insort
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from kbbuilder.config import Config
-from kbbuilder.graph import evidence, fact_verdicts, forgetting, neighbours, paths, pending, steps, verdicts
+from kbbuilder.graph import arcs, claims, evidence, fact_verdicts, forgetting, neighbours, paths, steps, verdicts
 from kbbuilder.graph.ballots import encode_ballot
 from kbbuilder.graph.documents import states
+from kbbuilder.graph.history import Row
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Arc, Label, Neighbourhood, pair_of
+from kbbuilder.records.stamps import encode_stamp
 from kbbuilder.records.stored import Decision, Labelled, StoredDocument, Verdict
 
-Result = tuple[StoredDocument, Labelled]
+
+class Draft(NamedTuple):
+    """A document's labels as they are written if no verdict on a fact bears on them. It is made outside the lock."""
+
+    stored: StoredDocument
+    labelled: Labelled
+    arcs: Mapping[str, Arc]
+    evidence: Sequence[Row]
+    """For each label."""
+    arc_rows: Mapping[str, dict[str, Any]]
+    """For each arc that has something to show."""
+    sentence_keys: set[str]
 
 
 class Written(NamedTuple):
@@ -24,41 +38,57 @@ class Written(NamedTuple):
     """The lengths of the documents that are now pending, because a step that they are shown was refuted or restored."""
 
 
-def store(tx: Transaction, batch: Sequence[Result], config: Config, rulings: Sequence[Verdict]) -> Written:
-    overtaken = verdicts.overtaken(tx, [stored for stored, _ in batch], rulings)
-    batch = _still_current(tx, [result for result in batch if result[0].document.kb_id not in overtaken])
-    verdicts.index(tx, (stored for stored, _ in batch))
+def draft(stored: StoredDocument, labelled: Labelled, config: Config) -> Draft:
+    by_id = {arc.kb_id: arc for arc in stored.arcs}
+    rows = [evidence.from_label(label, by_id[label.arc], stored.document, config) for label in labelled.labels]
+    return Draft(stored, labelled, by_id, rows, _arc_rows(labelled, config), verdicts.keys_of(stored))
+
+
+def store(tx: Transaction, batch: Sequence[Draft], config: Config, rulings: Sequence[Verdict]) -> Written:
+    overtaken = verdicts.overtaken(tx, [each.stored for each in batch], rulings)
+    batch = _still_current(tx, [each for each in batch if each.stored.document.kb_id not in overtaken])
+    verdicts.index(tx, {each.stored.document.kb_id: each.sentence_keys for each in batch})
     if rulings:
         forgetting.unmark(tx, rulings)
-    arcs = {arc.kb_id: arc for stored, _ in batch for arc in stored.arcs}
-    batch = _judged(tx, batch, arcs, config)
+    # Verdicts on facts are read here, so that none can come too late.
+    if decided := fact_verdicts.on_claims(tx, (claims.claim_of(row) for each in batch for row in each.evidence)):
+        batch = [_judged(each, decided, config) for each in batch]
+    known = {kb_id: arc for each in batch for kb_id, arc in each.arcs.items()}
+    arcs.create(
+        tx,
+        [arcs.row_of(old.document.id, known[arc]) for old, new, *_ in batch for arc in sorted(new.added - old.added)],
+    )
     rows = [
-        evidence.from_label(label, arcs[label.arc], stored.document, config)
-        for stored, labelled in batch
-        for label in labelled.labels
-        if not (label.via and labelled.refuted & {label.arc, label.via.arc})
+        row
+        for each in batch
+        for label, row in zip(each.labelled.labels, each.evidence, strict=True)
+        if not (label.via and each.labelled.refuted & {label.arc, label.via.arc})
     ]
-    gone, come = evidence.replace(tx, [stored.document.kb_id for stored, _ in batch], paths.with_steps(tx, rows))
-    relabelled = {row["arc"] for row in gone + come}
-    tx.run("arcs/label", arcs=[row for result in batch for row in _changed_arcs(*result, relabelled, config)])
-    pending.restamp(tx, {stored.document.kb_id: labelled.stamp for stored, labelled in batch})
-    turned = {arc: arc in new.refuted for old, new in batch for arc in old.refuted ^ new.refuted}
-    return Written(len(batch), _refute(tx, turned, arcs) if turned else {})
+    gone, come = evidence.replace(tx, [each.stored.document.kb_id for each in batch], paths.unbroken(tx, rows, known))
+    arcs.delete(tx, [arc for old, new, *_ in batch for arc in old.added - new.added])
+    relabelled = {claims.arc_of(row) for row in gone + come}
+    tx.run("arcs/label", arcs=[row for each in batch for row in _changed(each, relabelled)])
+    tx.run("documents/update", documents=[_document_row(old, new) for old, new, *_ in batch])
+    turned = {arc: arc in new.refuted for old, new, *_ in batch for arc in old.refuted ^ new.refuted}
+    return Written(len(batch), _refute(tx, turned, known) if turned else {})
 
 
-def _judged(tx: Transaction, batch: Sequence[Result], arcs: Mapping[str, Arc], config: Config) -> Sequence[Result]:
-    """The results once people's verdicts on facts apply. They are read here, so that none can come too late."""
-    claims = {each: evidence.claim_for(each, arcs[each.arc], config) for _, own in batch for each in own.labels}
-    if not (decided := fact_verdicts.on_claims(tx, claims.values())):
-        return batch
-    results = []
-    for stored, labelled in batch:
-        labels = [_under(decided.get(claims[each], ()), each, arcs[each.arc], config) for each in labelled.labels]
-        rejected = {
-            new.arc for old, new in zip(labelled.labels, labels, strict=True) if old.leads and not new.confidence
-        }
-        results.append((stored, replace(labelled, labels=labels, refuted=labelled.refuted | rejected)))
-    return results
+def _document_row(stored: StoredDocument, labelled: Labelled) -> dict[str, Any]:
+    size = len(stored.plausible) + len(labelled.added)
+    return {"kb_id": stored.document.kb_id, "stamp": encode_stamp(labelled.stamp), "arcs": size}
+
+
+def _judged(drafted: Draft, decided: Mapping[str, Sequence[Decision]], config: Config) -> Draft:
+    """The draft once people's verdicts on these claims apply."""
+    old = drafted.labelled
+    labels = [
+        _under(decided.get(claims.claim_of(row), ()), label, drafted.arcs[label.arc], config)
+        for label, row in zip(old.labels, drafted.evidence, strict=True)
+    ]
+    if labels == old.labels:
+        return drafted
+    rejected = {new.arc for was, new in zip(old.labels, labels, strict=True) if was.leads and not new.confidence}
+    return draft(drafted.stored, replace(old, labels=labels, refuted=old.refuted | rejected), config)
 
 
 def _under(decided: Sequence[Decision], label: Label, arc: Arc, config: Config) -> Label:
@@ -71,29 +101,32 @@ def _under(decided: Sequence[Decision], label: Label, arc: Arc, config: Config) 
     return label
 
 
-def _refute(tx: Transaction, turned: Mapping[str, bool], arcs: Mapping[str, Arc]) -> dict[str, int]:
-    with steps.watching(tx, [], (entity for arc in turned for entity in arcs[arc].pair)) as stale:
+def _refute(tx: Transaction, turned: Mapping[str, bool], known: Mapping[str, Arc]) -> dict[str, int]:
+    with steps.watching(tx, [], (entity for arc in turned for entity in known[arc].pair)) as stale:
         tx.run("arcs/refute", arcs=[[arc, is_refuted or None] for arc, is_refuted in turned.items()])
     paths.drop_through(tx, [arc for arc, is_refuted in turned.items() if is_refuted])
     neighbours.unsettle(
-        tx, {entity for arc, is_refuted in turned.items() if not is_refuted for entity in arcs[arc].pair}
+        tx, {entity for arc, is_refuted in turned.items() if not is_refuted for entity in known[arc].pair}
     )
     return stale
 
 
-def _still_current(tx: Transaction, batch: Sequence[Result]) -> list[Result]:
-    current = states(tx, [stored.document.kb_id for stored, _ in batch])
-    pairs = [arc.pair for stored, labelled in batch if labelled.around for arc in stored.arcs]
+def _still_current(tx: Transaction, batch: Sequence[Draft]) -> list[Draft]:
+    current = states(tx, [each.stored.document.kb_id for each in batch])
+    pairs = [arc.pair for each in batch if each.labelled.around for arc in each.stored.arcs]
     around = neighbours.sample(tx, pairs) if pairs else Neighbourhood()
-    samples = steps.sample(tx, {entity for _, labelled in batch for entity in labelled.steps})
-    return [
-        (stored, labelled)
-        for stored, labelled in batch
-        if (state := current.get(stored.document.kb_id))
-        and (state.revision, state.stamp) == (stored.revision, stored.stamp)
-        and (labelled.around is None or _same_around(stored, labelled.around, around))
-        and all(samples[entity] == shown for entity, shown in labelled.steps.items())
-    ]
+    samples = steps.sample(tx, {entity for each in batch for entity in each.labelled.steps})
+
+    def is_current(stored: StoredDocument, labelled: Labelled) -> bool:
+        state = current.get(stored.document.kb_id)
+        return (
+            state is not None
+            and (state.revision, state.stamp) == (stored.revision, stored.stamp)
+            and (labelled.around is None or _same_around(stored, labelled.around, around))
+            and all(samples[entity] == shown for entity, shown in labelled.steps.items())
+        )
+
+    return [each for each in batch if is_current(each.stored, each.labelled)]
 
 
 def _same_around(stored: StoredDocument, then: Neighbourhood, now: Neighbourhood) -> bool:
@@ -104,25 +137,26 @@ def _same_around(stored: StoredDocument, then: Neighbourhood, now: Neighbourhood
     )
 
 
-def _changed_arcs(
-    stored: StoredDocument, labelled: Labelled, relabelled: set[str], config: Config
-) -> list[dict[str, Any]]:
-    believed: dict[tuple[str, bool], list[str]] = defaultdict(list)
+def _arc_rows(labelled: Labelled, config: Config) -> dict[str, dict[str, Any]]:
+    rows: dict[str, dict[str, Any]] = defaultdict(dict)
+    for arc, ballots in labelled.ballots.items():
+        rows[arc]["votes"] = list(map(encode_ballot, ballots))
+    for arc, phrase in labelled.phrases.items():
+        rows[arc]["inverse_phrase" if phrase.inverse else "phrase"] = phrase.text
     for label in labelled.labels:
         if not label.inferred and round(label.confidence, 4) >= config.min_confidence:
-            believed[label.arc, label.inverse].append(label.relation)
-    worded = {(arc, phrase.inverse): phrase.text for arc, phrase in labelled.phrases.items()}
-    return [
-        {
-            "kb_id": arc.kb_id,
-            "votes": [encode_ballot(ballot) for ballot in labelled.ballots.get(arc.kb_id, ())] or None,
-            "relations": sorted(believed[arc.kb_id, False]) or None,
-            "inverse_relations": sorted(believed[arc.kb_id, True]) or None,
-            "phrase": worded.get((arc.kb_id, False)),
-            "inverse_phrase": worded.get((arc.kb_id, True)),
-        }
-        for arc in stored.arcs
-        if arc.kb_id in relabelled
-        or stored.ballots.get(arc.kb_id) != labelled.ballots.get(arc.kb_id)
-        or stored.phrases.get(arc.kb_id) != labelled.phrases.get(arc.kb_id)
-    ]
+            insort(
+                rows[label.arc].setdefault("inverse_relations" if label.inverse else "relations", []), label.relation
+            )
+    return dict(rows)
+
+
+def _changed(drafted: Draft, relabelled: set[str]) -> Iterator[dict[str, Any]]:
+    old, new = drafted.stored, drafted.labelled
+    for arc in (*old.plausible, *new.added):
+        if (
+            arc in relabelled
+            or old.ballots.get(arc) != new.ballots.get(arc)
+            or old.phrases.get(arc) != new.phrases.get(arc)
+        ):
+            yield {"kb_id": arc, **drafted.arc_rows.get(arc, {})}

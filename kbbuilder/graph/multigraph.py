@@ -9,7 +9,8 @@ from typing import Any, Literal
 
 import msgspec
 
-from kbbuilder.graph.neighbours import Pair, key_prefix
+from kbbuilder.graph.keys import key_prefix
+from kbbuilder.graph.neighbours import Pair
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import digest
 from kbbuilder.records.multigraph import GraphArc

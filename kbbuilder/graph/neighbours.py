@@ -2,22 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 
 from kbbuilder.graph import pending
+from kbbuilder.graph.keys import key_prefix
 from kbbuilder.graph.transaction import Transaction
-from kbbuilder.records import Link, Neighbourhood, digest, pair_of
+from kbbuilder.records import Link, Neighbourhood, pair_of
 from kbbuilder.records.arcs import INCIDENT_SAMPLE, PARALLEL_SAMPLE, Places
 from kbbuilder.records.ids import ID_LENGTH
 from kbbuilder.records.stamps import decode_stamp, without_neighbours
 
 Pair = tuple[str, str]
-
-
-@lru_cache(maxsize=1 << 14)
-def key_prefix(*entities: str) -> str:
-    """What the sampling keys of an entity's arcs, or of a pair's, start with."""
-    return digest(*sorted(entities), length=16)
 
 
 def encode_mentions(places: Places, head_type: str, tail_type: str) -> str:

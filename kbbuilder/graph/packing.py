@@ -96,10 +96,5 @@ def relinked(parse: Parse, moves: Mapping[str, str], types: Mapping[str, str]) -
     return replace(parse, sentences=tuple(sentences))
 
 
-def dates_in(parse: Parse, moves: Mapping[str, str]) -> dict[str, str]:
-    """The value of each date entity."""
-    return {moves.get(each.kb_id, each.kb_id): each.value for each in parse.entities if each.value}
-
-
 def compress(record: object) -> bytes:
     return zlib.compress(msgspec.msgpack.encode(record), level=3)

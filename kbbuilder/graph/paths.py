@@ -1,42 +1,33 @@
 """Inferred evidence, and the arcs that it rests on. The second arc of a path may be another document's."""
 
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-import msgspec
-
-from kbbuilder.graph import claims, neighbours, pending
+from kbbuilder.graph import claims, pending
 from kbbuilder.graph.documents import states
 from kbbuilder.graph.history import Row
 from kbbuilder.graph.transaction import Transaction
+from kbbuilder.records import Arc
 from kbbuilder.records.ids import ID_LENGTH
 from kbbuilder.records.stamps import INFERENCE, without, without_neighbours
 
 
-def with_steps(tx: Transaction, rows: Sequence[Row]) -> Iterator[Row]:
-    """Give the inferred rows their sentences, from head to tail.
+def unbroken(tx: Transaction, rows: Sequence[Row], known: Mapping[str, Arc]) -> Iterator[Row]:
+    """The evidence on the `known` arcs, without the paths that have since been broken or lead through a refuted arc.
 
-    One is left out if its path has since been broken, or leads through another document's refuted arc.
+    It is for the caller to say which of a document's own arcs are refuted.
     """
-    ids = list({arc for row in rows if row["origin"] == "inferred" for arc in _arcs(row)})
-    ends, steps, refuted = {}, {}, {}
-    found = tx.run("arcs/steps", ids=ids, id_length=ID_LENGTH) if ids else ()
-    for kb_id, entities, mentions, pages, is_refuted, step in found:
-        refuted[kb_id] = is_refuted
-        start, (places, _) = step["head"][0], neighbours.decode_mentions(mentions)
-        ends[kb_id] = {*entities}
-        steps[kb_id] = step | {"sentence_start": start - places[0], "page": bisect_right(pages or (), start) or None}
+
+    def is_foreign(arc: str, row: Row) -> bool:
+        return arc[:ID_LENGTH] != row["kb_id"][:ID_LENGTH]
+
+    ids = list({row["via"] for row in rows if "via" in row and is_foreign(row["via"], row)})
+    foreign = {kb_id: pair for kb_id, *pair in (tx.run("arcs/unrefuted", ids=ids) if ids else ())}
     for row in rows:
-        if row["origin"] != "inferred":
+        ends: set[str] = set()
+        for arc in claims.arcs_under(row):
+            ends ^= {*(foreign.get(arc, ()) if is_foreign(arc, row) or arc not in known else known[arc].pair)}
+        if ends == {row["head_entity"], row["tail_entity"]}:
             yield row
-            continue
-        if refuted.get(via := row.get("via", "")) and via[:ID_LENGTH] != row["arc"][:ID_LENGTH]:
-            continue
-        arcs = sorted(_arcs(row), key=lambda arc: row["head_entity"] not in ends.get(arc, ()))
-        if ends.get(arcs[0], set()) ^ (ends.get(arcs[1], set()) if "via" in row else set()) == _ends(row):
-            path = [steps[arc] | {"confidence": row["confidence"]} for arc in arcs]
-            encoded = msgspec.json.encode(path, order="sorted").decode()
-            yield row | {"steps": encoded, "path": [step["sentence"] for step in path]}
 
 
 def drop_through(tx: Transaction, prefixes: list[str]) -> None:
@@ -47,11 +38,3 @@ def drop_through(tx: Transaction, prefixes: list[str]) -> None:
         pending.restamp(
             tx, {kb_id: without(without_neighbours(state.stamp), INFERENCE) for kb_id, state in owners.items()}
         )
-
-
-def _arcs(row: Row) -> list[str]:
-    return [row["arc"], row["via"]] if "via" in row else [row["arc"]]
-
-
-def _ends(row: Row) -> set[str]:
-    return {row["head_entity"], row["tail_entity"]}

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from kbbuilder.graph.transaction import Transaction
-from kbbuilder.records.ids import ID_LENGTH
+from kbbuilder.records.ids import ARC_ID_LENGTH, ID_LENGTH
 
 SCANNED_LABELS = 100_000
 
@@ -31,7 +31,8 @@ def unchecked_facts(
 
 def best_statement(tx: Transaction, fact: str) -> tuple[str, bool] | None:
     """The arc of the sentence that a believed fact shows, and whether the fact reads it backwards."""
-    return next(((arc, inverse) for arc, inverse in tx.run("review/best_statement", id=fact)), None)
+    asked = {"id": fact, "arc_id_length": ARC_ID_LENGTH}
+    return next(((arc, inverse) for arc, inverse in tx.run("review/best_statement", **asked)), None)
 
 
 def documents_of_lengths(tx: Transaction, lengths: Collection[int]) -> list[str]:

@@ -151,7 +151,7 @@ def settle(tx: Transaction, before: Collection[Row], after: Collection[Row]) -> 
     for kb_id in near:
         change(kb_id, {"conflict": any(succession.overlap(standings[kb_id], standings[o]) for o in rivals[kb_id])})
     if changes:
-        tx.run("facts/write_claims", claims=[own | {"kb_id": kb_id} for kb_id, own in changes.items()])
+        tx.run("facts/update_claims", claims=[own | {"kb_id": kb_id} for kb_id, own in changes.items()])
     return [(kb_id, claims[kb_id]["relation"]) for kb_id in changes]
 
 

@@ -25,6 +25,7 @@ class Journal:
     def __init__(self, kb_id: str, describe: Callable[[], Mapping[str, Any]]) -> None:
         self._kb_id, self._describe = kb_id, describe
         self.is_written = False
+        self._locked_seconds = 0.0
         self._net = sqlite3.connect("", check_same_thread=False)
         self._net.execute("CREATE TABLE net (claim PRIMARY KEY, net, confidence, head, relation, tail) WITHOUT ROWID")
 
@@ -45,8 +46,9 @@ class Journal:
         if tx.turnover:
             self.write(tx, gained=gained, lost=lost)
 
-    def committed(self) -> None:
+    def committed(self, locked_seconds: float) -> None:
         self._net.commit()
+        self._locked_seconds += locked_seconds
 
     def totals(self) -> tuple[int, int]:
         """The facts gained and lost."""
@@ -55,7 +57,7 @@ class Journal:
 
     def write(self, tx: Transaction, /, *, gained: int = 0, lost: int = 0, **more: Any) -> None:
         self.is_written = True
-        properties = {**self._describe(), **more}
+        properties = {**self._describe(), **more, "locked_seconds": round(self._locked_seconds, 3)}
         properties |= {_STAGE + stage: seconds for stage, seconds in properties.pop("timings").items()}
         tx.run("runs/write", id=self._kb_id, properties=properties, gained=gained, lost=lost)
 

@@ -6,13 +6,14 @@ same for any entity, and does not depend on the order in which they came.
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
 from kbbuilder.english.steps import joining_step, shared_ends
 from kbbuilder.graph import pending
-from kbbuilder.graph.neighbours import key_prefix
+from kbbuilder.graph.keys import key_prefix
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Arc
 from kbbuilder.records.ids import ID_LENGTH
@@ -22,16 +23,23 @@ from kbbuilder.records.steps import STEP_SAMPLE, Step, summarised
 Samples = dict[str, tuple[Step, ...]]
 
 
-def properties(arc: Arc, dates: Mapping[str, str]) -> dict[str, str]:
+class Stored(NamedTuple):
     """What an arc stores of its step. The ids are left out, since the arc has them."""
+
+    step: str | None
+    step_from: str | None
+    step_to: str | None
+
+
+def stored(arc: Arc, dates: Mapping[str, str]) -> Stored | None:
     if not (step := joining_step(arc, dates)):
-        return {}
+        return None
     ends = shared_ends(step)
-    found = {"step_to": key_prefix(step.tail)} if step.tail in ends else {}
-    if step.head in ends:
-        bare = msgspec.json.encode(replace(step, arc="", head="", tail="")).decode()
-        found |= {"step_from": key_prefix(step.head) + arc.rank, "step": bare}
-    return found
+    step_to = key_prefix(step.tail) if step.tail in ends else None
+    if step.head not in ends:
+        return Stored(None, None, step_to)
+    bare = msgspec.json.encode(replace(step, arc="", head="", tail="")).decode()
+    return Stored(bare, key_prefix(step.head) + arc.rank, step_to)
 
 
 def sample(tx: Transaction, entities: Iterable[str]) -> Samples:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kbbuilder.graph.neighbours import Pair, key_prefix
+from kbbuilder.graph.keys import key_prefix
+from kbbuilder.graph.neighbours import Pair
 from kbbuilder.graph.transaction import Transaction
 
 

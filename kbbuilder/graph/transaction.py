@@ -1,5 +1,6 @@
 """Runs the named queries in cypher/. Users' text reaches Neo4j only as parameters."""
 
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -12,6 +13,7 @@ from kbbuilder.records import digest
 ROOT = digest("root")
 """The `kb_id` of the one node that holds the format's version and the write lock."""
 CYPHER = files("kbbuilder.cypher")
+NO_LIMIT = 2**31 - 1
 
 
 @cache
@@ -32,9 +34,10 @@ class Transaction:
     def run(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
         return self.run_text(query(name), **parameters)
 
-    def run_for(self, relation: str, name: str, /, **parameters: Any) -> list[neo4j.Record]:
-        """Run a query about the facts of one relation, whose type it writes as FACT."""
-        return self.run_text(query(name).replace("[f:FACT", f"[f:`{relationship_type(relation)}`"), **parameters)
+    def run_for(self, relations: Iterable[str], name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        """Run a query about the facts of some relations, whose types it writes as FACT."""
+        types = "|".join(f"`{relationship_type(relation)}`" for relation in relations)
+        return self.run_text(query(name).replace("[f:FACT", f"[f:{types}"), **parameters)
 
     def run_text(self, text: str, /, **parameters: Any) -> list[neo4j.Record]:
         return list(self._managed.run(text, parameters))

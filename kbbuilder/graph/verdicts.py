@@ -4,7 +4,7 @@ A document is indexed by its sentences when it is labelled. So whichever one a n
 that index and made pending, or is pending already.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import reduce
 from operator import xor
 
@@ -95,11 +95,12 @@ def on_documents(tx: Transaction, documents: Iterable[StoredDocument]) -> list[V
 def overtaken(tx: Transaction, documents: Sequence[StoredDocument], read: Iterable[Verdict]) -> set[str]:
     """The documents on whose sentences the verdicts are no longer those that were `read`."""
     changed = {text_key(verdict.sentence) for verdict in {*read} ^ {*on_documents(tx, documents)}}
-    return {stored.document.kb_id for stored in documents if changed and not changed.isdisjoint(_keys(stored))}
+    return {stored.document.kb_id for stored in documents if changed and not changed.isdisjoint(keys_of(stored))}
 
 
-def index(tx: Transaction, documents: Iterable[StoredDocument]) -> None:
-    rows = [{"kb_id": stored.document.kb_id, "keys": " ".join(sorted(_keys(stored))) or None} for stored in documents]
+def index(tx: Transaction, keys: Mapping[str, Collection[str]]) -> None:
+    """Index documents by the `keys_of` their sentences."""
+    rows = [{"kb_id": kb_id, "keys": " ".join(sorted(own)) or None} for kb_id, own in keys.items()]
     tx.run("review/index_sentences", documents=rows)
 
 
@@ -110,7 +111,7 @@ def held(tx: Transaction, sentences: Iterable[str]) -> dict[str, tuple[str, int]
     return {row["key"]: (row["kb_id"], row["chars"]) for row in rows}
 
 
-def _keys(stored: StoredDocument) -> set[str]:
+def keys_of(stored: StoredDocument) -> set[str]:
     return set(map(text_key, {arc.sentence.text for arc in stored.arcs}))
 
 

@@ -5,6 +5,10 @@ import json
 
 ID_LENGTH = 24
 NAME_ID_LENGTH = 20
+ARC_ID_LENGTH = 40
+"""An arc's id starts with its document's, and the id of evidence with its arc's."""
+
+_encode = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
 def digest(*parts: object, length: int = ID_LENGTH) -> str:
@@ -13,8 +17,7 @@ def digest(*parts: object, length: int = ID_LENGTH) -> str:
     >>> digest("a", "b") == digest("ab")
     False
     """
-    encoded = json.dumps(parts, sort_keys=True, separators=(",", ":")).encode()
-    return hashlib.sha256(encoded).hexdigest()[:length]
+    return hashlib.sha256(_encode(parts).encode()).hexdigest()[:length]
 
 
 def name_id(key: str) -> str:

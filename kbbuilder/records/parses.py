@@ -1,5 +1,8 @@
 """What language processing makes of a document. Plain data, so that nothing downstream needs spaCy."""
 
+from collections.abc import Mapping
+from functools import lru_cache
+from types import MappingProxyType
 from typing import Literal
 
 import msgspec
@@ -83,7 +86,7 @@ class Sentence(msgspec.Struct, frozen=True, array_like=True, cache_hash=True):
     @property
     def key(self) -> str:
         """The same for every copy of a sentence, whatever its case, spacing, quotes and citation marks."""
-        return digest("".join(filter(str.isalnum, "".join(self.words))).casefold())
+        return _key(self.words)
 
     def children(self, token: int) -> list[int]:
         return [child for child, head in enumerate(self.heads) if head == token and child != token]
@@ -107,6 +110,11 @@ class Sentence(msgspec.Struct, frozen=True, array_like=True, cache_hash=True):
                 up.pop()
                 down.pop()
         return up, down[::-1]
+
+
+@lru_cache(maxsize=16)
+def _key(words: tuple[str, ...]) -> str:
+    return digest("".join(filter(str.isalnum, "".join(words))).casefold())
 
 
 class Unread(msgspec.Struct, frozen=True, array_like=True):
@@ -135,3 +143,7 @@ class Parse(msgspec.Struct, frozen=True, array_like=True):
         """All of them, in reading order."""
         paired = (mention for sentence in self.sentences for mention in sentence.mentions)
         return sorted([*paired, *self.unpaired], key=lambda mention: mention.start)
+
+    def dates(self, moves: Mapping[str, str] = MappingProxyType({})) -> dict[str, str]:
+        """The value of each date entity, under the id that people's decisions have moved it to."""
+        return {moves.get(each.kb_id, each.kb_id): each.value for each in self.entities if each.value}

@@ -36,6 +36,8 @@ class Run(msgspec.Struct, frozen=True):
     """The first few of the folders and feeds that it read from."""
     timings: Mapping[str, float] = {}
     """Seconds by stage."""
+    locked_seconds: float = 0
+    """How long it kept other jobs from writing."""
     added: int = 0
     updated: int = 0
     unchanged: int = 0

@@ -27,6 +27,8 @@ class Statuses(msgspec.Struct, frozen=True, array_like=True):
     @property
     def likeliest(self) -> Status:
         """First whether it is stated, hypothetical or denied; then in which way."""
+        if self.asserted > 0.5:
+            return "asserted"
         group: tuple[Status, ...] = max((STATED, HYPOTHETICAL, ("denied",)), key=self.chance)
         return max(group, key=lambda status: getattr(self, status))
 

@@ -39,6 +39,7 @@ class StoredDocument(msgspec.Struct, frozen=True):
     revision: str
     stamp: Stamp
     arcs: Sequence[Arc]
+    """One for every pair of mentions, whether or not the graph stores it."""
     ballots: Mapping[str, Sequence[Ballot]]
     """By arc id."""
     phrases: Mapping[str, Phrase] = {}
@@ -46,6 +47,12 @@ class StoredDocument(msgspec.Struct, frozen=True):
     """The value of each date entity."""
     refuted: frozenset[str] = frozenset()
     """The arcs whose leading label a person has rejected."""
+    plausible: frozenset[str] = frozenset()
+    """The arcs that ingestion stored."""
+    added: frozenset[str] = frozenset()
+    """Those that labelling did."""
+    joining: frozenset[str] = frozenset()
+    """The entities at which its steps meet those of other documents."""
 
 
 class Labelled(msgspec.Struct, frozen=True):
@@ -61,6 +68,8 @@ class Labelled(msgspec.Struct, frozen=True):
     steps: Mapping[str, Sequence[Step]] = {}
     """The samples that the starter GNN was shown."""
     refuted: frozenset[str] = frozenset()
+    added: frozenset[str] = frozenset()
+    """The arcs to store beside the plausible ones. All the above are on one or the other."""
 
 
 class Verdict(msgspec.Struct, frozen=True):

@@ -26,7 +26,7 @@ from kbbuilder import KbError, KnowledgeBase
 from kbbuilder.config import Config
 from kbbuilder.graph import Database, Login, Transaction, claims, entities, evidence
 from kbbuilder.graph.ballots import encode_ballot
-from kbbuilder.graph.neighbours import key_prefix
+from kbbuilder.graph.keys import key_prefix
 from kbbuilder.records import Arc, Document, Entity, Label, Mention, Sentence, Vote, digest
 from kbbuilder.records.ids import entity_id
 from kbbuilder.records.stored import Ballot
@@ -137,7 +137,7 @@ class Batch:
                 votes = [encode_ballot(Ballot("patterns", "1", Vote(kb_id, name, False, round(confidence, 4))))]
                 arc = Arc(kb_id, document.kb_id, sentence, head, tail)
                 row = evidence.from_label(Label(kb_id, name, False, confidence), arc, document, self._config)
-                self._evidence.append({key: value for key, value in row.items() if value is not None})
+                self._evidence.append(row)
                 spans = [[each.start, each.end] for each in (head, tail)]
                 labelled = [text, *spans, votes, [name] if row["believed"] else None]
             ends = [self._ends.setdefault(each.entity, len(self._ends)) for each in (head, tail)]

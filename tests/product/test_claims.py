@@ -3,6 +3,7 @@
 import random
 
 from kbbuilder.graph import claims, evidence
+from kbbuilder.graph.history import present
 from kbbuilder.records import digest
 
 CLAIM = digest("claim")
@@ -11,7 +12,7 @@ CLAIM = digest("claim")
 def piece(rng, number):
     confidence = rng.choice([0.3, 0.5, 0.8, 0.9])
     title = rng.choice([None, "chair", "president"])
-    return {
+    row = {
         "kb_id": f"{number:03}",
         "claim": CLAIM + f"sentence{rng.randrange(12)}",
         "head_entity": "head",
@@ -22,7 +23,6 @@ def piece(rng, number):
         "origin": rng.choice(["stated"] * 6 + ["inferred", "imported"]),
         "confidence": confidence,
         "believed": confidence > 0.7,
-        "sentence": f"Sentence {number}",
         "former": rng.random() < 0.2,
         "title": title,
         "post": title,
@@ -32,6 +32,7 @@ def piece(rng, number):
         "amount": rng.choice([None, None, 5, 7]),
         "share": rng.choice([None, None, 0.3, 0.6]),
     }
+    return present(row)
 
 
 def test_a_claim_is_always_the_fold_of_its_evidence(kb, cypher):
@@ -42,14 +43,13 @@ def test_a_claim_is_always_the_fold_of_its_evidence(kb, cypher):
         rows = [piece(rng, number) for number in numbers if rng.random() < (0.7 if step < 50 else 0.1)]
         database.write(evidence.replace, [f"{number:03}" for number in numbers], rows)
         everything = [row["v"] for row in cypher("MATCH (v:KbEvidence) RETURN v")]
-        expected = [claims.fold(everything)] if everything else []
-        expected = [{key: value for key, value in claim.items() if value is not None} for claim in expected]
+        expected = [present(claims.fold(everything) | {"quoted": None})] if everything else []
         assert [row["c"] for row in cypher("MATCH (c:KbClaim) RETURN c")] == expected
 
 
 def test_witnesses_stay_few_and_stand_for_all_the_evidence():
     rng = random.Random(1)
-    rows = [{key: value for key, value in piece(rng, n).items() if value is not None} for n in range(1000)]
+    rows = [piece(rng, number) for number in range(1000)]
     kept = []
     for start in range(0, len(rows), 20):
         claim = claims.fold(kept + rows[start : start + 20])
@@ -69,7 +69,7 @@ def test_any_history_of_evidence_settles_rivals_as_one_batch_would(kb, cypher, c
         own = piece(rng, number) | {"origin": "stated", "former": relation != "died_in" and rng.random() < 0.1}
         declared = evidence.from_known("", "", head, relation, tail, kb.config)
         same = {key: declared[key] for key in declared.keys() - {"kb_id", "origin", "confidence", "believed"}}
-        return own | same | {"claim": declared["claim"] + f"sentence{rng.randrange(30)}", "valid_to": None}
+        return present(own | same | {"claim": declared["claim"] + f"sentence{rng.randrange(30)}", "valid_to": None})
 
     def stored():
         return {row["c"]["kb_id"]: row["c"] for row in cypher("MATCH (c:KbClaim) RETURN c")}

@@ -272,7 +272,7 @@ def graph_records():
             "schema": [re.sub(r"(?m)^//.*", "", script).split() for script in scripts],
             "document": sorted(pack(Parsed(Document.of_text(_TEXTS["firm"].text), _TEXTS["firm"].parse, "1"))),
             "parse": [record.__struct_fields__[:size] for record, size in sizes.items()],
-            "steps": [steps.properties(arc, {}) for own in _ARCS.values() for arc in own],
+            "steps": [steps.stored(arc, {}) for own in _ARCS.values() for arc in own],
             "vote": encode_ballot(Ballot("patterns", "1", vote)),
             "stamp": encode_stamp({vote_step("patterns", False): "1", vote_step("gnn", True): "2"}),
         }

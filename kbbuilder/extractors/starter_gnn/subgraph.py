@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
+from itertools import groupby, repeat
 from typing import Any
 
 import numpy as np
@@ -118,11 +118,7 @@ def _subgraph(stretch: Sequence[Arc], own: Sequence[tuple[Step, Arc]], foreign: 
     inputs = {
         "readings": _readings(steps),
         "step_codes": np.array(
-            [
-                of_step(step, own[at][1] if at < len(own) else None, backwards)
-                for at, step in enumerate(steps)
-                for backwards in (False, True)
-            ]
+            [way for step, arc in (*own, *zip(foreign, repeat(None))) for way in of_step(step, arc)]
         ),
         "step_pairs": np.array([forward ^ backwards for forward in forwards for backwards in (0, 1)]),
         "entity_codes": np.array([known.of_entity(entity, kind) for entity, kind in types.items()]),
@@ -133,7 +129,9 @@ def _subgraph(stretch: Sequence[Arc], own: Sequence[tuple[Step, Arc]], foreign: 
         "own_pairs": np.arange(own_pairs),
         "rivals": np.array([(forwards[one], forwards[other]) for one, other in rivals], np.int64).reshape(-1, 2),
     }
-    fitting = np.array([_fitting(kinds[head], kinds[tail]) for head, tail in pairs])
+    distinct, kind_of = np.unique(kinds, return_inverse=True)
+    by_kinds = np.array([[_fitting(head, tail) for tail in distinct.tolist()] for head in distinct.tolist()])
+    fitting = by_kinds[kind_of[ends[:, 0]], kind_of[ends[:, 1]]]
     routes = np.concatenate([path_rows[:, 2], inputs["own_pairs"]])
     return Subgraph(steps, len(own), list(types), kinds, best, routes, fitting, rivals, inputs)
 

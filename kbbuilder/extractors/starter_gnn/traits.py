@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import permutations
 from zlib import crc32
 
 import numpy as np
@@ -19,24 +21,30 @@ _OPENING = 4
 Ints = NDArray[np.int64]
 
 
-def of_step(step: Step, arc: Arc | None, backwards: bool) -> list[int]:
-    """How the sentence puts the two mentions is known only of the document's own."""
-    common = f"former {step.tenure.former}", f"support {step.support} {arc is None}"
+def of_step(step: Step, arc: Arc | None) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """Forwards and backwards. How the sentence puts the two mentions is known only of the document's own."""
+    common = _hashed(f"former {step.tenure.former}", f"support {step.support} {arc is None}")
     if arc is None:
-        return _hashed(*common, *["foreign"] * 5)
-    inverse = backwards != (step.head != arc.head.entity)
-    (head, tail), sentence = arc.arguments(inverse), arc.sentence
+        return (common + _hashed(*["foreign"] * 5),) * 2
+    sentence = arc.sentence
     between = sentence.words[arc.head.stop : arc.tail.first]
     gap = (
         between if len(between) < 2 and sentence.tags[arc.head.stop] not in ("NN", "JJ") else len(between).bit_length()
     )
+    first, second = ((_form(each), sentence.deps[each.root], _preposition(arc, each)) for each in (arc.head, arc.tail))
+    along, against = common + _of_way(False, gap, first, second), common + _of_way(True, gap, second, first)
+    return (along, against) if step.head == arc.head.entity else (against, along)
+
+
+@lru_cache(maxsize=1 << 14)
+def _of_way(inverse: bool, gap: object, head: tuple[str, str, str], tail: tuple[str, str, str]) -> tuple[int, ...]:
+    """An end is its form, its dependency and its preposition."""
     return _hashed(
-        *common,
         f"gap {inverse} {gap}",
-        f"head {_form(head)} {sentence.deps[head.root]}",
-        f"tail {_form(tail)} {sentence.deps[tail.root]}",
-        f"head after {_preposition(arc, head)}",
-        f"tail after {_preposition(arc, tail)}",
+        f"head {head[0]} {head[1]}",
+        f"tail {tail[0]} {tail[1]}",
+        f"head after {head[2]}",
+        f"tail after {tail[2]}",
     )
 
 
@@ -76,7 +84,7 @@ class Traits:
                     if mention.kind == "name":
                         self._stems[mention.entity].update(word[:5] for word in mention.text.split() if word.istitle())
 
-    def of_entity(self, entity: str, kind: str) -> list[int]:
+    def of_entity(self, entity: str, kind: str) -> tuple[int, ...]:
         count = self._counts[entity]
         return _hashed(
             *self._genre,
@@ -93,8 +101,7 @@ class Traits:
         firsts = np.array([self._firsts.get(entity, -1) for entity in entities])[ends]
         apart = np.where(firsts.min(axis=1) < 0, 9, np.clip(firsts[:, 1] - firsts[:, 0], -4, 4) + 4)
         stems = [self._stems[entity] for entity in entities]
-        shared = [_likeness(stems[head], stems[tail]) for head, tail in ends.tolist()]
-        return np.column_stack([apart, 10 + np.array(shared)])
+        return np.column_stack([apart, 10 + _likeness(stems)[ends[:, 0], ends[:, 1]]])
 
 
 def _genre(sentences: Sequence[Sentence]) -> list[str]:
@@ -111,10 +118,22 @@ def _genre(sentences: Sequence[Sentence]) -> list[str]:
     ]
 
 
-def _likeness(head: set[str], tail: set[str]) -> int:
-    """0 if the names share no stem. Otherwise it also tells which is part of the other."""
-    return 0 if head.isdisjoint(tail) else 1 + (head <= tail) + 2 * (tail <= head)
+def _likeness(stems: Sequence[set[str]]) -> Ints:
+    """For each two names: 0 if they share no stem. Otherwise it also tells which is part of the other."""
+    holders = defaultdict(list)
+    for number, own in enumerate(stems):
+        for stem in own:
+            holders[stem].append(number)
+    found = np.zeros((len(stems), len(stems)), np.int64)
+    for head, tail in (pair for own in holders.values() for pair in permutations(own, 2)):
+        found[head, tail] = 1 + (stems[head] <= stems[tail]) + 2 * (stems[tail] <= stems[head])
+    return found
 
 
-def _hashed(*traits: str) -> list[int]:
-    return [_OF_PAIRS + crc32(trait.encode(errors="replace")) % (CODES - _OF_PAIRS) for trait in traits]
+def _hashed(*traits: str) -> tuple[int, ...]:
+    return tuple(map(_row, traits))
+
+
+@lru_cache(maxsize=1 << 14)
+def _row(trait: str) -> int:
+    return _OF_PAIRS + crc32(trait.encode(errors="replace")) % (CODES - _OF_PAIRS)

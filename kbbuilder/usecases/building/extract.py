@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from kbbuilder.english.steps import entities_shown
 from kbbuilder.errors import UsageError
 from kbbuilder.graph import Database, arcs, documents, heirs, ingestion, labelling, neighbours, pending, steps, verdicts
 from kbbuilder.records import Document, Neighbourhood, Refusal
@@ -123,8 +122,8 @@ class Extraction:
         for batch, results in self._pool.map(parse, map(stale, self._batches(sizes)), sum(sizes.values()), one_by_one):
             self._put_aside(batch, results)
             self._note(left_unread(self._pool.models, results))
-            parsed = [result for result in results if isinstance(result, Parsed)]
-            self._database.write(ingestion.refresh, parsed)
+            drafts = [ingestion.draft(result) for result in results if isinstance(result, Parsed)]
+            self._database.write(ingestion.refresh, drafts)
             progress.advance(len(batch), sum(len(document.text) for document in batch))
         return bool(sizes)
 
@@ -145,14 +144,12 @@ class Extraction:
     def relabel(self, sizes: Mapping[str, int]) -> None:
         """Label just these documents, given with their lengths, from the votes that they have and the verdicts."""
         claim_graph(self._database, self._pool.models)
-        chosen = dict(sizes)
-        while chosen and self._label(chosen):
-            pass
+        self.finish(sizes, vote=False)
 
-    def finish(self, sizes: Mapping[str, int]) -> None:
+    def finish(self, sizes: Mapping[str, int], *, vote: bool = True) -> None:
         """Have just these documents voted on and labelled. Their parses and arcs must be up to date."""
         chosen = dict(sizes)
-        while chosen and self._label(chosen, vote=True):
+        while chosen and self._label(chosen, vote=vote):
             pass
 
     def _label(self, chosen: dict[str, int] | None = None, *, vote: bool = False) -> bool:
@@ -172,7 +169,7 @@ class Extraction:
             stored = [each for each in stored if is_due(each.stamp)]
             pairs = [arc.pair for each in stored if self._reads_neighbours(each, wanted) for arc in each.arcs]
             read = (each for each in stored if infers(models, each.stamp, wanted))
-            shown = {each.document.kb_id: entities_shown(each.arcs, each.dates) for each in read}
+            shown = {each.document.kb_id: each.joining for each in read}
             samples = self._database.read(steps.sample, set().union(*shown.values()))
             return Job(
                 stored,
@@ -199,7 +196,8 @@ class Extraction:
                 for stored, result in zip(done.documents, results, strict=True)
                 if isinstance(result, Labelled)
             ]
-            written, stale = self._database.write(labelling.store, batch, models.config, done.verdicts)
+            drafts = [labelling.draft(*each, models.config) for each in batch]
+            written, stale = self._database.write(labelling.store, drafts, models.config, done.verdicts)
             if chosen is not None:
                 chosen |= stale
             self._labelled += written

@@ -87,7 +87,8 @@ def _parse_and_store(database: Database, pool: WorkerPool, scan: Scan, found: Co
     batches = batched(scan.spool.due(), lambda document: len(document.text))
     for batch, results in pool.map(parse_new, batches, chars, one_by_one):
         parsed = {result.document.kb_id: result for result in results if isinstance(result, Parsed)}
-        arcs, overtaken = database.write(_store, scan, parsed, found.edited, moves)
+        drafts = {kb_id: ingestion.draft(each) for kb_id, each in parsed.items()}
+        arcs, overtaken = database.write(_store, scan, drafts, found.edited, moves)
         report.arcs += arcs
         report.refused += [result for result in results if isinstance(result, Refusal)]
         report.refused += [Refusal.of(parsed.pop(kb_id).document, _OVERTAKEN) for kb_id in overtaken]
@@ -105,7 +106,7 @@ def _parse_and_store(database: Database, pool: WorkerPool, scan: Scan, found: Co
 def _store(
     tx: Transaction,
     scan: Scan,
-    parsed: Mapping[str, Parsed],
+    drafts: Mapping[str, ingestion.Draft],
     seen: Mapping[str, str],
     moves: Mapping[str, tuple[Reference, Reference]],
 ) -> tuple[int, list[str]]:
@@ -114,15 +115,15 @@ def _store(
     Returns the number of arcs written, and the documents that another job has since stored from the same source, in a
     version that may be the newer one. Those are left alone.
     """
-    stored = holders.read(tx, [*parsed, *(moves[kb_id][0].kb_id for kb_id in parsed if kb_id in moves)])
+    stored = holders.read(tx, [*drafts, *(moves[kb_id][0].kb_id for kb_id in drafts if kb_id in moves)])
     overtaken = [
         kb_id
-        for kb_id, each in parsed.items()
+        for kb_id, each in drafts.items()
         if (holding := stored.get(kb_id))
-        and holding.version not in (each.document.version, seen.get(kb_id))
-        and max(holding.holders).source == each.document.source
+        and holding.version not in (each.parsed.document.version, seen.get(kb_id))
+        and max(holding.holders).source == each.parsed.document.source
     ]
-    due = [kb_id for kb_id in parsed if kb_id not in overtaken]
+    due = [kb_id for kb_id in drafts if kb_id not in overtaken]
     wanted = {kb_id: scan.holders_of(*scan.spool.entry(kb_id), stored.get(kb_id)) for kb_id in due}
     moved = {
         old: new
@@ -132,7 +133,7 @@ def _store(
     if moved:
         moved_work.follow(tx, moved)
         wanted |= {old.kb_id: {} for old in moved if old.kb_id not in scan.spool}
-    return ingestion.assign(tx, stored, wanted, scan.spool.versions, parsed, scan.spool.metadata), overtaken
+    return ingestion.assign(tx, stored, wanted, scan.spool.versions, drafts, scan.spool.metadata), overtaken
 
 
 def _reassign(tx: Transaction, scan: Scan, ids: list[str]) -> None:

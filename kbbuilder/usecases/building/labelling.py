@@ -14,11 +14,15 @@ from kbbuilder.extractors.starter_gnn import STARTER_GNN
 from kbbuilder.facts.inference import worth_keeping
 from kbbuilder.facts.verdicts import is_rejected, overrule
 from kbbuilder.records import Arc, Label, Neighbourhood, Refusal
+from kbbuilder.records.pruning import telling_arcs
 from kbbuilder.records.stamps import INFERENCE, Stamp, vote_step, without
 from kbbuilder.records.steps import Step
 from kbbuilder.records.stored import Ballot, Labelled, StoredDocument, Verdict
 from kbbuilder.records.wording import text_key
 from kbbuilder.runtime.models import Models
+
+_STARTER_STEP = vote_step("starter", False)
+_VOTING_ANEW = ("starter", STARTER_GNN)
 
 
 class Job(msgspec.Struct, frozen=True):
@@ -32,12 +36,14 @@ class Job(msgspec.Struct, frozen=True):
 
 def infers(models: Models, stamp: Stamp, wanted: Stamp) -> bool:
     """The starter GNN reads a document whenever that is labelled, once the starter has voted."""
-    return bool(models.starter_gnn) and vote_step("starter", False) in {**stamp, **wanted}
+    return bool(models.starter_gnn) and _STARTER_STEP in {**stamp, **wanted}
 
 
 def due_extractors(models: Models, stamp: Stamp, wanted: Stamp) -> list[str]:
+    """The starter runs no model, and so votes again each time. Its votes alone are then no reason to store an arc."""
     steps = {name: vote_step(name, extractor.reads_neighbours) for name, extractor in models.extractors.items()}
-    return [name for name, step in steps.items() if step in wanted and stamp.get(step) != wanted[step]]
+    stale = {step for step, version in wanted.items() if stamp.get(step) != version} | {_STARTER_STEP} & {*stamp}
+    return [name for name, step in steps.items() if step in stale]
 
 
 def label(models: Models, job: Job) -> list[Labelled | Refusal]:
@@ -72,8 +78,8 @@ def _label(models: Models, job: Job) -> list[Labelled | Refusal]:
         stamp = without(earned, INFERENCE) if steps is None else {**earned, INFERENCE: whole[INFERENCE]}
         standing = set(models.extractors) - set(names)
         cast = {arc.kb_id: _standing(models, stored, arc, standing) + fresh.get(arc.kb_id, []) for arc in stored.arcs}
-        ballots, labels, refuted = conclude(models, stored.arcs, cast, stored.dates, steps, verdicts)
-        results.append(Labelled(stamp, ballots, labels, None, phrases_of(stored.arcs), steps or {}, refuted))
+        found = conclude(models, stored.arcs, cast, stored.dates, steps, verdicts)
+        results.append(_to_store(models, stored, found, stamp, steps or {}))
     return results
 
 
@@ -117,6 +123,25 @@ def conclude(
         labels += [qualified(each, arc, relations[each.relation], dates) for each in found] + inferred
     kept = list(worth_keeping(labels, {arc.kb_id: arc for arc in arcs}, models.config))
     return Conclusion(_without_idle_inferences(ballots, kept), kept, frozenset(refuted))
+
+
+def _to_store(
+    models: Models, stored: StoredDocument, found: Conclusion, stamp: Stamp, steps: Mapping[str, Sequence[Step]]
+) -> Labelled:
+    """What was concluded of the plausible arcs, and of the others that the graph needs."""
+    arcs = {arc.kb_id: arc for arc in stored.arcs}
+    symmetric = {name for name, relation in models.config.relations.items() if relation.symmetric}
+    voted = {arc for arc, own in found.ballots.items() if any(each.extractor not in _VOTING_ANEW for each in own)}
+    kept = stored.plausible | voted | telling_arcs(found.labels, arcs, stored.plausible, symmetric)
+    return Labelled(
+        stamp,
+        {arc: own for arc, own in found.ballots.items() if arc in kept},
+        [each for each in found.labels if each.arc in kept],
+        phrases=phrases_of([arc for arc in stored.arcs if arc.kb_id in kept]),
+        steps=steps,
+        refuted=found.refuted & kept,
+        added=kept - stored.plausible,
+    )
 
 
 def _with_leader(labels: list[Label], ballots: Sequence[Ballot]) -> list[Label]:

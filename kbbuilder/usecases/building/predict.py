@@ -73,7 +73,7 @@ def _predict(models: Models, documents: Sequence[Document]) -> list[Prediction |
     found: list[Prediction | Refusal] = [result for result in results if isinstance(result, Refusal)]
     for each, own in zip(parsed.values(), arcs, strict=True):
         entities = {entity.kb_id: entity for entity in each.parse.entities}
-        dates = {entity.kb_id: entity.value for entity in each.parse.entities if entity.value}
+        dates = each.parse.dates()
         by_id = {arc.kb_id: arc for arc in own}
         cast = {arc: ballots[arc] for arc in by_id if arc in ballots}
         labels = conclude(models, own, cast, dates, steps_among(own, dates), {}).labels

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kbbuilder.errors import InputError
 from kbbuilder.graph import Transaction, decisions, entities, explorer, facts, pending, verdicts
-from kbbuilder.graph.facts import NO_LIMIT
+from kbbuilder.graph.transaction import NO_LIMIT
 from kbbuilder.outputs.report.views import in_words
 from kbbuilder.records.review import Answer
 from kbbuilder.records.stamps import ARCS, LABELS, Stamp, extractors_in

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kbbuilder import KnowledgeBase
-from kbbuilder.records import Arc, Document, arcs_of, digest
+from kbbuilder.records import Document, digest
 from kbbuilder.records.stored import Parsed
 from kbbuilder.runtime.models import Models
 from kbbuilder.runtime.pool.worker_pool import WorkerPool, batched
@@ -43,7 +43,3 @@ def parsed_sample(text: Path, models: Models, chars: int) -> list[Parsed]:
     with WorkerPool(models) as pool:
         results = pool.map(parse_new, batched(sample, lambda document: len(document.text)), chars)
         return [each for _, batch in results for each in batch if isinstance(each, Parsed)]
-
-
-def arcs_in(parsed: Parsed) -> list[Arc]:
-    return list(arcs_of(parsed.document.kb_id, parsed.parse))

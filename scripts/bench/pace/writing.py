@@ -1,7 +1,7 @@
 """Writing entities and arcs, beside neo4j-graphrag's `Neo4jWriter`: one server, the same rows, the same indexes.
 
 The peer keeps one relationship for a pair, so both get one arc of each pair. It is given the very properties that ours
-stored, ready made, while ours derives them in its own time. Each first writes a little, to warm the server.
+stored. Each first writes a little, to warm the server.
 """
 
 import asyncio
@@ -14,7 +14,7 @@ from typing import Any
 from unittest.mock import patch
 
 import neo4j
-from pace.timing import arcs_in, parsed_sample, seconds
+from pace.timing import parsed_sample, seconds
 
 from kbbuilder.config import ServerSettings
 from kbbuilder.graph import Database, Login, Transaction, arcs, entities
@@ -41,11 +41,11 @@ def server_with_apoc(folder: Path) -> Iterator[Address]:
         server.stop()
 
 
-def ours(database: Database, named: dict[str, Entity], rows: Sequence[arcs.Named]) -> None:
+def ours(database: Database, named: dict[str, Entity], rows: Sequence[arcs.Row]) -> None:
     def nodes(tx: Transaction, ids: list[str]) -> None:
         entities.retally(tx, {kb_id: Counter(entities.forms_of([(named[kb_id], False)])) for kb_id in ids})
 
-    ids = sorted({entity for _, arc in rows for entity in arc.pair})
+    ids = sorted({entity for arc in rows for entity in (arc.head, arc.tail)})
     for start in range(0, len(ids), BATCH):
         database.write(nodes, ids[start : start + BATCH])
     for start in range(0, len(rows), BATCH):
@@ -77,7 +77,7 @@ def write(text: Path) -> dict[str, float]:
     with TemporaryDirectory() as folder:
         sample = parsed_sample(text, Models(Path(folder)), SAMPLE_CHARS)
         named = {entity.kb_id: entity for each in sample for entity in each.parse.entities}
-        rows = list({arc.pair: (each.document.id, arc) for each in sample for arc in arcs_in(each)}.values())
+        rows = list({(arc.head, arc.tail): arc for each in sample for arc in arcs.derived(each, {}, {})}.values())
         with (
             server_with_apoc(Path(folder)) as address,
             closing(Database(Login(address.uri, address.username, address.password))) as database,

@@ -1,0 +1,61 @@
+"""Which arcs the graph stores. Extractors are shown every pair of mentions, but half of those could mean nothing.
+
+Ingestion stores the plausible arcs, which the parse alone decides, and only those are sampled as neighbours. Labelling
+adds any other that it has something to say of, so leaving one out never loses a fact.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+
+from kbbuilder.records.arcs import Arc, arc_between, mention_pairs, pair_of
+from kbbuilder.records.labels import Label
+from kbbuilder.records.parses import VALUES, Mention, Parse, Sentence
+from kbbuilder.records.statements import scores_in
+
+NEAR = 3
+"""Steps in the dependency tree, from a name to a date, a role or a class noun."""
+NEAR_IN_A_LIST = 2
+_LISTING = {"conj", "appos"}
+
+
+def plausible_arcs(document: str, parse: Parse) -> Iterator[Arc]:
+    for sentence in parse.sentences:
+        yield from (arc_between(document, sentence, head, tail) for head, tail in plausible_pairs(sentence))
+
+
+@lru_cache(maxsize=16)
+def plausible_pairs(sentence: Sentence) -> list[tuple[Mention, Mention]]:
+    """One for each two entities that the sentence may relate: the mentions that the starter read, or the closest."""
+    scores = scores_in(sentence)
+    best: dict[tuple[str, str], tuple[tuple[float, int, int], Mention, Mention]] = {}
+    for head, tail in mention_pairs(sentence, unresolved=False):
+        values = (head.type in VALUES) + (tail.type in VALUES)
+        if values == 2:
+            continue
+        read = [*scores.between(head, tail).values(), *scores.between(tail, head).values()]
+        up, down = sentence.path(head.root, tail.root)
+        steps = [sentence.deps[token] for token in (*up[:-1], *down)]
+        is_far = len(steps) > NEAR if values else len(steps) > NEAR_IN_A_LIST and _LISTING.issuperset(steps)
+        if read or not is_far:
+            own = (each.chance * each.certainty for each in read if {each.head, each.tail} == {head.root, tail.root})
+            rank = max(own, default=0), -len(steps), head.end - tail.start
+            pair = pair_of(head.entity or "", tail.entity or "")
+            if pair not in best or rank > best[pair][0]:
+                best[pair] = rank, head, tail
+    return [(head, tail) for _, head, tail in best.values()]
+
+
+def telling_arcs(
+    labels: Sequence[Label], arcs: Mapping[str, Arc], plausible: Collection[str], symmetric: Collection[str]
+) -> set[str]:
+    """The arcs with an inference, a verdict, or a label that no plausible arc of their sentence has as surely."""
+
+    def said(label: Label) -> tuple[int, str, Iterable[str]]:
+        arc = arcs[label.arc]
+        ends = arc.pair[::-1] if label.inverse else arc.pair
+        return arc.sentence.start, label.relation, pair_of(*ends) if label.relation in symmetric else ends
+
+    shown = {said(each): each.confidence for each in labels if each.arc in plausible and not each.inferred}
+    others = (each for each in labels if each.arc not in plausible)
+    found = {each.arc for each in others if each.inferred or each.verdict or each.confidence > shown.get(said(each), 0)}
+    return found | {each.via.arc for each in labels if each.via and each.via.arc in arcs}
