@@ -123,7 +123,8 @@ def _fact(claim: Row, rows: Sequence[Row], as_of: str | None, max_evidence: int 
 
 def _statement(row: Row) -> Row:
     [step] = row["steps"]
-    return {**row, **step, "amount": _amount(row), "metadata": msgspec.json.decode(step["metadata"] or "{}")}
+    source = {key: step[key] for key in ("document", "sentence", "title", "url")}
+    return {**row, **source, "amount": _amount(row), "metadata": msgspec.json.decode(step["metadata"] or "{}")}
 
 
 def standing_on(tx: Transaction, kb_id: str) -> tuple[bool, str | None]:

@@ -5,7 +5,8 @@ build:     the whole build, over the same.
 unchanged: the first build's time, over that of a second with nothing to do.
 more:      the first build's time, over that of one that finds a hundredth of the documents new.
 inference: the share of a build that is not the starter GNN's.
-scale:     the rate of the build, over that of a build of a tenth of the documents. Peak memory leaves Neo4j out.
+scale:     the rate of the build, over that of a tenth of it, with start-up taken off. Peak memory leaves Neo4j out.
+disk:      bytes of text, over those of the store.
 write:     arcs written, over neo4j-graphrag's writer.
 hub:       arcs between the same two entities: the rate for 50,000, over the rate for 10,000.
 
@@ -27,6 +28,7 @@ METHODS = {
     "more": building.more,
     "inference": building.inference,
     "scale": building.scale,
+    "disk": building.disk,
     "write": writing.write,
     "hub": lambda _: hub.hub(),
 }

@@ -131,3 +131,15 @@ def test_a_trained_model_still_votes(kb, method, document):
     (vote,) = (vote for vote in ground.votes if vote.extractor == method)
     assert vote.version == kb.status().extractors[method] and vote.score >= 0.7
     assert "supplies" in {found.relation for found in kb.predict_documents(DOCUMENTS[document])}
+
+
+def test_before_its_documents_are_read_again_every_fact_shows_its_sentences(loaded):
+    _, before, _ = loaded
+    stated = [fact for fact in before if fact.support]
+    assert stated and all(each.sentence in DOCUMENTS[each.document] for fact in stated for each in fact.evidence)
+    assert all(fact.evidence for fact in stated)
+
+
+def test_evidence_no_longer_repeats_its_sentence(kb):
+    [row] = kb.cypher("MATCH (v:KbEvidence) RETURN count(v) AS pieces, count(v.sentence) AS sentences")
+    assert row["pieces"] > row["sentences"] == 0

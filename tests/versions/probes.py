@@ -41,10 +41,12 @@ from kbbuilder.facts import Labeller
 from kbbuilder.facts.combine import Weights
 from kbbuilder.graph import steps
 from kbbuilder.graph.ballots import encode_ballot
+from kbbuilder.graph.history import present
 from kbbuilder.graph.migrations import MIGRATIONS
 from kbbuilder.graph.packing import pack
 from kbbuilder.records import Document, Entity, Mention, Neighbourhood, Parse, Sentence, Tag, Via, Vote, arcs_of
 from kbbuilder.records.arcs import arc_between, neighbourhood_of
+from kbbuilder.records.pruning import plausible_arcs
 from kbbuilder.records.stamps import encode_stamp, vote_step
 from kbbuilder.records.stored import Ballot, Parsed
 from kbbuilder.records.user_knowledge import GazetteerEntry
@@ -152,6 +154,7 @@ def parses():
             if len(sentence["mentions"]) > 2:  # Between two mentions that have no relation, any status is a near tie.
                 sentence.pop("statuses", None)
         arcs = [(arc.link, arc.sentence.key) for arc in arcs_of(name, parse)]
+        arcs += [arc.kb_id for arc in plausible_arcs(name, parse)]
         exact[name] = sentences, parse.entities, parse.unread, arcs
     with patch("kbbuilder.text.version.REVISION", 0):
         return Output(exact, scores, 0.2, analysis_version(TextSettings(), _pipeline()))
@@ -267,12 +270,13 @@ def graph_records():
     # These are stored as arrays. A field added at the end, with a default, leaves the stored ones readable.
     sizes = {Parse: 3, Sentence: 12, Mention: 9, Entity: 6, Tag: 4}
     vote = Vote("arc", "supplies", True, 0.5, "reason", True, Via("other", "head", "tail"))
+    stored = (steps.stored(arc, {}) for own in _ARCS.values() for arc in own)
     return Output(
         {
             "schema": [re.sub(r"(?m)^//.*", "", script).split() for script in scripts],
             "document": sorted(pack(Parsed(Document.of_text(_TEXTS["firm"].text), _TEXTS["firm"].parse, "1"))),
             "parse": [record.__struct_fields__[:size] for record, size in sizes.items()],
-            "steps": [steps.stored(arc, {}) for own in _ARCS.values() for arc in own],
+            "steps": [present(each._asdict()) if each else {} for each in stored],
             "vote": encode_ballot(Ballot("patterns", "1", vote)),
             "stamp": encode_stamp({vote_step("patterns", False): "1", vote_step("gnn", True): "2"}),
         }

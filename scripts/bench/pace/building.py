@@ -1,9 +1,11 @@
-"""A whole build: beside bare spaCy, beside a second with nothing to do, and beside one of a tenth of the documents."""
+"""A whole build: beside bare spaCy, beside a second with nothing to do, and beside smaller ones."""
 
 import json
 import os
 import subprocess
 import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +13,9 @@ from tempfile import TemporaryDirectory
 import psutil
 from pace.timing import documents_in, fresh, seconds
 
+from kbbuilder import KnowledgeBase
 from kbbuilder.config import CONFIG_FILE, ServerSettings, TextSettings
+from kbbuilder.records import Document
 from kbbuilder.server import spacy_pipeline
 
 BATCH_SIZES = (4, 32, 256)
@@ -53,34 +57,49 @@ def command(folder: Path, text: Path) -> float:
         return round(peak / 1e6)
 
 
-@cache
-def built(text: Path) -> dict[str, float]:
+@contextmanager
+def first_build(text: Path) -> Iterator[tuple[KnowledgeBase, dict[str, float]]]:
     with fresh() as (kb, server_start):
         peaks = []
         build = seconds(lambda: peaks.append(command(kb.folder, text)))
-        extract = kb.runs(1)[0].timings["extract"]
-        unchanged = seconds(lambda: command(kb.folder, text))
-        status = kb.status()
-        inferred = len(kb.facts(status="inferred", max_evidence=1))
-        kb.stop_server()
-        stored = sum(file.stat().st_size for file in (kb.folder / "neo4j/data/databases").rglob("*") if file.is_file())
+        [run], status = kb.runs(1), kb.status()
+        yield (
+            kb,
+            {
+                "build_seconds": build,
+                "ingest_seconds": round(build - run.timings["extract"], 2),
+                "locked_share": round(run.locked_seconds / build, 3),
+                "server_start": server_start,
+                "peak_mb": peaks[0],
+                "chars": sum(len(document.text) for document in documents_in(text)),
+                **{name: getattr(status, name) for name in ("documents", "arcs", "facts")},
+            },
+        )
+
+
+def disk_per_byte(kb: KnowledgeBase, text: Path) -> float:
+    """The store with its indexes, once the server has written it all out."""
+    kb.stop_server()
+    stored = sum(file.stat().st_size for file in (kb.folder / "neo4j/data/databases").rglob("*") if file.is_file())
+    return round(stored / sum(len(document.text.encode()) for document in documents_in(text)), 1)
+
+
+@cache
+def built(text: Path) -> dict[str, float]:
+    with first_build(text) as (kb, figures):
+        figures["unchanged_seconds"] = seconds(lambda: command(kb.folder, text))
+        figures["inferred"] = kb.cypher("MATCH (c:KbClaim {believed: true, inferred: true}) RETURN count(c) AS n")[0]["n"]
+        figures["disk_per_byte"] = disk_per_byte(kb, text)
         kb.remove([document.kb_id for document in sorted(documents_in(text), key=lambda each: each.kb_id)[::100]])
         kb.extract()
-        more = seconds(lambda: command(kb.folder, text))
-    texts = [document.text for document in documents_in(text)]
-    return {
-        "build_seconds": build,
-        "ingest_seconds": round(build - extract, 2),
-        "unchanged_seconds": unchanged,
-        "more_seconds": more,
-        "inferred": inferred,
-        "server_start": server_start,
-        "peak_mb": peaks[0],
-        "chars": sum(map(len, texts)),
-        "disk_per_byte": round(stored / sum(len(each.encode()) for each in texts), 1),
-        "words": sum(len(each.split()) for each in texts),
-        **{name: getattr(status, name) for name in ("documents", "arcs", "facts")},
-    }
+        figures["more_seconds"] = seconds(lambda: command(kb.folder, text))
+    return figures | {"words": sum(len(document.text.split()) for document in documents_in(text))}
+
+
+def disk(text: Path) -> dict[str, float]:
+    with first_build(text) as (kb, figures):
+        size = disk_per_byte(kb, text)
+    return {"score": round(1 / size, 4), "disk_per_byte": size, **figures}
 
 
 def beside_spacy(stage: str, text: Path) -> dict[str, float]:
@@ -111,18 +130,28 @@ def inference(text: Path) -> dict[str, float]:
     return {"score": round(1 - share, 3), "share": share, "seconds_without": without, "seconds_added": added}
 
 
-def scale(text: Path) -> dict[str, float]:
-    """The tenth is every tenth document by length. Times are compared for exactly ten times the characters."""
-    tenth = sorted(documents_in(text), key=lambda document: (len(document.text), document.text))[5::10]
+def _build_of(documents: Sequence[Document]) -> dict[str, float]:
     with TemporaryDirectory() as folder:
-        file = Path(folder, "tenth.jsonl")
-        file.write_text("".join(json.dumps({"id": each.kb_id, "text": each.text}) + "\n" for each in tenth))
-        small, large = built(file), built(text)
-    rates = [each["chars"] / each["build_seconds"] for each in (small, large)]
+        file = Path(folder, "part.jsonl")
+        rows = ({"id": each.id, "text": each.text, "title": each.title, "date": each.date} for each in documents)
+        file.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        with first_build(file) as (_, figures):
+            return figures
+
+
+def scale(text: Path) -> dict[str, float]:
+    """The parts are drawn evenly by length. Start-up is a build of a fortieth, just enough to start workers."""
+    ordered = sorted(documents_in(text), key=lambda document: (len(document.text), document.text))
+    start_up, tenth = _build_of(ordered[20::40]), _build_of(ordered[5::10])
+    builds = {1: tenth, 3: _build_of([*ordered[2::10], *ordered[5::10], *ordered[8::10]]), 10: built(text)}
+    costs = {
+        size: 1e6 * (each["build_seconds"] - start_up["build_seconds"]) / (each["chars"] - start_up["chars"])
+        for size, each in builds.items()
+    }
     return {
-        "score": round(rates[1] / rates[0], 3),
-        "times_the_time": round(10 * rates[0] / rates[1], 2),
-        "times_the_memory": round(large["peak_mb"] / small["peak_mb"], 2),
-        **{f"tenth_{name}": small[name] for name in ("build_seconds", "peak_mb", "chars")},
-        **{name: large[name] for name in ("build_seconds", "peak_mb", "chars")},
+        "score": round(costs[1] / costs[10], 3),
+        "times_the_memory": round(builds[10]["peak_mb"] / tenth["peak_mb"], 2),
+        "start_up_seconds": start_up["build_seconds"],
+        **{f"seconds_a_million_chars_at_{size}": round(cost, 1) for size, cost in costs.items()},
+        **{f"{name}_at_{size}": each[name] for size, each in builds.items() for name in ("build_seconds", "peak_mb")},
     }

@@ -1,0 +1,87 @@
+"""The graph stores the arcs that could mean something, and any other only while something asks for it."""
+
+import json
+
+from kbbuilder.records import arcs_of
+from kbbuilder.records.pruning import plausible_arcs
+
+APPOINTED = "In 2011, Ingrid Solberg, a lawyer, became president of Halden Marine."
+ROUTE = "The ship calls at Oslo, Bergen, Turin, Lisbon, Hamburg and Dublin."
+NEXT_POST = """
+[relations.leads_on_to]
+head = ["ROLE"]
+tail = ["ROLE"]
+"""
+
+
+def pairs(arcs):
+    return [(arc.head.text, arc.tail.text) for arc in arcs]
+
+
+def stored(cypher):
+    return {(row["h"], row["t"]) for row in cypher("MATCH (h)-[:ARC]->(t) RETURN h.name AS h, t.name AS t")}
+
+
+def test_two_roles_and_a_role_with_a_date_are_not_plausible(parse):
+    found = parse(APPOINTED)
+    idle = {("lawyer", "president"), ("2011", "lawyer"), ("2011", "president")}
+    assert idle <= {*pairs(arcs_of("", found))}
+    kept = {*pairs(plausible_arcs("", found))}
+    assert idle.isdisjoint(kept)
+    assert {("Ingrid Solberg", "lawyer"), ("Ingrid Solberg", "Halden Marine"), ("2011", "Ingrid Solberg")} <= kept
+
+
+def test_only_near_items_of_a_list_are_plausible(parse):
+    kept = pairs(plausible_arcs("", parse(ROUTE)))
+    assert ("Oslo", "Bergen") in kept and ("Oslo", "Dublin") not in kept
+
+
+def test_a_sentence_that_names_someone_twice_is_one_piece_of_evidence(kb, add, cypher):
+    add(a="Ingrid Solberg said that she was born in Oslo.")
+    assert [found.head.text for found in kb.predict_documents("Ingrid Solberg said that she was born in Oslo.")][1:]
+    [fact] = kb.facts(relation="born_in")
+    assert len(fact.evidence) == len(cypher("MATCH ()-[a:ARC]->() RETURN a")) == 1
+
+
+def test_evidence_marks_the_facts_own_head_and_tail_in_its_arcs_sentence(kb, add):
+    add(a=(text := "It rained all day. Halden Marine acquired Voltara Batteries."))
+    [evidence] = kb.facts(relation="owned_by")[0].evidence
+    assert [text[slice(*span)] for span in (evidence.head, evidence.tail)] == ["Voltara Batteries", "Halden Marine"]
+    assert (evidence.document, evidence.sentence) == ("a", text[evidence.sentence_start :])
+
+
+def test_an_arc_comes_and_goes_with_the_pattern_that_asks_for_it(kb, add, configure, cypher, snapshot, triples):
+    add(a="Ingrid Solberg went from lawyer to president.")
+    before = snapshot()
+    assert ("lawyer", "president") not in stored(cypher)
+    configure(NEXT_POST + 'patterns = ["went from {head} to {tail}"]')
+    kb.extract()
+    assert triples("leads_on_to") == {("lawyer", "leads_on_to", "president")}
+    [arc] = kb.graph.relation_graph("leads_on_to")
+    assert arc.sentence == kb.facts(relation="leads_on_to")[0].evidence[0].sentence
+    assert kb.status().arcs == cypher("MATCH (d:Document) RETURN d.arcs AS arcs")[0]["arcs"]
+    configure("")
+    kb.extract()
+    assert snapshot() == before
+
+
+def test_a_verdict_asks_for_an_arc_too_and_it_goes_with_its_document(kb, add, configure, cypher, triples, tmp_path):
+    configure('[relations.sails_to]\nhead = ["GPE"]\ntail = ["GPE"]')
+    add(a=ROUTE)
+    assert ("Oslo", "Dublin") not in stored(cypher)
+    spans = [[ROUTE.index(name), ROUTE.index(name) + len(name)] for name in ("Oslo", "Dublin")]
+    label = {"text": ROUTE, "head": spans[0], "tail": spans[1], "relation": "sails_to"}
+    (tmp_path / "labels.jsonl").write_text(json.dumps(label))
+    kb.import_file(tmp_path / "labels.jsonl")
+    kb.extract()
+    assert triples("sails_to") == {("Oslo", "sails_to", "Dublin")} and ("Oslo", "Dublin") in stored(cypher)
+    kb.remove(["a"])
+    assert not cypher("MATCH (n:Entity|KbEvidence|KbClaim) RETURN n")
+
+
+def test_a_sentence_is_stored_on_arcs_and_believed_facts_alone(kb, add, cypher):
+    add(a=APPOINTED, b="Halden Marine is based in Bergen.", c="Bergen is a city in Norway.")
+    rows = cypher("MATCH (n:KbEvidence|KbClaim) WHERE n:KbEvidence OR NOT n.believed RETURN properties(n) AS own")
+    assert rows and not any({"sentence", "document", "path"} & row["own"].keys() for row in rows)
+    assert all(fact.evidence or fact.path for fact in kb.facts(min_confidence=0.05))
+    assert kb.runs(1)[0].locked_seconds > 0
