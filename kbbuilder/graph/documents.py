@@ -108,7 +108,7 @@ def _join(node: Mapping[str, Any], rows: Sequence[Sequence[Any]]) -> StoredDocum
     if len(rows) != node["arcs"]:
         return None
     ballots, phrases = {}, {}
-    refuted, plausible, added, joining = set(), set(), set(), set[str]()
+    refuted, plausible, added, joining = (set[str]() for _ in range(4))
     for kb_id, is_plausible, votes, phrase, inverse_phrase, is_refuted, *keys in rows:
         (plausible if is_plausible else added).add(kb_id)
         if votes:

@@ -18,7 +18,7 @@ def unbroken(tx: Transaction, rows: Sequence[Row], known: Mapping[str, Arc]) -> 
     """
 
     def is_foreign(arc: str, row: Row) -> bool:
-        return arc[:ID_LENGTH] != row["kb_id"][:ID_LENGTH]
+        return not arc.startswith(row["kb_id"][:ID_LENGTH])
 
     ids = list({row["via"] for row in rows if "via" in row and is_foreign(row["via"], row)})
     foreign = {kb_id: pair for kb_id, *pair in (tx.run("arcs/unrefuted", ids=ids) if ids else ())}

@@ -18,7 +18,7 @@ WITH *, 'f' + toString(10000 + number) AS id
 CREATE (e:Entity {kb_id: id, name: 'Filler ' + id, type: 'ORG', aliases: [], documents: 1})
 CREATE (:Document {kb_id: id, id: id, source: '', text: 'Filler.'})-[:MENTIONS {kb_id: id}]->(hub)
 CREATE (e)-[:OWNED_BY {kb_id: id, confidence: 0.7, former: false}]->(hub)
-CREATE (second)-[:ARC {kb_id: id, document: id, sentence: 'Filler.', head_key: $keys[1] + id, tail_key: $keys[0] + id}]->(hub)
+CREATE (second)-[:ARC {kb_id: id, document: id, sentence: '', head_key: $keys[1] + id, tail_key: $keys[0] + id}]->(hub)
 CREATE (believed:KbClaim), (doubted:KbClaim), (copy:KbEvidence)
 SET believed = c {.*, kb_id: id, head: id, confidence: 0.7, support: 1, witnesses: []},
     doubted = c {.*, kb_id: id + 'd', head: id, relation: 'founded_by', believed: false, confidence: 0.2},

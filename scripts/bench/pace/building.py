@@ -88,7 +88,9 @@ def disk_per_byte(kb: KnowledgeBase, text: Path) -> float:
 def built(text: Path) -> dict[str, float]:
     with first_build(text) as (kb, figures):
         figures["unchanged_seconds"] = seconds(lambda: command(kb.folder, text))
-        figures["inferred"] = kb.cypher("MATCH (c:KbClaim {believed: true, inferred: true}) RETURN count(c) AS n")[0]["n"]
+        figures["inferred"] = kb.cypher("MATCH (c:KbClaim {believed: true, inferred: true}) RETURN count(c) AS n")[0][
+            "n"
+        ]
         figures["disk_per_byte"] = disk_per_byte(kb, text)
         kb.remove([document.kb_id for document in sorted(documents_in(text), key=lambda each: each.kb_id)[::100]])
         kb.extract()
