@@ -1,29 +1,28 @@
-"""What a spaCy pipeline's meta.json says, read without loading it. A pipeline is an installed package or a folder."""
+"""What is known of a spaCy pipeline without loading it. A pipeline is an installed package or a folder."""
 
 import json
+import re
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from kbbuilder.records.parses import ENGLISH
-
-_STOCK = ("core_web_sm", "core_web_md", "core_web_lg")
-
-
-def language_of(pipeline: str) -> str:
-    return _field(pipeline, "lang") or pipeline.partition("_")[0]
+_STOCK = re.compile(r"en_core_web_(sm|md|lg)|.*/en_core_web_(sm|md|lg)-[\d.]+")
 
 
 def is_stock(pipeline: str) -> bool:
-    """Whether it is one of spaCy's own for English that need no PyTorch: the small, the medium or the large."""
-    return language_of(pipeline) == ENGLISH and _field(pipeline, "name") in _STOCK
+    """Whether it is spaCy's own small, medium or large English one. An edited copy has the same meta.json.
+
+    >>> [is_stock(each) for each in ("en_core_web_md", "/cache/en_core_web_sm-3.8.0", "en_core_web_trf", "models/mine")]
+    [True, True, False, False]
+    """
+    return bool(_STOCK.fullmatch(pipeline))
 
 
 @cache
-def _field(pipeline: str, name: str) -> str:
+def language_of(pipeline: str) -> str:
     package = find_spec(pipeline) if pipeline.isidentifier() else None
     folder = Path(package.origin).parent if package and package.origin else Path(pipeline)
     try:
-        return str(json.loads((folder / "meta.json").read_bytes())[name])
+        return str(json.loads((folder / "meta.json").read_bytes())["lang"])
     except (OSError, ValueError, KeyError):
-        return ""
+        return pipeline.partition("_")[0]
