@@ -43,7 +43,7 @@ class _Force(NamedTuple):
 
 def mood_in_list(statement: Statement) -> Mood:
     end = max(mention.end for mention in statement.arguments)
-    is_clause = statement.is_common(statement.top) or any(map(statement.is_verb, statement.core))
+    is_clause = statement.is_common(statement.top) or any(map(statement.is_verb, statement.path))
     forces = [_force(lead_in) for lead_in in statement.sentence.lead_ins if lead_in.end < end]
     return max((max(force) if is_clause else force.on_everything for force in forces), default=Mood.STATED)
 

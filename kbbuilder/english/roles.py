@@ -17,13 +17,6 @@ QUALIFIERS = word_set(
     operations scientific literary naval military classical structural industrial legal administrative founding"""
 )
 """Words that are part of a role's name, unlike "former" or "famous"."""
-_NOT_PART = word_set("fellow veteran longtime time award year star world child woman career class winning")
-_ONLY_WITH_MODIFIER = {
-    "servant": ("civil", "public"),
-    "worker": ("social",),
-    "personality": ("television", "tv", "radio"),
-}
-_ONLY_AS_PREDICATE = word_set("model general")
 _WITH_ENDING = re.compile(
     r"(?:attorney|secretary|director|governor)(?: -)? general|(?:secretary|minister) of state|\w+ (?:- in -|in) chief"
 )
@@ -54,23 +47,11 @@ def _is_role(tokens: Tokens, index: int) -> bool:
     if noun == "chief" and tokens.key(index - 1 - tokens.joins(index - 1)) == "in":
         return False
     if noun not in ROLES:
-        if noun in _ONLY_WITH_MODIFIER:
-            return tokens.key(index - 1) in _ONLY_WITH_MODIFIER[noun]
-        return noun in _ONLY_AS_PREDICATE and _describes_person(tokens, index)
+        return False
     if _stop(tokens, index) > index + 1:
         return True
     if not tokens.tags[index].startswith("NN"):
-        if (
-            noun.endswith(("ess", "ist", "er", "or", "ian"))
-            and noun == tokens.keys[index]
-            and tokens.is_capital(index + 1)
-        ):
-            return True
-        return (
-            tokens.tags[index] == "JJ"
-            and tokens.deps[index] in ("attr", "conj", "appos")
-            and tokens.tag(index + 1) != "NN"
-        )
+        return False
     head = tokens.heads[index]
     if tokens.deps[index] in ("compound", "amod") and tokens.words[head].islower() and tokens.lemmas[head] not in ROLES:
         return False
@@ -82,19 +63,6 @@ def _is_role(tokens: Tokens, index: int) -> bool:
     )
 
 
-def _describes_person(tokens: Tokens, index: int) -> bool:
-    """Whether a noun is listed with a role, or said of "he" or "she"."""
-    head = tokens.heads[index]
-    if not tokens.tags[index].startswith("NN") or tokens.deps[index] not in ("attr", "conj"):
-        return False
-    near = range(max(0, index - 8), min(len(tokens), index + 8))
-    return (tokens.lemmas[head] in ROLES and tokens.lemmas[head] not in _THINGS_TOO) or any(
-        (tokens.heads[other] == index and tokens.deps[other] == "conj" and tokens.lemmas[other] in ROLES)
-        or (tokens.heads[other] == head and tokens.keys[other] in ("he", "she"))
-        for other in near
-    )
-
-
 def _start(tokens: Tokens, noun: int, free: list[bool]) -> int:
     first = noun
     while noun - first < MAX_MODIFIERS:
@@ -103,7 +71,7 @@ def _start(tokens: Tokens, noun: int, free: list[bool]) -> int:
             break
         key = tokens.keys[before]
         compound = tokens.tags[before] in ("NN", "NNS", "NNP") and tokens.deps[before] == "compound"
-        if key not in QUALIFIERS and (not compound or key in ROLES or key in _NOT_PART):
+        if key not in QUALIFIERS and (not compound or key in ROLES):
             break
         first = before
     return first

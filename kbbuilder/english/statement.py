@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from kbbuilder.records import Arc, Mention, Sentence
 
-_SEPARATE_CLAUSES = ("advcl", "conj", "parataxis")
 _MAX_COREFERENTS = 6
 
 
@@ -38,26 +37,10 @@ class Statement:
         up, down = sentence.path(*(mention.root for mention in self.arguments))
         self.top = up[-1]
         self.path = up + down
-        on_path = set(self.path)
-        self.core = [token for token in self.path if not self._only_lends_subject(token, on_path)]
-        """The path without clauses that say something else: "leave" in "Born in Leeds, Roe may leave"."""
 
     def _coreferents(self, mention: Mention) -> list[Mention]:
         others = [each for each in self.sentence.mentions if mention.entity and each.entity == mention.entity]
         return [mention, *others[:_MAX_COREFERENTS]]
-
-    def _only_lends_subject(self, token: int, on_path: set[int]) -> bool:
-        if not self.is_verb(token):
-            return self.is_common(token) and not on_path.isdisjoint(self.children(token, "conj"))
-        for child in on_path.intersection(self.children(token)):
-            if self.deps[child] in _SEPARATE_CLAUSES:
-                return True
-            if self.deps[child] == "prep":
-                sets_the_scene = self.lemmas[child] in ("after", "before", "since", "prior", "while")
-                sets_the_scene &= len(on_path.intersection(self.children(token, "prep"))) == 1
-                if sets_the_scene or (self.lemmas[child] == "as" and child < token):
-                    return True
-        return False
 
     def children(self, token: int, *deps: str) -> list[int]:
         children = self._children.get(token, [])
@@ -74,7 +57,7 @@ class Statement:
         """The posts that link the arguments: those on the path, or else the title of a name that is linked directly."""
         names = {mention.first for mention in self.arguments if mention.type == "PERSON"}
         roles = [mention for mention in self.sentence.mentions if mention.kind == "role"]
-        linking = {role.root for role in roles if role.root in self.core}
+        linking = {role.root for role in roles if role.root in self.path}
         if not linking and all(self.deps[token] == "prep" for token in self.path[1:-1]):
             linking = {role.root for role in roles if role.stop in names}
         return [role for role in roles if role.root in linking]

@@ -23,10 +23,9 @@ def _post_on_path(statement: Statement, relation: Relation) -> str | None:
     named = set(re.findall(r"\w+", " ".join(relation.patterns).lower()))
     roots = [role.root for role in statement.roles()]
     roots += [child for root in roots for child in statement.children(root, "conj")]
-    roots += [token for token in statement.path if token not in statement.core]
     roles = {mention.root: mention.text for mention in statement.sentence.mentions if mention.kind == "role"}
     posts = [(roles[root], root) for root in roots if root in roles]
-    inner = statement.core[1:-1]
+    inner = statement.path[1:-1]
     if not posts:
         nouns = [token for token in inner if statement.tags[token].startswith("NN")]
         posts = [(statement.sentence.words[noun], noun) for noun in nouns if statement.lemmas[noun] in named]
@@ -34,6 +33,6 @@ def _post_on_path(statement: Statement, relation: Relation) -> str | None:
         return next((_DOERS[statement.lemmas[token]] for token in inner if statement.lemmas[token] in _DOERS), None)
     led = min(statement.arguments, key=lambda mention: mention.type == "PERSON").root
     text, _ = max(
-        posts, key=lambda post: (statement.lemmas[post[1]] in named, post[1] in statement.core, -abs(post[1] - led))
+        posts, key=lambda post: (statement.lemmas[post[1]] in named, post[1] in statement.path, -abs(post[1] - led))
     )
     return text

@@ -8,6 +8,8 @@ Status = Literal["asserted", "former", "planned", "denied", "supposed", "asked"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 STATED: tuple[Status, ...] = ("asserted", "former")
 HYPOTHETICAL: tuple[Status, ...] = ("planned", "supposed", "asked")
+LIKELY = 0.5
+"""From this chance on, a relation is taken to be what joins its two mentions."""
 Spans = tuple[tuple[str, int, int], ...]
 
 
@@ -45,6 +47,10 @@ class RelationScore(msgspec.Struct, frozen=True, array_like=True):
     certainty: float = 1.0
     """That both mentions were rightly cut and rightly resolved."""
 
+    def overall(self, among: tuple[Status, ...] = STATED) -> float:
+        """The chance that the relation, its mentions and its status are all right, before calibration."""
+        return self.chance * self.statuses.chance(among) * self.certainty
+
 
 class PairStatus(msgspec.Struct, frozen=True, array_like=True):
     """How a sentence puts whatever joins two mentions, which are in reading order. A plain assertion is not stored."""
@@ -53,4 +59,4 @@ class PairStatus(msgspec.Struct, frozen=True, array_like=True):
     second: int
     status: Status
     qualifiers: Spans = ()
-    """As in a `RelationScore`, for a pair that has none."""
+    """As in a `RelationScore`, for a pair that has none from the first to the second."""

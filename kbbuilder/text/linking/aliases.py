@@ -1,7 +1,6 @@
 """Joins names that a document declares to be the same: acronyms, translations and "also known as"."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -97,11 +96,6 @@ def _declares(first: Spot, second: Spot, first_is_alias: bool) -> bool:
     if not words and inner > outer and line.word(second.mention.stop) in (")", ";", ",", '"', "”"):
         is_translation = _is_headword(first) and not _is_person(first) and gap[-1] in ('"', "“")
         return is_translation or _stands_for(second, first) or _stands_for(first, second)
-    if inner > outer and len(words) <= 3 and _is_other_script(second.mention.text):
-        return True
-    if gap[0] == "," and not words and first_is_alias:
-        heads = line.sentence.heads
-        return second.dep == "conj" and heads[second.mention.root] == first.mention.root and _ends_in_or(second)
     if phrase == "or":
         is_clipped = gap[0] == "," and second.core == first.core[: len(second.core)] and not legal_form(second.form)
         is_clipped = is_clipped and second.referent is not None and core_of(second.referent.name) == second.core
@@ -121,15 +115,6 @@ def _declares(first: Spot, second: Spot, first_is_alias: bool) -> bool:
         first.dep == "pobj" and inner == outer and first.before in ("in", "of", "at", "on", "from", "by", "with", ",")
     )
     return not is_oblique and line.word(second.mention.stop) not in ("'s", "’s") and second.dep != "compound"
-
-
-def _is_other_script(name: str) -> bool:
-    scripts = {unicodedata.name(letter, "").partition(" ")[0] for letter in name if letter.isalpha()}
-    return len(name) > 1 and bool(scripts) and "LATIN" not in scripts
-
-
-def _ends_in_or(spot: Spot) -> bool:
-    return "or" in spot.line.lower[spot.mention.stop : spot.mention.stop + MAX_CLIMB]
 
 
 def _is_headword(spot: Spot) -> bool:

@@ -1,15 +1,19 @@
-"""What a name's own sentence shows of it beyond its type: its gender, its region, and how it is introduced."""
+"""What a name's own sentence shows of it: its gender, its region, what it does, and how it is introduced."""
 
+from kbbuilder.config import builtin_relations
 from kbbuilder.english import well_known
-from kbbuilder.english.name_lexicon import EITHER, GPE, GROUPS, HONORIFICS, PERSON, PLACES, RELATIVES
+from kbbuilder.english.name_lexicon import EITHER, GPE, GROUPS, HONORIFICS, PERSON, PLACES, RELATIVES, realm
 from kbbuilder.records import UNKNOWN
 from kbbuilder.text.linking.discourse import SUBJECTS, Spot
 
+MISFIT = 0.03
+"""What is left of a type's chance when the starter is sure of a relation that does not take that type."""
 _MAX_INSERT = 80
 
 
 def read_clues(spot: Spot) -> None:
-    """Fill in the gender and qualifier of a name."""
+    """Fill in the gender and qualifier of a name, and weigh its types."""
+    spot.types = {**spot.types, **_things_by_relations(spot)}
     gender = HONORIFICS.get(_honorific(spot))
     spot.gender = None if gender == EITHER else gender
     if spot.mention.type in (UNKNOWN, *GROUPS, *PLACES) or well_known.look_up(spot.mention.text):
@@ -34,6 +38,20 @@ def defines(spot: Spot) -> bool:
         if outside and line.word(outside[0]) in (",", '"', "is", "was", "or"):
             verb = next((token for token in outside if line.word(token) in ("is", "was", "who", "which")), verb)
     return line.word(verb) in ("is", "was", "are", "were") and line.word(verb + 1) in ("a", "an", "the")
+
+
+def _things_by_relations(spot: Spot) -> dict[str, float]:
+    """A name is often both a firm and its product. The sentence's relations choose, but make no place or person."""
+    things = {kind: chance for kind, chance in spot.types.items() if realm(kind) == "thing"}
+    if len(things) < 2:
+        return things
+    root, doubts = spot.mention.root, dict.fromkeys(things, 0.0)
+    for score in spot.line.scores[root]:
+        relation = builtin_relations()[score.relation]
+        for kind in things.keys() - (relation.head if score.head == root else relation.tail):
+            doubts[kind] = max(doubts[kind], score.chance)
+    weights = {kind: chance * (1 - (1 - MISFIT) * doubts[kind]) for kind, chance in things.items()}
+    return {kind: weight * sum(things.values()) / sum(weights.values()) for kind, weight in weights.items()}
 
 
 def _honorific(spot: Spot) -> str:

@@ -32,11 +32,10 @@ def mark_common_nouns(referents: Sequence[Referent], lines: Sequence[Line]) -> N
 
 
 def _uses(phrases: Collection[tuple[str, ...]], lines: Sequence[Line]) -> Counter[tuple[str, ...]]:
-    """How often the document has each of them as it is spelt."""
+    """How often the document has each of them as it is spelt, outside names."""
     firsts = {phrase[0] for phrase in phrases}
-    starts = (
-        (line.sentence.words, at) for line in lines for at, word in enumerate(line.sentence.words) if word in firsts
-    )
+    found = ((line, at) for line in lines for at, word in enumerate(line.sentence.words) if word in firsts)
+    starts = ((line.sentence.words, at) for line, at in found if at not in line.covering)
     return Counter(
         run for words, at in starts for run in {words[at : at + size] for size in (1, 2, 3)} if run in phrases
     )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from kbbuilder.english.name_lexicon import GROUPS, realm
 from kbbuilder.english.spelling import core_of
 from kbbuilder.records import UNKNOWN, Entity, Mention, Sentence
+from kbbuilder.records.scores import RelationScore
 
 SUBJECTS = ("nsubj", "nsubjpass")
 MAX_CLIMB = 12
@@ -143,6 +144,11 @@ class Line:
         for child, head in enumerate(sentence.heads):
             if head != child:
                 self.children.setdefault(head, []).append(child)
+        self.scores: dict[int, list[RelationScore]] = defaultdict(list)
+        """By the main token of either mention."""
+        for score in sentence.scores:
+            self.scores[score.head].append(score)
+            self.scores[score.tail].append(score)
         self.depths = list(_bracket_depths(sentence.words))
         self.names = [spot for spot in self.spots if spot.mention.kind == "name"]
         self.covering = {

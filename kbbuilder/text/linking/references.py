@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from kbbuilder.english.lexicon import ROLES
 from kbbuilder.english.name_lexicon import GENDERS, IT, KINDS, ORG, PARTIES, PERSON, RELATIVES, THEY, WE, I
 from kbbuilder.records import UNKNOWN
+from kbbuilder.records.scores import LIKELY
 from kbbuilder.text.linking.discourse import MAX_CLIMB, SUBJECTS, Line, Referent, Spot
 from kbbuilder.text.linking.leads import Leads
 from kbbuilder.text.linking.voices import Voices
@@ -38,7 +39,7 @@ class References:
         for spot in self._spots.values():
             if spot.mention.kind not in MIN_CHANCES or spot.referent or not _can_refer(spot):
                 continue
-            spot.referent = self._voices.meant_by(spot) or _other_spouse(spot)
+            spot.referent = self._voices.meant_by(spot)
             if spot.referent:
                 continue
             chances = self._chances(spot)
@@ -65,7 +66,8 @@ class References:
         topic = self._topic
         if topic and topic.titled and not 0 <= topic.start < spot.mention.start and _could_be_topic(spot, topic):
             chances[topic] = chances.get(topic, 0) + TOPIC_CHANCE * (weight - sum(chances.values()))
-        return chances
+        others = _other_parties(spot)
+        return {each: chance for each, chance in chances.items() if each not in others}
 
     def _meanings(self, spot: Spot, antecedent: Spot) -> Chances:
         """After "Ann and Bea", "they" is both, and a singular such as "she" is either."""
@@ -95,21 +97,22 @@ class References:
         return line.word(noun) in _PEOPLE and (is_new or bool(line.dependents(noun, "poss")))
 
 
-def _other_spouse(spot: Spot) -> Referent | None:
-    """Tom, in "the son of Tom Kern and his wife"."""
-    line, token = spot.line, spot.mention.first
-    if spot.before != "and" or {"wife", "husband"}.isdisjoint(line.lower[token + 1 : token + 3]):
-        return None
-    names = (line.covering.get(at) for at in range(token - 2, token - MAX_CLIMB, -1) if at >= 0 and not line.depths[at])
-    people = (name.referent for name in names if name and name.referent and name.referent.type == PERSON)
-    return next((person for person in people if _agrees(spot, person)), None)
+def _other_parties(spot: Spot) -> set[Referent]:
+    """Those whom the sentence is the first to name, and relates to the reference: "The firm was bought by Tarn"."""
+    line, root = spot.line, spot.mention.root
+    ends = (end for each in line.scores[root] if each.chance >= LIKELY for end in (each.head, each.tail))
+    related = (line.covering[end].referent for end in ends if end in line.covering)
+    return {each for each in related if each and each.start > spot.mention.start and not each.titled}
 
 
 def _can_refer(spot: Spot) -> bool:
-    """The starter now and then marks "you", or a noun without its "the"."""
-    mention = spot.mention
-    is_noun = mention.kind == "description" and not spot.word.endswith("self")
-    return not is_noun or mention.stop - mention.first > 1 or (spot.word in PARTIES and spot.is_capitalised)
+    """The starter now and then marks "you", or a noun that has no "the". In "the Leeds-based firm" it marks "firm"."""
+    mention, line = spot.mention, spot.line
+    if mention.kind != "description" or spot.word.endswith("self") or mention.stop - mention.first > 1:
+        return True
+    articles = [at for at in line.dependents(mention.root, "det") if line.word(at) == "the"]
+    is_cut_off = any(at in line.covering for article in articles for at in range(article, mention.first))
+    return is_cut_off or (spot.word in PARTIES and spot.is_capitalised)
 
 
 def _agrees(spot: Spot, referent: Referent) -> bool:

@@ -3,9 +3,11 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from kbbuilder.config import TextSettings
 from kbbuilder.records import Document, Entity, Mention, Sentence
+from kbbuilder.records.scores import RelationScore, Statuses
 from kbbuilder.text.linking import Leads, likely_duplicates, link, name_keys
 
 
@@ -126,3 +128,24 @@ def test_antecedents_of_one_entity_pool_their_chances():
         return next((each.text for each in names if each.entity == found.entity), None)
 
     assert (meant(0.3, 0.35, 0.3), meant(0.2, 0.35, 0.2)) == ("Tarn", None)
+
+
+@pytest.mark.parametrize(
+    ("types", "chance", "kind"),
+    [
+        ({"PRODUCT": 0.8, "ORG": 0.2}, 0.99, "ORG"),
+        ({"PRODUCT": 0.8, "ORG": 0.2}, 0.3, "PRODUCT"),
+        ({"GPE": 0.7, "PRODUCT": 0.1, "ORG": 0.2}, 0.99, "GPE"),
+    ],
+)
+def test_a_sure_relation_chooses_between_a_firm_and_a_product_but_unmakes_no_place(types, chance, kind):
+    document, [sentence] = flat(("Tarn", "ORG", "name"), "supplies", ("Zendaro", "PRODUCT", "name"))
+    sentence = replace(sentence, scores=(RelationScore(0, 2, "supplies", chance, Statuses(1, 0, 0, 0, 0, 0)),))
+    parse = link(document, [sentence], TextSettings(), Leads(types={sentence.mentions[1]: types}))
+    assert parse.mentions[1].type == kind
+
+
+def test_a_name_in_lower_case_is_no_common_noun_unless_it_is_used_as_one():
+    names = [(name, "ORG", "name") for name in ("Zendaro", "zendaro", "zendaro", "zendaro")]
+    assert all(linked(*names))
+    assert not any(linked(names[0], "zendaro", "zendaro", names[0], "zendaro"))

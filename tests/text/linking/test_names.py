@@ -94,6 +94,9 @@ def test_a_subsidiary_is_not_its_parent(entity):
         ("Helen Marsh, also known as Nell Ashby, is an English writer.", "Nell Ashby", "Helen Marsh"),
         ("Helen Marsh (born Helen Ashby) is an English writer.", "Helen Ashby", "Helen Marsh"),
         ("Norvik Robotics is based in Bergen. Helen Marsh joined Norvik in 2001.", "Norvik", "Norvik Robotics"),
+        ("Helen Marsh joined Tarn Marine (now Kelder Systems) in 2001.", "Tarn Marine", "Kelder Systems"),
+        ("Kelder Point or Kelder Ness is a headland in Norway.", "Kelder Ness", "Kelder Point"),
+        ("The US Ferry Service is in Boston. The Ferry Service hired Ann Roe.", "Ferry Service", "US Ferry Service"),
     ],
 )
 def test_aliases(entity, text, alias, name):
@@ -171,3 +174,8 @@ def test_a_headline_is_no_part_of_a_name(names, title):
 def test_a_surname_is_the_person_named_before_whatever_the_verb_suggests(names):
     assert names("Owen Garrow is a banker. Garrow bought Brixel in 2019.", "Garrow") == ["Owen Garrow"]
     assert names("Henry Dalby founded Dalby in 1903. Dalby makes cars in Leeds.", "Dalby") == ["Dalby", "Dalby"]
+
+
+def test_a_short_name_that_is_defined_in_a_list_does_not_take_in_the_next_item(entity):
+    text = "Our rivals include Norvik Inc., or Norvik, Tarn, Kelder Incorporated, or Kelder, and Orvane."
+    assert len({entity(text, name).kb_id for name in ("Norvik", "Tarn", "Kelder", "Orvane")}) == 4

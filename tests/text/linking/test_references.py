@@ -12,6 +12,7 @@ import pytest
         ("Norvik Inc. makes boats. It was founded in 1950.", "It", "Norvik Inc."),
         ("Norvik Inc. makes boats. The company is based in Bergen.", "The company", "Norvik Inc."),
         ("Norvik Inc. is a shipping company. In 1990 the firm moved to Bergen.", "the firm", "Norvik Inc."),
+        ("Norvik Inc. made a loss. The Seattle-based company was founded in 1990.", "company", "Norvik Inc."),
         ("The Grey Lanterns are a rock band. They were formed in Leeds.", "They", "Grey Lanterns"),
         ('"I was born in Uppsala," said Maria Lindqvist.', "I", "Maria Lindqvist"),
         ("Maria Lindqvist is a Swedish singer. The singer lives in Uppsala.", "The singer", "Maria Lindqvist"),
@@ -70,3 +71,8 @@ def test_a_spouse_belongs_to_the_parent_just_named(names):
 def test_a_quoted_pronoun_is_not_the_speaker(names):
     text = 'Owen Pryce was injured in Leeds. David Kern said, "We all miss him."'
     assert "David Kern" not in names(text, "him")
+
+
+def test_a_description_is_not_the_other_party_to_its_own_relation(parse):
+    parsed = parse("In 1983, the bank was acquired by Norvik Bank, which is listed on the Oslo Stock Exchange.")
+    assert [each.text for each in parsed.mentions if each.kind == "description"] == []
