@@ -53,8 +53,7 @@ class StarterExtractor:
                 yield Vote(arc.kb_id, name, inverse, confidence, _reason(score, arc))
 
     def _confidence(self, score: RelationScore, rival: float, relation: Relation, arc: Arc) -> float:
-        counted = score.statuses.chance(STATED + HYPOTHETICAL if relation.hypothetical else STATED)
-        chance = score.chance * counted * score.certainty
+        chance = score.overall(STATED + HYPOTHETICAL if relation.hypothetical else STATED)
         return round(self._calibration.confidence(score.relation, chance, len(arc.sentence.text), rival), 4)
 
 

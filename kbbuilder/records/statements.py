@@ -1,14 +1,14 @@
 """What the starter read between two entities, whichever of their mentions in the sentence it read it of."""
 
-from bisect import insort
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
+from heapq import nlargest
 from itertools import product
 
 from kbbuilder.records.arcs import Arc
 from kbbuilder.records.parses import Mention, Sentence
-from kbbuilder.records.scores import PairStatus, RelationScore, Status
+from kbbuilder.records.scores import LIKELY, PairStatus, RelationScore, Status
 
 _MAX_COREFERENTS = 6
 
@@ -21,31 +21,39 @@ class ScoresByEntity:
         for mention in sentence.mentions if sentence.scores else ():
             at[mention.root].append(_identity(mention))
         self._scores: dict[tuple[Hashable, Hashable], dict[str, RelationScore]] = defaultdict(dict)
-        self._chances: dict[tuple[int, str], list[float]] = defaultdict(lambda: [0, 0])
+        self._at = at
+        tails: dict[tuple[int, str], dict[Hashable, float]] = defaultdict(dict)
         for score in sorted(sentence.scores, key=lambda score: score.chance * score.certainty):
-            insort(self._chances[score.head, score.relation], score.chance)
+            own, tail = tails[score.head, score.relation], tuple(at[score.tail])
+            own[tail] = max(own.get(tail, 0), score.chance)
             for pair in product(at[score.head], at[score.tail]):
                 self._scores[pair][score.relation] = score
+        self._likeliest = {key: nlargest(2, own.items(), key=lambda tail: tail[1]) for key, own in tails.items()}
 
     def between(self, head: Mention, tail: Mention) -> Mapping[str, RelationScore]:
         return self._scores.get((_identity(head), _identity(tail)), {})
 
     def rival(self, score: RelationScore) -> float:
-        """The highest chance that its head has the same relation to another mention."""
-        second, first = self._chances[score.head, score.relation][-2:]
-        return second if score.chance == first else first
+        """The highest chance that its head has the same relation to another entity."""
+        own = tuple(self._at[score.tail])
+        return next((chance for tail, chance in self._likeliest[score.head, score.relation] if tail != own), 0.0)
 
 
 scores_in = lru_cache(maxsize=16)(ScoresByEntity)
 
 
 def qualifier_spans(arc: Arc, relation: str) -> dict[str, tuple[int, int]]:
-    """Each qualifier's tokens. A relation that the starter did not score takes those of the pair's surest one."""
+    """Each qualifier's tokens. The starter points to them for each relation that it scores.
+
+    Any other relation takes those of a likely one, else those of whatever joins the pair, else an unlikely one's.
+    """
     scores = scores_in(arc.sentence)
     found = [score for way in (False, True) for score in scores.between(*arc.arguments(way)).values()]
     best = max(found, key=lambda score: (score.relation == relation, score.chance * score.certainty), default=None)
-    read = best or _of_pair(arc)
-    return {name: (first, stop) for name, first, stop in (read.qualifiers if read else ())}
+    spans = best.qualifiers if best else ()
+    if not (best and (best.relation == relation or best.chance >= LIKELY)) and (pair := _of_pair(arc)):
+        spans = pair.qualifiers or spans
+    return {name: (first, stop) for name, first, stop in spans}
 
 
 def status_of(arc: Arc) -> Status:

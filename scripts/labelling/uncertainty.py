@@ -4,11 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from bench.datasets.model_labelled import Passage, checksum, documents
+from starter_training.examples import default_analyser
 
-from kbbuilder.config import ServerSettings, TextSettings
 from kbbuilder.records import Document, Sentence, digest
-from kbbuilder.server import spacy_pipeline
-from kbbuilder.text import Analyser
 
 SOURCES = ("news/business.jsonl", "news/politics.jsonl", "text/web-and-abstracts.jsonl")
 MAX_CHARS = 2500
@@ -22,9 +20,7 @@ def unsure_passages(data: Path, labelled: Collection[Passage], held_out: Collect
     rows = [(source, id, row["text"]) for source in SOURCES for id, row in documents(data, source).items()]
     rows = [row for row in rows if row[:2] not in done and len(row[2]) < MAX_CHARS and barred.isdisjoint(_runs(row[2]))]
     rows = sorted(rows, key=digest)[:sample]
-    settings = TextSettings()
-    analyser = Analyser(settings, spacy_pipeline(settings.pipeline, ServerSettings()))
-    read = analyser.sentences([Document.of_text(text) for _, _, text in rows])
+    read = default_analyser().sentences([Document.of_text(text) for _, _, text in rows])
     ranked = sorted(zip(rows, read, strict=True), key=lambda each: -_doubt(each[1]))
     return [
         Passage(f"u{digest(source, id, length=6)}", source, id, checksum(text), [(s.start, s.end) for s in sentences])

@@ -101,7 +101,7 @@ class Example:
 
 
 @cache
-def _analyser() -> Analyser:
+def default_analyser() -> Analyser:
     settings = TextSettings()
     return Analyser(settings, spacy_pipeline(settings.pipeline, ServerSettings()))
 
@@ -109,7 +109,7 @@ def _analyser() -> Analyser:
 def parsed(texts: Sequence[str]) -> list[list[Line]]:
     """The sentences of each text, as the product reads them."""
     lines: list[list[Line]] = [[] for _ in texts]
-    for number, piece, tokens in _analyser().tokens([Document.of_text(text) for text in texts]):
+    for number, piece, tokens in default_analyser().tokens([Document.of_text(text) for text in texts]):
         lines[number].append(Line(tokens, list(map(piece.source, tokens.starts, tokens.ends))))
     return lines
 

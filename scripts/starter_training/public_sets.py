@@ -27,7 +27,7 @@ from starter_training.examples import (
 
 HELD_OUT_ARTICLES = 100
 """The last of Re-DocRED's train2.json are never learnt from, so their scores are as those of unseen text."""
-_SELDOM_LABELLED = {"leads", "works_for", "lives_in", "won", "genre"}
+SELDOM_LABELLED = {"leads", "works_for", "lives_in", "won", "genre"}
 """Re-DocRED's properties are narrower than these relations, so its silence says little."""
 _WIKI80 = {"P31": "is_a", "P106": "occupation", "P101": "field_of_work"}
 _NOUNS = {"is_a": "kind", "field_of_work": "kind", "genre": "kind", "occupation": "role"}
@@ -89,7 +89,7 @@ def knowledgenet_examples(data: Path) -> Iterator[Example]:
 
 def redocred_examples(data: Path) -> Iterator[Example]:
     names = redocred.broad_relations(data)
-    checked = {name for name, _ in names.values()} - _SELDOM_LABELLED
+    checked = {name for name, _ in names.values()} - SELDOM_LABELLED
     articles = redocred.load(data / "redocred/train.json") + redocred.load(data / "redocred/train2.json")
     articles = articles[:-HELD_OUT_ARTICLES]
     for article, lines in zip(articles, parsed([each.text for each in articles]), strict=True):

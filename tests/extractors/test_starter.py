@@ -2,12 +2,14 @@ import subprocess
 import sys
 
 import pytest
+from msgspec.structs import replace
 
 from kbbuilder.config import Config, load_config
 from kbbuilder.errors import IdleError
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.starter import StarterExtractor
 from kbbuilder.records import Neighbourhood, arcs_of
+from kbbuilder.records.scores import RelationScore, Statuses
 
 
 @pytest.fixture(scope="module")
@@ -79,3 +81,16 @@ def test_a_stake_of_more_than_half_is_ownership_too(starter, parse, holding, own
     found = likely(starter, parse(f"Kelder Mills {holding} Orvane Paper."))
     assert ("has_stake_in", "Kelder Mills", "Orvane Paper") in found
     assert (("owned_by", "Orvane Paper", "Kelder Mills") in found) == owns
+
+
+def test_a_second_tail_lowers_a_vote_but_a_second_mention_of_the_same_tail_does_not(starter, parse):
+    parsed = parse("Jane Roe praised Boeing, its staff and Airbus.")
+    (sentence,), arc = parsed.sentences, next(arcs_of("document", parsed))
+
+    def vote(*tails):
+        stated = Statuses(1, 0, 0, 0, 0, 0)
+        scores = (RelationScore(arc.head.root, sentence.words.index(each), "works_for", 0.9, stated) for each in tails)
+        (found,) = starter.vote([replace(arc, sentence=replace(sentence, scores=tuple(scores)))], Neighbourhood())
+        return found.score
+
+    assert vote("Boeing") == vote("Boeing", "its") > vote("Boeing", "Airbus")

@@ -8,7 +8,8 @@ from kbbuilder.english.qualifiers import qualified
 from kbbuilder.english.sums import amount_in, share_in
 from kbbuilder.records import Label, arcs_of
 from kbbuilder.records.qualifiers import Amount
-from kbbuilder.records.scores import RelationScore, Statuses
+from kbbuilder.records.scores import PairStatus, RelationScore, Statuses
+from kbbuilder.records.statements import qualifier_spans
 
 
 def pointed(marked):
@@ -135,3 +136,13 @@ def test_what_is_pointed_to_must_be_a_period(parse, text, start, end, expected):
     dates = {entity.kb_id: entity.value for entity in parsed.entities if entity.value}
     said = qualified(Label(arc.kb_id, "works_for", False, 0.9), arc, Relation(), dates).qualifiers
     assert (said.valid_from, said.valid_to) == expected
+
+
+@pytest.mark.parametrize(("chance", "year"), [(0.9, "2005"), (0.05, "2010")])
+def test_a_users_relation_takes_the_date_of_a_built_in_one_only_if_that_is_likely(parse, chance, year):
+    arc = next(arcs_of("document", parse("Jane Roe met Boeing in 2005 and 2010.")))
+    at, roots = arc.sentence.words.index, (arc.head.root, arc.tail.root)
+    of_relation, of_pair = ((("from", at(each), at(each) + 1),) for each in ("2005", "2010"))
+    score = RelationScore(*roots, "works_for", chance, Statuses(1, 0, 0, 0, 0, 0), of_relation)
+    sentence = replace(arc.sentence, scores=(score,), statuses=(PairStatus(*roots, "asserted", of_pair),))
+    assert qualifier_spans(replace(arc, sentence=sentence), "advises") == {"from": (at(year), at(year) + 1)}

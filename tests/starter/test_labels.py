@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import random
 from collections import defaultdict
 from pathlib import Path
 
@@ -78,3 +79,17 @@ def test_the_exported_graphs_read_as_the_trained_network_does(script, tmp_path):
     training.restore(restored, tmp_path)
     for (name, one), other in zip(network.named_parameters(), restored.parameters(), strict=True):
         assert (one - other).abs().max() <= one.abs().max() / 60, name
+
+
+def test_the_calibration_follows_the_labels_and_keeps_back_a_relation_that_is_often_wrong(script):
+    calibrating, draw = script("calibrate_starter"), random.Random(0)
+    truths = {"born_in": lambda chance: chance, "sued": lambda chance: chance / 2}
+    facts = [
+        calibrating.Sample(name, chance, 150, 0, draw.random() < truth(chance), "validation", number, 0)
+        for number in range(2000)
+        for name, truth in truths.items()
+        for chance in [draw.uniform(0.02, 0.98)]
+    ]
+    calibration = calibrating.fitted(facts)
+    assert calibration.confidence("born_in", 0.8, 150, 0) == pytest.approx(0.8, abs=0.1)
+    assert calibration.confidence("sued", 0.98, 150, 0) < 0.7
