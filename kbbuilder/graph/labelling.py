@@ -13,7 +13,8 @@ from kbbuilder.graph.ballots import encode_ballot
 from kbbuilder.graph.documents import states
 from kbbuilder.graph.history import Row
 from kbbuilder.graph.transaction import Transaction
-from kbbuilder.records import Arc, Label, Neighbourhood, pair_of
+from kbbuilder.records import Arc, Label, Neighbourhood, digest
+from kbbuilder.records.ids import ID_LENGTH
 from kbbuilder.records.stamps import encode_stamp
 from kbbuilder.records.stored import Decision, Labelled, StoredDocument, Verdict
 
@@ -74,8 +75,13 @@ def store(tx: Transaction, batch: Sequence[Draft], config: Config, rulings: Sequ
 
 
 def _document_row(stored: StoredDocument, labelled: Labelled) -> dict[str, Any]:
-    size = len(stored.plausible) + len(labelled.added)
-    return {"kb_id": stored.document.kb_id, "stamp": encode_stamp(labelled.stamp), "arcs": size}
+    """The revision names the added arcs too, so that a result which rests on others is known to be stale."""
+    return {
+        "kb_id": stored.document.kb_id,
+        "stamp": encode_stamp(labelled.stamp),
+        "arcs": len(stored.plausible) + len(labelled.added),
+        "revision": stored.revision[:ID_LENGTH] + (digest(sorted(labelled.added), length=12) if labelled.added else ""),
+    }
 
 
 def _judged(drafted: Draft, decided: Mapping[str, Sequence[Decision]], config: Config) -> Draft:
@@ -113,7 +119,7 @@ def _refute(tx: Transaction, turned: Mapping[str, bool], known: Mapping[str, Arc
 
 def _still_current(tx: Transaction, batch: Sequence[Draft]) -> list[Draft]:
     current = states(tx, [each.stored.document.kb_id for each in batch])
-    pairs = [arc.pair for each in batch if each.labelled.around for arc in each.stored.arcs]
+    pairs = [pair for each in batch if each.labelled.around for pair in each.stored.sampled_pairs]
     around = neighbours.sample(tx, pairs) if pairs else Neighbourhood()
     samples = steps.sample(tx, {entity for each in batch for entity in each.labelled.steps})
 
@@ -122,19 +128,11 @@ def _still_current(tx: Transaction, batch: Sequence[Draft]) -> list[Draft]:
         return (
             state is not None
             and (state.revision, state.stamp) == (stored.revision, stored.stamp)
-            and (labelled.around is None or _same_around(stored, labelled.around, around))
+            and (labelled.around is None or stored.share_of(labelled.around) == stored.share_of(around))
             and all(samples[entity] == shown for entity, shown in labelled.steps.items())
         )
 
     return [each for each in batch if is_current(each.stored, each.labelled)]
-
-
-def _same_around(stored: StoredDocument, then: Neighbourhood, now: Neighbourhood) -> bool:
-    pairs = {pair_of(*arc.pair) for arc in stored.arcs}
-    entities = {entity for pair in pairs for entity in pair}
-    return all(then.parallel[pair] == now.parallel[pair] for pair in pairs) and all(
-        then.incident[entity] == now.incident[entity] for entity in entities
-    )
 
 
 def _arc_rows(labelled: Labelled, config: Config) -> dict[str, dict[str, Any]]:

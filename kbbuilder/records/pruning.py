@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from kbbuilder.records.arcs import Arc, arc_between, mention_pairs, pair_of
-from kbbuilder.records.labels import Label
+from kbbuilder.records.labels import Label, Phrase
 from kbbuilder.records.parses import VALUES, Mention, Parse, Sentence
 from kbbuilder.records.statements import scores_in
 
@@ -59,3 +59,12 @@ def telling_arcs(
     others = (each for each in labels if each.arc not in plausible)
     found = {each.arc for each in others if each.inferred or each.verdict or each.confidence > shown.get(said(each), 0)}
     return found | {each.via.arc for each in labels if each.via and each.via.arc in arcs}
+
+
+def worded_arcs(phrases: Mapping[str, Phrase], arcs: Mapping[str, Arc], plausible: Collection[str]) -> set[str]:
+    """One arc for each phrase that a sentence has for two entities: the plausible one, if it is among them."""
+    chosen: dict[tuple[int, str, Iterable[str]], str] = {}
+    for kb_id in sorted(phrases, key=lambda kb_id: kb_id not in plausible):
+        arc, phrase = arcs[kb_id], phrases[kb_id]
+        chosen.setdefault((arc.sentence.start, phrase.text, arc.pair[::-1] if phrase.inverse else arc.pair), kb_id)
+    return {*chosen.values()}

@@ -1,11 +1,12 @@
 """What is read from the graph to be worked on, and what is written back."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Literal
 
 import msgspec
 
-from kbbuilder.records.arcs import Arc, Neighbourhood
+from kbbuilder.records.arcs import Arc, Neighbourhood, pair_of
 from kbbuilder.records.documents import Document
 from kbbuilder.records.ids import digest
 from kbbuilder.records.labels import Label, Phrase, Vote
@@ -53,6 +54,20 @@ class StoredDocument(msgspec.Struct, frozen=True):
     """Those that labelling did."""
     joining: frozenset[str] = frozenset()
     """The entities at which its steps meet those of other documents."""
+
+    @property
+    def sampled_pairs(self) -> set[tuple[str, str]]:
+        """Those whose neighbourhood it is shown. When that changes, its readers are found by their plausible arcs."""
+        return {pair_of(*arc.pair) for arc in self.arcs if arc.kb_id in self.plausible}
+
+    def share_of(self, around: Neighbourhood) -> Neighbourhood:
+        """What it is shown of a batch's neighbourhood. Its other pairs and entities have empty samples."""
+        sampled, every = self.sampled_pairs, {pair_of(*arc.pair) for arc in self.arcs}
+        entities = {*chain(*sampled)}
+        return Neighbourhood(
+            {entity: around.incident[entity] if entity in entities else () for entity in chain(*every)},
+            {pair: around.parallel[pair] if pair in sampled else () for pair in every},
+        )
 
 
 class Labelled(msgspec.Struct, frozen=True):

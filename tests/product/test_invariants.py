@@ -242,6 +242,18 @@ def test_only_the_readers_of_a_changed_sample_are_pending(kb, gossip, add):
     assert kb.status().pending == 2
 
 
+def test_a_document_is_shown_no_sample_that_it_would_not_hear_of(kb, gossip, add, snapshot, wipe):
+    """The year is too far from either firm to have a plausible arc."""
+    far = "Halden Marine told Voltara that the ship would be ready for a trial of the engines in 2019."
+    near = "Corvane Logistics was founded in 2019."
+    add(a=far)
+    add(b=near)
+    lived = snapshot()
+    wipe()
+    add(a=far, b=near)
+    assert snapshot() == lived
+
+
 def test_one_extractor_alone_leaves_the_others_pending(kb, add, configure):
     configure('[relations.born_in]\npatterns = ["{head} was born in {tail}"]')
     add(extract=False, a="Ingrid Solberg was born in Oslo.")

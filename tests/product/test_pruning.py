@@ -2,6 +2,7 @@
 
 import json
 
+from kbbuilder.graph import labelling
 from kbbuilder.records import arcs_of
 from kbbuilder.records.pruning import plausible_arcs
 
@@ -48,6 +49,23 @@ def test_evidence_marks_the_facts_own_head_and_tail_in_its_arcs_sentence(kb, add
     [evidence] = kb.facts(relation="owned_by")[0].evidence
     assert [text[slice(*span)] for span in (evidence.head, evidence.tail)] == ["Voltara Batteries", "Halden Marine"]
     assert (evidence.document, evidence.sentence) == ("a", text[evidence.sentence_start :])
+
+
+def test_a_second_phrase_for_the_same_two_entities_keeps_its_arc(add, cypher):
+    add(a="Ingrid Solberg joined Halden Marine in 2005, and she became chairman of Halden Marine in 2010.")
+    rows = cypher("MATCH ({name: 'Ingrid Solberg'})-[a:ARC]->({name: 'Halden Marine'}) RETURN a.phrase AS phrase")
+    assert {"joined", "became chairman of"} <= {row["phrase"] for row in rows}
+
+
+def test_a_result_from_before_an_arc_was_added_is_stale(kb, add, configure, cypher, monkeypatch):
+    """Although a verdict may since have turned the stamp back to what that worker read."""
+    configure(NEXT_POST + 'patterns = ["went from {head} to {tail}"]')
+    add(extract=False, a="Ingrid Solberg went from lawyer to president.")
+    [document], store, calls = cypher("MATCH (d:Document) RETURN d.stamp AS stamp"), labelling.store, []
+    monkeypatch.setattr(labelling, "store", lambda tx, *given: calls.append(given) or store(tx, *given))
+    kb.extract()
+    cypher("MATCH (d:Document) SET d.stamp = $stamp", **document)
+    assert kb._connection.database().write(store, *calls[0]).documents == 0
 
 
 def test_an_arc_comes_and_goes_with_the_pattern_that_asks_for_it(kb, add, configure, cypher, snapshot, triples):

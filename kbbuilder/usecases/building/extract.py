@@ -167,7 +167,7 @@ class Extraction:
             if len(stored) < len(ids):
                 self._database.write(ingestion.mend, sorted({*ids} - {each.document.kb_id for each in stored}))
             stored = [each for each in stored if is_due(each.stamp)]
-            pairs = [arc.pair for each in stored if self._reads_neighbours(each, wanted) for arc in each.arcs]
+            pairs = [pair for each in stored if self._reads_neighbours(each, wanted) for pair in each.sampled_pairs]
             read = (each for each in stored if infers(models, each.stamp, wanted))
             shown = {each.document.kb_id: each.joining for each in read}
             samples = self._database.read(steps.sample, set().union(*shown.values()))

@@ -1,7 +1,7 @@
 """The labelling that worker processes do. One document that makes an extractor fail costs no other."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -14,7 +14,7 @@ from kbbuilder.extractors.starter_gnn import STARTER_GNN
 from kbbuilder.facts.inference import worth_keeping
 from kbbuilder.facts.verdicts import is_rejected, overrule
 from kbbuilder.records import Arc, Label, Neighbourhood, Refusal
-from kbbuilder.records.pruning import telling_arcs
+from kbbuilder.records.pruning import telling_arcs, worded_arcs
 from kbbuilder.records.stamps import INFERENCE, Stamp, vote_step, without
 from kbbuilder.records.steps import Step
 from kbbuilder.records.stored import Ballot, Labelled, StoredDocument, Verdict
@@ -64,8 +64,8 @@ def _label(models: Models, job: Job) -> list[Labelled | Refusal]:
     due = [due_extractors(models, stored.stamp, job.wanted) for stored in job.documents]
     fresh: dict[str, list[Ballot]] = defaultdict(list)
     for name in models.extractors:
-        arcs = [arc for stored, names in zip(job.documents, due, strict=True) if name in names for arc in stored.arcs]
-        for ballot in models.vote(name, arcs, job.around) if arcs else ():
+        unread = [stored for stored, names in zip(job.documents, due, strict=True) if name in names and stored.arcs]
+        for ballot in _votes(models, name, unread, job.around):
             fresh[ballot.vote.arc].append(ballot)
     verdicts: dict[str, list[Verdict]] = defaultdict(list)
     for verdict in job.verdicts:
@@ -81,6 +81,14 @@ def _label(models: Models, job: Job) -> list[Labelled | Refusal]:
         found = conclude(models, stored.arcs, cast, stored.dates, steps, verdicts)
         results.append(_to_store(models, stored, found, stamp, steps or {}))
     return results
+
+
+def _votes(models: Models, name: str, documents: Sequence[StoredDocument], around: Neighbourhood) -> Iterator[Ballot]:
+    if models.extractors[name].reads_neighbours:
+        for stored in documents:
+            yield from models.vote(name, stored.arcs, stored.share_of(around))
+    elif documents:
+        yield from models.vote(name, [arc for stored in documents for arc in stored.arcs], Neighbourhood())
 
 
 def _standing(models: Models, stored: StoredDocument, arc: Arc, extractors: set[str]) -> list[Ballot]:
@@ -132,12 +140,14 @@ def _to_store(
     arcs = {arc.kb_id: arc for arc in stored.arcs}
     symmetric = {name for name, relation in models.config.relations.items() if relation.symmetric}
     voted = {arc for arc, own in found.ballots.items() if any(each.extractor not in _VOTING_ANEW for each in own)}
+    phrases = phrases_of(stored.arcs)
     kept = stored.plausible | voted | telling_arcs(found.labels, arcs, stored.plausible, symmetric)
+    kept |= worded_arcs(phrases, arcs, stored.plausible)
     return Labelled(
         stamp,
         {arc: own for arc, own in found.ballots.items() if arc in kept},
         [each for each in found.labels if each.arc in kept],
-        phrases=phrases_of([arc for arc in stored.arcs if arc.kb_id in kept]),
+        phrases={arc: phrase for arc, phrase in phrases.items() if arc in kept},
         steps=steps,
         refuted=found.refuted & kept,
         added=kept - stored.plausible,
