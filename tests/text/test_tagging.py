@@ -72,6 +72,17 @@ def test_examples_are_obeyed(read):
     assert ("Ward Nine", "LOCATION") in [(each.text, each.type) for each in read("The cat slept in Ward Nine.")]
 
 
+def test_the_nouns_of_a_description_are_no_mentions(read):
+    found = read("Warfarin and other drugs caused hepatitis and other diseases.")
+    assert [each.text for each in found if each.type in ("DRUG", "DISEASE")] == ["Warfarin", "hepatitis"]
+
+
+def test_a_mention_keeps_its_prefix_and_is_no_bare_adjective(read):
+    found = read("Doses of D-penicillamine caused acute and chronic hepatitis.")
+    texts = {each.text for each in found if each.type in ("DRUG", "DISEASE")}
+    assert texts - {"hepatitis", "chronic hepatitis"} == {"D-penicillamine"}
+
+
 def test_a_term_is_one_entity_across_case_plurals_and_acronyms(read):
     text = "Seizures and acute renal failure (ARF) followed. The ARF ended, and she had one more seizure."
     entities = {each.text: each.entity for each in read(text) if each.type == "DISEASE"}

@@ -18,6 +18,9 @@ class Candidate(NamedTuple):
     is_name: bool
     is_whole: bool
     """Its noun phrase goes no further on either side."""
+    is_adjective: bool
+    is_modifier: bool
+    """It only describes a later noun, as "liver" does in "liver failure", and no hyphen follows it."""
 
 
 def candidates(units: Units) -> Iterator[Candidate]:
@@ -35,7 +38,13 @@ def candidates(units: Units) -> Iterator[Candidate]:
             run = first, last + 1
             if any(map(str.isalpha, units.text(run))):
                 is_name = units.name(run) is not None
-                yield Candidate(run, is_name, is_name or not (goes_on[first - 1] or goes_on[last + 1]))
+                is_whole = is_name or not (goes_on[first - 1] or goes_on[last + 1])
+                yield Candidate(run, is_name, is_whole, is_adjective, not is_name and _is_modifier(units, run))
+
+
+def _is_modifier(units: Units, run: Run) -> bool:
+    tokens, (first, stop) = units.tokens, units.span(run)
+    return tokens.deps[tokens.root(first, stop)] in ("amod", "compound") and not tokens.joins(stop)
 
 
 def _is_nominal(units: Units, unit: int) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from kbbuilder.starter.passage import Floats
@@ -59,4 +58,6 @@ def _regression(blocks: Sequence[Any], targets: Floats, penalty: float) -> list[
     start = np.zeros(cuts[-1] * targets.shape[1])
     if not len(targets):
         return parts(start)
+    from scipy.optimize import minimize
+
     return parts(minimize(loss_and_slope, start, jac=True, method="L-BFGS-B", options={"maxiter": STEPS}).x)

@@ -98,7 +98,7 @@ def train_tagger(
             labels[at] = _corrected(labels[at], sentence, names, covered)
         log.info("Learning entity types: training the tagger")
         weights = fit([each.units for each in sentences], labels, trust + [TAGGED_WEIGHT] * len(marked), len(names))
-        learnt = [LearntType(name, declared[name].examples, declared[name].negative_examples) for name in names]
+        learnt = list(_learnt_types(declared))
         found = list(_tag(Tagger(learnt, weights), sentences))
         guesses = [_named(*each) for each in _tag(Tagger(learnt, weights), held_out) if each[1].type in covered]
 
@@ -115,6 +115,15 @@ def train_tagger(
         supertypes,
         score(guesses, _tags(held_out), _tags(marked), len(held_out)) if _tags(held_out) else None,
     )
+
+
+def _learnt_types(declared: Mapping[str, EntityType]) -> Iterator[LearntType]:
+    """No type takes the nouns of a description. The tagger would take "drug" for a mention, by its context."""
+    nouns = sorted({noun for each in declared.values() for noun in teacher.class_nouns(each.description)})
+    for name, each in sorted(declared.items()):
+        examples = set(map(term_key, each.examples))
+        barred = (noun for noun in nouns if term_key(noun) not in examples)
+        yield LearntType(name, each.examples, (*each.negative_examples, *barred))
 
 
 def _read(analyser: Analyser, documents: Sequence[Document], types: Sequence[str]) -> Iterator[_Sentence]:

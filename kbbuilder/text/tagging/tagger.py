@@ -3,7 +3,7 @@
 One gives each unit a type or O, from its state and its word pieces. The other chooses between B and I.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -25,6 +25,10 @@ from kbbuilder.text.tagging.units import Run, Units
 
 MIN_CHANCE = 0.4
 """That a unit has some type, for it to be tagged."""
+MIN_CHANCE_OF_ADJECTIVE = 0.8
+"""For a mention that ends in an adjective, as "acute" would in "acute and chronic pain"."""
+MAX_PREFIX = 5
+"""So many letters before a hyphen belong to the mention after it: D-penicillamine, beta-carboline."""
 BIAS_WEIGHT = 0.5
 _WEIGHTS, _TYPES = "tagger.npz", "types.json"
 
@@ -110,7 +114,7 @@ class DocumentTagger:
             self._before[text] = total, count = total + chances[unit], count + 1
             chances[unit] = (chances[unit] + total / count) / 2
         continues = (join_features(features) @ weights.joins).argmax(axis=1).tolist()
-        tagged = (self._found(units, run, chances) for run in _runs(units, chances, continues))
+        tagged = (self._found(units, run, chances) for run in _with_prefixes(units, _runs(units, chances, continues)))
         found = {each.run: each for each in tagged if each}
         found = self._with_acronyms(units, self._with_examples(units, found))
         return [
@@ -120,6 +124,8 @@ class DocumentTagger:
     def _found(self, units: Units, run: Run, chances: Floats) -> Found | None:
         name, own = units.name(run), chances[slice(*run), :-1].mean(axis=0)
         if name and name.form == "adjective":
+            return None
+        if _ends_in_adjective(units, run) and own.sum() < MIN_CHANCE_OF_ADJECTIVE:
             return None
         return Found(run, self._names[own.argmax()], float(own.max()), units.text(run))
 
@@ -165,6 +171,24 @@ def _runs(units: Units, chances: Floats, continues: Sequence[int]) -> Iterator[R
         if words and any(map(str.isalpha, units.text(run := (words[0], words[-1] + 1)))):
             yield run
         first = stop
+
+
+def _with_prefixes(units: Units, runs: Iterable[Run]) -> list[Run]:
+    """A name takes none, since "pro-Marsh" is not Marsh's name."""
+    longer: list[Run] = []
+    for first, stop in runs:
+        prefix = first - 2
+        is_joined = prefix >= 0 and units.tokens.joins(units.edges[first] - 1)
+        if is_joined and len(units.texts[prefix]) <= MAX_PREFIX and not (units.names[prefix] or units.names[first]):
+            first = longer.pop()[0] if longer and longer[-1][1] > prefix else prefix
+        longer.append((first, stop))
+    return longer
+
+
+def _ends_in_adjective(units: Units, run: Run) -> bool:
+    tokens, last = units.tokens, units.span(run)[1] - 1
+    is_adjective = tokens.tags[last].startswith("JJ") and tokens.deps[last] in ("amod", "conj", "acomp")
+    return is_adjective and not (units.names[run[1] - 1] or tokens.joins(last + 1))
 
 
 def state_features(units: Units, centre: Floats) -> Floats:

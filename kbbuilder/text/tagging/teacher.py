@@ -14,8 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from scipy.special import softmax
 
+from kbbuilder.english.lexicon import FUNCTION_WORDS
 from kbbuilder.starter.passage import Floats, fine_types
 from kbbuilder.text.linking.keys import term_key
 from kbbuilder.text.tagging.candidates import Candidate, candidates
@@ -29,7 +31,14 @@ CONTEXT_OF_NAME, CONTEXT_OF_TERM = 0.7, 0.3
 CONTEXT_IN_MEANS = 1.2
 HEAD_START = 0.05
 """Of the user's types, against the best of many everyday kinds."""
-LAST_START_OF_NAME, LAST_START_OF_TERM = -0.02, 0.06
+DESCRIPTION_WEIGHT = 0.7
+"""Of the first comparison, beside that with the means."""
+NEAREST_KINDS = 12
+"""A type must beat the mean of this many kinds. The nearest alone is often just the phrase's subject: bleeding is
+nearest to "a blood"."""
+LEAD_OF_NAME, LEAD_OF_TERM = 0.16, 0.06
+"""By how much it must beat them."""
+DOUBT_OF_ADJECTIVE, DOUBT_OF_MODIFIER = 0.08, 0.04
 ROUNDS = 2
 MEMBERSHIP_SHARPNESS, SHARPNESS = 60, 25
 REPEAT_DISCOUNT = 0.7
@@ -70,7 +79,7 @@ def label(
         return [[] for _ in sentences]
     texts = [units.text(each.run) for units, each in placed]
     contexts = np.array([units.states[slice(*each.run)].mean(axis=0) for units, each in placed])
-    chances = _chances(texts, contexts, np.array([each.is_name for _, each in placed]), types, encode)
+    chances = _chances(texts, contexts, [each for _, each in placed], types, encode)
     rows = np.split(chances[_long_forms(documents, found)], np.cumsum(list(map(len, found)))[:-1])
     return list(map(_chosen, found, rows))
 
@@ -78,13 +87,17 @@ def label(
 def _chances(
     texts: Sequence[str],
     contexts: Floats,
-    is_name: NDArray[np.bool_],
+    found: Sequence[Candidate],
     types: Sequence[Type],
     encode: Callable[[Sequence[str]], Floats],
 ) -> Floats:
     own, words = len(types), encode(texts)
     described, kinds = encode([each.description for each in types]), encode(_other_kinds())
     kinds = kinds[(kinds @ described.T).max(axis=1) < SAME_KIND]
+    described = np.array(
+        [_meaning(each.description, whole, encode) for each, whole in zip(types, described, strict=True)]
+    )
+    is_name = np.array([each.is_name for each in found])
     share = np.where(is_name, CONTEXT_OF_NAME, CONTEXT_OF_TERM).astype(np.float32)[:, None]
     first = (share * fine_types(contexts) + (1 - share) * words) @ np.vstack([described, kinds]).T
     first[:, :own] += HEAD_START
@@ -105,7 +118,8 @@ def _chances(
         return unit_length(sum(each, np.zeros_like(points[0])))
 
     seeds = np.array([direction(t.examples) - NEGATIVE_WEIGHT * direction(t.negative_examples) for t in types])
-    told = _told(numbers, types)[phrase]
+    doubts = [[DOUBT_OF_ADJECTIVE * each.is_adjective + DOUBT_OF_MODIFIER * each.is_modifier] for each in found]
+    told = _told(numbers, types)[phrase] - np.array(doubts, np.float32)
     weights = (counts[phrase, None] ** -REPEAT_DISCOUNT).astype(np.float32)
     to_seeds = points @ seeds.T
     to_own_phrase = np.einsum("ij,ij->i", points, by_phrase[phrase])[:, None]
@@ -119,11 +133,17 @@ def _chances(
         likeness = products / (np.linalg.norm(sums, axis=1) + SHRINKAGE)
         together = unit_length(sums[:own]) + seeds
         likeness[:, :own] = (likeness[:, :own] + to_seeds) / np.linalg.norm(together, axis=1).clip(1)
-        scores = (first + likeness) / 2**0.5
-    scores = np.column_stack([scores[:, :own] + told, scores[:, own:].max(axis=1)])
+        scores = (DESCRIPTION_WEIGHT * first + likeness) / (1 + DESCRIPTION_WEIGHT**2) ** 0.5
+    scores = np.column_stack([scores[:, :own] + told, np.sort(scores[:, own:])[:, -NEAREST_KINDS:].mean(axis=1)])
     scores = (scores + _means(scores, phrase)[phrase]) / 2
-    scores[:, own] -= np.where(is_name, LAST_START_OF_NAME, LAST_START_OF_TERM)
+    scores[:, own] += np.where(is_name, LEAD_OF_NAME, LEAD_OF_TERM)
     return np.asarray(softmax(SHARPNESS * scores, axis=1))
+
+
+def _meaning(description: str, whole: Floats, encode: Callable[[Sequence[str]], Floats]) -> Floats:
+    """A list of alternatives, read as one phrase, is far from all that they name. So each is read alone."""
+    nouns = class_nouns(description)
+    return unit_length(encode([f"a {noun}" for noun in nouns]).sum(axis=0)) if len(nouns) > 1 else whole
 
 
 def _other_kinds() -> list[str]:
@@ -132,8 +152,7 @@ def _other_kinds() -> list[str]:
 
 
 def _means(rows: Floats, groups: NDArray[np.intp]) -> Floats:
-    sums = np.zeros((groups.max() + 1, rows.shape[1]), np.float32)
-    np.add.at(sums, groups, rows)
+    sums = csr_array((np.ones(len(groups), np.float32), (groups, np.arange(len(groups))))) @ rows
     return np.asarray(sums / np.bincount(groups)[:, None], np.float32)
 
 
@@ -141,19 +160,25 @@ def _told(numbers: Mapping[str, int], types: Sequence[Type]) -> Floats:
     """For each phrase and type: enough to settle the matter, where the user has said which it is."""
     told = np.zeros((len(numbers), len(types)), np.float32)
     for column, each in enumerate(types):
-        for names, lift in ((_class_nouns(each.description), -2), (each.examples, 1), (each.negative_examples, -2)):
+        for names, lift in ((class_nouns(each.description), -2), (each.examples, 1), (each.negative_examples, -2)):
             told[[numbers[key] for key in map(term_key, names) if key in numbers], column] = lift
     return told
 
 
-def _class_nouns(description: str) -> list[str]:
+def class_nouns(description: str) -> list[str]:
     """What it calls the type itself. The word "drug" is no drug.
 
-    >>> _class_nouns("a drug, toxin or other chemical, such as lead"), _class_nouns("tea or coffee")
+    >>> class_nouns("a drug, toxin or other chemical, such as lead"), class_nouns("tea or coffee")
     (['drug', 'toxin', 'chemical'], [])
+    >>> class_nouns("a disease of the heart or lungs")
+    ['disease of the heart or lungs']
     """
     found = re.match(r"(?i)an?y? (.+?)(?:,? (?:such as|like|including|e\.g)\b|[(:;]|$)", description)
-    return [noun.strip() for noun in re.split(r",? or (?:other |an? )?|,", found[1]) if noun.strip()] if found else []
+    if not found:
+        return []
+    nouns = [noun.strip() for noun in re.split(r",? or (?:other |an? )?|,", found[1]) if noun.strip()]
+    is_list = all(FUNCTION_WORDS.isdisjoint(noun.split()) for noun in nouns[:-1])
+    return nouns if is_list else [found[1]]
 
 
 def _long_forms(documents: Sequence[Sequence[Units]], found: Sequence[Sequence[Candidate]]) -> list[int]:
