@@ -9,9 +9,10 @@ from kbbuilder.errors import IdleError, ModelError
 from kbbuilder.extractors import pretrained
 from kbbuilder.extractors.entailment import EntailmentExtractor, learner
 from kbbuilder.extractors.entailment.premise import premise_of
+from kbbuilder.extractors.entailment.sample import candidates_of
 from kbbuilder.extractors.entailment.teacher import ANSWERS, Teacher
 from kbbuilder.extractors.readings import readings_of
-from kbbuilder.records import arcs_of
+from kbbuilder.records import Document, Tag, arcs_of
 from tests.extractors.trainer import Trainer
 
 MODEL = TrainingSettings().entailment_model
@@ -74,6 +75,24 @@ def test_the_number_of_pairs_checked_is_bounded(taught, analyser, monkeypatch, w
     (small.context.models / ANSWERS).write_bytes((taught.context.models / ANSWERS).read_bytes())
     assert "of the 8 pairs checked" in small.train(TEXTS).summary.lines[0]
     assert small.believed(TEXTS[0]) == {("Acme", "Borex")}
+
+
+def test_what_is_believed_of_a_pair_raises_its_other_wordings(taught):
+    texts = [*TEXTS, "Acme controls Borex.", "Ivex controls Jolant."]
+    candidates = candidates_of(taught.arcs(texts), lambda *_: True, 0)
+    forwards = {each.arc.sentence.text: each for each in candidates if not each.inverse}
+    asked = {forwards["Acme owns Borex."]: 1.0, forwards["Ivex sued Jolant."]: 0.0}
+    chances = learner._corroborated("owns", asked, candidates)
+    assert chances[forwards["Acme controls Borex."]] > 2 * chances[forwards["Ivex controls Jolant."]]
+    assert asked.keys().isdisjoint(chances)
+
+
+def test_phrases_that_say_nothing_are_not_asked_of_the_users_own_terms(analyser):
+    tags = Tag(0, 7, "U-DRUG"), Tag(15, 21, "U-DISEASE")
+    [parse] = analyser.analyse([Document.of_text("Lithium caused tremor.", tags)])
+    [reading] = readings_of(arcs_of("", parse), lambda head, _: head == "DRUG")
+    assert premise_of(reading).text == "Lithium caused tremor."
+    assert premise_of(reading, hide_own_types=True).text == "Avalon caused Juniper."
 
 
 def test_it_says_what_is_lacking(analyser, tmp_path, monkeypatch):

@@ -37,9 +37,12 @@ IDLE_PAIRS = 3
 
 class Examiner:
     def __init__(self, teacher: Teacher, relation: Relation, typical: Sequence[Reading]) -> None:
-        """The `typical` readings lend their arguments to the phrases that say nothing."""
+        """The `typical` readings lend their arguments to the phrases that say nothing.
+
+        Terms are hidden there, since the model knows what they do: "lithium with tremor" would entail a side effect.
+        """
         self._teacher, self._relation = teacher, relation
-        pairs = [premise_of(reading) for reading in typical]
+        pairs = [premise_of(reading, hide_own_types=True) for reading in typical]
         self._bars = {}
         for template in relation.templates:
             idle = [(pair.hypothesis(phrase), pair.hypothesis(template)) for pair in pairs for phrase in _IDLE_PHRASES]

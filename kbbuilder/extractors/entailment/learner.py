@@ -3,7 +3,10 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import accumulate
 from pathlib import Path
+
+from scipy.special import expit, logit
 
 from kbbuilder.config import Relation
 from kbbuilder.errors import IdleError
@@ -22,6 +25,9 @@ NO_TEMPLATES = 'no relation has a template; add one, as in templates = ["{head} 
 ROUNDS = (160, 80, 80)
 """How many pairs of mentions the teacher is asked about in each round, for each relation."""
 _TERM_SAMPLE = 12_000
+_MAX_OF_PAIR = 24
+_CORROBORATION = 4.0
+"""What it adds to a sentence's log-odds that another sentence surely states the relation of the same two entities."""
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +52,9 @@ def learn(context: Context, material: Material, folder: Path) -> Summary:
             fitting = [each for each in candidates if relation.accepts(*each.types)]
             with_terms = [each for each in fitting if CONCEPT in each.types]
             corpus = [each.description for each in with_terms[:_TERM_SAMPLE]]
-            student = _student(name, labels).with_terms_of(corpus).without(struck)
+            student = (
+                _student(name, labels | _corroborated(name, labels, fitting)).with_terms_of(corpus).without(struck)
+            )
             student.save(folder / f"{len(learnt)}.npz")
             learnt.append(name)
             lines.append(f"{name}: entailed for {len(entailed)} of the {len(labels)} pairs checked")
@@ -75,6 +83,30 @@ def _question(
             chosen = most_telling(unasked, scores, labels, count)
         labels.update(zip(chosen, examiner.label([candidate.reading for candidate in chosen]), strict=True))
     return labels
+
+
+def _corroborated(name: str, labels: Mapping[Candidate, float], fitting: Sequence[Candidate]) -> dict[Candidate, float]:
+    """Chances for the candidates that the teacher was not asked about, or none if no two are of one pair.
+
+    Documents say a thing several times in other words, so what is believed of a pair teaches its other wordings.
+    """
+    by_pair: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
+    for each in fitting:
+        if all(pair := each.arc.pair) and len(own := by_pair[pair[::-1] if each.inverse else pair]) < _MAX_OF_PAIR:
+            own.append(each)
+    sizes = accumulate(map(len, by_pair.values()), initial=0)
+    pairs = [own for own, before in zip(by_pair.values(), sizes, strict=False) if before < MAX_POOL]
+    if all(len(own) == 1 for own in pairs):
+        return {}
+    student, chances = _student(name, labels), {}
+    for own in pairs:
+        scores = dict(zip(own, student.score([each.description for each in own]), strict=True))
+        surest = sorted(own, key=scores.__getitem__, reverse=True)
+        for each in own:
+            if each not in labels:
+                support = next((scores[other] for other in surest if other.arc.sentence != each.arc.sentence), 0.0)
+                chances[each] = float(expit(logit(scores[each]) + _CORROBORATION * support))
+    return chances
 
 
 def _believed(student: Student, pool: Sequence[Candidate], threshold: float) -> Iterator[list[MentionPair]]:

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 
 from kbbuilder.extractors.readings import Reading, gap_between
 from kbbuilder.records import CONCEPT, Mention, Sentence
+from kbbuilder.records.parses import VALUES
+from kbbuilder.starter.outputs import NAME_TYPES
 
 _GRAMMAR = {"det", "aux", "auxpass", "neg", "prt", "case", "mark", "expl", "preconj", "compound"}
 _CORE = {"nsubj", "nsubjpass", "dobj", "attr", "acomp", "oprd", "poss", "amod", "pobj"}
@@ -36,11 +38,11 @@ class Premise:
         return _as_sentence(head.join(part.replace("{tail}", tail) for part in template.split("{head}")))
 
 
-def premise_of(reading: Reading) -> Premise:
+def premise_of(reading: Reading, *, hide_own_types: bool = False) -> Premise:
     """The same text for a reading and its mirror image."""
     sentence = reading.structure.sentence
     first, second = sorted((reading.head, reading.tail), key=lambda mention: mention.first)
-    names = {mention: _name(reading, mention, place) for place, mention in enumerate((first, second))}
+    names = {mention: _name(reading, mention, place, hide_own_types) for place, mention in enumerate((first, second))}
     words = {token: sentence.words[token] for token in _kept(reading, first, second)}
     for argument, name in names.items():
         for mention in reading.structure.coreferents.get(argument, [argument]):
@@ -60,11 +62,12 @@ def _as_sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
 
 
-def _name(reading: Reading, mention: Mention, place: int) -> str:
+def _name(reading: Reading, mention: Mention, place: int, hide_own_types: bool) -> str:
     if mention.kind == "pronoun":
         others = reading.structure.coreferents.get(mention, ())
         mention = next((other for other in others if other.kind != "pronoun"), mention)
-    if mention.kind == "pronoun" or mention.type in ("PERSON", CONCEPT) or reading.head.type == reading.tail.type:
+    is_hidden = mention.type in ("PERSON", CONCEPT) or (hide_own_types and mention.type not in (*NAME_TYPES, *VALUES))
+    if mention.kind == "pronoun" or is_hidden or reading.head.type == reading.tail.type:
         return _STAND_INS.get(mention.type, _ANYTHING)[place]
     return mention.text
 

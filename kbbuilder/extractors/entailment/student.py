@@ -20,6 +20,7 @@ from kbbuilder.extractors.starter_view import starter_features
 
 _FREEDOM = 160
 """Over the number of labels, the inverse of the penalty: the fewer they are, the more each is taken at its word."""
+_LEAST_FREEDOM = 0.4
 _VAGUENESS = 0.25
 _TERMS = 0.7
 _STRUCK = -99.0
@@ -56,7 +57,7 @@ class Student:
         rows = [each.wording for each in asked]
         targets = [1] * len(rows) + [0] * (len(rows) + 1)
         weights = [[each] for each in (*chances, *(1 - chance for chance in chances), 1.0)]
-        freedom = _FREEDOM / len(rows)
+        freedom = max(_FREEDOM / len(rows), _LEAST_FREEDOM)
         return cls(LinearModel.fit([*rows, *rows, []], [relation], targets, weights, inverse_penalty=freedom))
 
     @property
