@@ -5,7 +5,7 @@ It reads the sentence alone, and pairs in fixed blocks, so a pair's vector does 
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 from zlib import crc32
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from kbbuilder.records import Mention, Sentence, digest
 from kbbuilder.starter import network
 from kbbuilder.starter.inputs import Candidate, Words, mention_inputs, pair_inputs
-from kbbuilder.starter.outputs import FORM_OF_KIND
+from kbbuilder.starter.outputs import form_of
 from kbbuilder.starter.passage import Passage
 
 Vectors = NDArray[np.float32]
@@ -48,7 +48,7 @@ def pair_vectors(pairs: Sequence[MentionPair]) -> Vectors:
         rows[pair.sentence].append(row)
     vectors = np.zeros((len(pairs), WIDTH), np.float32)
     for sentence, own in rows.items():
-        encoded = _Encoded(sentence)
+        encoded = _encoded(sentence)
         vectors[own] = [encoded.vector(pairs[row].head, pairs[row].tail) for row in own]
     return vectors
 
@@ -73,8 +73,7 @@ class _Encoded:
         names = [(each.first, each.stop, each.type) for each in sentence.mentions if each.kind in ("name", "date")]
         self._words = Words(sentence.words, glued, sentence.tags, sentence.deps, sentence.heads, names)
         self._candidates = [
-            Candidate(each.first, each.stop, each.root, FORM_OF_KIND.get(each.kind, each.kind))
-            for each in sentence.mentions
+            Candidate(each.first, each.stop, each.root, form_of(each.kind, each.type)) for each in sentence.mentions
         ]
         self._places = {each[:2]: place for place, each in enumerate(self._candidates)}
         self._states = Passage([self._words]).states
@@ -101,3 +100,7 @@ class _Encoded:
                 "pairs", states=self._states, mentions=self._mentions, pairs=pairs, regions=regions, shapes=shapes
             )[0]
         return np.asarray(self._blocks[head, block][place])
+
+
+_encoded = lru_cache(maxsize=1)(_Encoded)
+"""For callers that ask about one sentence's pairs in turn."""

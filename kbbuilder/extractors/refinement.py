@@ -105,7 +105,7 @@ def _fitted(vectors: Floats, bags: Sequence[Bag], words: Floats) -> tuple[float,
     def held_out(penalty: float) -> Floats:
         odds = np.zeros(len(vectors))
         for rest, held in folds:
-            (weights, bias), rows = fit(vectors, rest, penalty), [row for bag in held for row in bag.rows]
+            (weights, bias), rows = fit(vectors, _singly(rest), penalty), [row for bag in held for row in bag.rows]
             odds[rows] = vectors[rows] @ weights + bias
         return odds
 
@@ -114,8 +114,13 @@ def _fitted(vectors: Floats, bags: Sequence[Bag], words: Floats) -> tuple[float,
     loss, shares, shift = tried[penalty]
     if loss > (1 - _WORTHWHILE) * mixed(words)[0]:
         return None
-    weights, bias = fit(vectors, bags, penalty)
+    weights, bias = fit(vectors, _singly(bags), penalty)
     return shares[0], shares[1] * weights, shares[1] * bias + shift
+
+
+def _singly(bags: Sequence[Bag]) -> list[Bag]:
+    """Each sentence takes its bag's label. Vectors could explain a bag by any one of them, and would learn less."""
+    return [bag._replace(rows=[row], weight=bag.weight / len(bag.rows)) for bag in bags for row in bag.rows]
 
 
 def _file(folder: Path) -> Path:

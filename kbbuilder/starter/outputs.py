@@ -25,3 +25,8 @@ ANTECEDENT_FORMS = FORMS[:3]
 """Those that a reference can stand for."""
 TAGGED_FORMS = FORMS[:5]
 TAGS = ("O", *(f"{prefix}-{form}" for form in TAGGED_FORMS for prefix in "BI"))
+
+
+def form_of(kind: str, type: str) -> str:
+    """Of a mention with this kind and type."""
+    return "adjective" if type == "NORP" else FORM_OF_KIND.get(kind, kind)

@@ -2,8 +2,8 @@
 
 Some relations are put in so many ways that ten examples have ten patterns. Their pieces do recur, so each piece is
 weighed by how much commoner it is among the examples than in the corpus. Between terms, which its scores say little
-of, the starter's vectors then show which other paths and arguments are like the best of these. That is kept as weights
-for pieces too, so voting needs no vectors. The result never reaches a fact's confidence, and finds no pairs.
+of, the starter's vectors then show which other paths, arguments and sentences are like the best of these. The result
+never reaches a fact's confidence, and finds no pairs.
 """
 
 from collections import Counter, defaultdict
@@ -14,19 +14,16 @@ from typing import Self
 import msgspec
 import numpy as np
 from scipy.special import expit
-from threadpoolctl import threadpool_limits
 
 from kbbuilder.extractors.bags import Floats
 from kbbuilder.extractors.bootstrap.corpus import Occurrence
+from kbbuilder.extractors.bootstrap.term_pairs import Leaning, Space, has_term, term_prior
 from kbbuilder.extractors.cotraining import trimmed, weight_of
-from kbbuilder.extractors.pair_vectors import PARTS, pair_vectors, principal_axes
 from kbbuilder.extractors.readings import gap_between
 from kbbuilder.extractors.starter_view import starter_features
-from kbbuilder.records import CONCEPT
 
 CEILING = 0.5
 _MAX_READ = 24_000
-_FOR_AXES = 3000
 _MIN_READ = 500
 """In fewer occurrences than this, the likeliest are too few to learn from."""
 _STRENGTH = 20
@@ -36,10 +33,11 @@ _MAX_SHARE = 0.125
 _SLOPE = 0.6
 _BY_STEPS = {0: -3.0, 1: -1.5, 2: 0.0, 3: -0.4, 4: -1.4, 5: -3.0}
 _MAX_BETWEEN = 12
-_LIKELIEST = 0.03
-_AXES = 256
 _TAUGHT = 0.7
 _UNSEEN = 4
+_TERM_SLOPE = 0.3
+_HOPELESS = -5.0
+"""Lower log-odds are not worth reading the sentence again for."""
 
 
 class Resemblance(msgspec.Struct, frozen=True):
@@ -48,6 +46,7 @@ class Resemblance(msgspec.Struct, frozen=True):
     """What a piece of a path costs, before its weight."""
     learnt: dict[str, float]
     bias: float
+    leaning: Leaning | None = None
 
     @classmethod
     def fit(cls, given: Mapping[Occurrence, float], corpus: Sequence[Occurrence], expected: float) -> Self:
@@ -62,24 +61,31 @@ class Resemblance(msgspec.Struct, frozen=True):
         shares = {piece: max(totals[piece] / len(corpus), _RAREST) for piece in counts}
         first = trimmed({piece: log1p(count / (_STRENGTH * shares[piece])) for piece, count in counts.items()})
         each_piece = round(-log1p(sum(given.values()) / _STRENGTH), 3)
-        unbiased = cls(first, each_piece, cls(first, each_piece, {}, 0.0)._taught_by_vectors(corpus), 0.0)
-        odds = np.array([unbiased._odds(each) for each in corpus])
+        unbiased = cls(first, each_piece, {}, 0.0)
+        read = sorted(filter(has_term, corpus))[:_MAX_READ]
+        if len(read) < _MIN_READ:
+            odds = np.array([unbiased._odds(each) for each in corpus])
+        else:
+            unbiased, leanings = unbiased._taught_by_vectors(read)
+            by_occurrence = dict(zip(read, leanings, strict=True))
+            odds = np.array([unbiased._odds(each) + by_occurrence.get(each, 0.0) for each in corpus])
         wanted = min(max(expected, 1e-3), _MAX_SHARE * len(corpus))
         bias = brentq(lambda bias: expit(odds + bias).sum() - wanted, -99, 99)
         return msgspec.structs.replace(unbiased, bias=round(bias, 3))
 
-    def _taught_by_vectors(self, corpus: Sequence[Occurrence]) -> dict[str, float]:
-        """For each wording and argument, how far the vectors of its occurrences lean towards the likeliest ones."""
-        read = sorted(each for each in corpus if CONCEPT in (each.kinds[0][0], each.kinds[1][0]))[:_MAX_READ]
-        if len(read) < _MIN_READ:
-            return {}
-        odds = np.array([self._odds(each) for each in read]) / _SLOPE
-        leanings = _leanings(read, np.argsort(-odds, kind="stable")[: int(_LIKELIEST * len(read))].tolist())
+    def _taught_by_vectors(self, read: Sequence[Occurrence]) -> tuple[Self, Floats]:
+        """First each wording and argument learns how far its occurrences lean towards the likeliest ones. Then the
+        likeliest are chosen again, for a leaning that each occurrence has for itself."""
+        space, odds = Space(read), np.array([self._evidence(each) for each in read])
         found: dict[str, list[float]] = defaultdict(list)
-        for each, leaning in zip(read, _TAUGHT * odds.std() * leanings, strict=True):
+        for each, value in zip(read, Leaning.fit(space, odds, _TAUGHT * odds.std())[1], strict=True):
             for piece in (*_slot_pieces(each)[:2], str(each.patterns[0])):
-                found[piece].append(leaning)
-        return trimmed({piece: float(sum(own)) / (len(own) + _UNSEEN) for piece, own in found.items()})
+                found[piece].append(value)
+        learnt = trimmed({piece: float(sum(own)) / (len(own) + _UNSEEN) for piece, own in found.items()})
+        taught = msgspec.structs.replace(self, learnt=learnt)
+        odds = np.array([taught._term_odds(each) for each in read])
+        leaning, values = Leaning.fit(space, odds, _TAUGHT * odds.std())
+        return msgspec.structs.replace(taught, leaning=leaning), values
 
     def judge(self, occurrence: Occurrence) -> tuple[float, str]:
         """Nothing resembles the given sentences by its arguments alone."""
@@ -88,26 +94,26 @@ class Resemblance(msgspec.Struct, frozen=True):
         best = max(weights, key=weights.__getitem__, default="")
         if weights.get(best, 0.0) <= 0:
             return 0.0, ""
-        return CEILING * float(expit(self._odds(occurrence))), f"like the known sentences in having {best}"
+        odds = self._odds(occurrence)
+        if self.leaning and has_term(occurrence) and odds > _HOPELESS:
+            odds += self.leaning.of(occurrence)
+        return CEILING * float(expit(odds)), f"like the known sentences in having {best}"
 
     def _odds(self, occurrence: Occurrence) -> float:
+        """Without the leaning."""
+        if self.leaning and has_term(occurrence):
+            return self._term_odds(occurrence) + self.bias
+        return _SLOPE * self._evidence(occurrence) + self.bias
+
+    def _term_odds(self, occurrence: Occurrence) -> float:
+        return _TERM_SLOPE * (self._evidence(occurrence) + term_prior(occurrence))
+
+    def _evidence(self, occurrence: Occurrence) -> float:
         path, others = _path_pieces(occurrence), _other_pieces(occurrence)
         given = weight_of(path, self.given) + self.each_piece * len(path) + weight_of(others, self.given) / 2
         learnt = weight_of(path, self.learnt) / sqrt(max(occurrence.steps, 1))
         learnt += weight_of([*_slot_pieces(occurrence), *map(str, occurrence.patterns[:1])], self.learnt)
-        return _SLOPE * (given + learnt + _prior(occurrence)) + self.bias
-
-
-def _leanings(read: Sequence[Occurrence], likeliest: list[int]) -> Floats:
-    """Standard scores along the linear discriminant between the likeliest occurrences and all of them."""
-    vectors = pair_vectors([each.mentions for each in read])
-    vectors[:, PARTS["path"].start :] = 0
-    with threadpool_limits(1):
-        reduced = vectors @ principal_axes(vectors[:: 1 + len(read) // _FOR_AXES], _AXES)
-        reduced -= reduced.mean(axis=0)
-        variances = reduced.var(axis=0, dtype=np.float64)
-        leanings = reduced @ (reduced[likeliest].mean(axis=0) / (variances + variances.mean() + 1e-9))
-    return np.asarray(leanings / max(leanings.std(), 1e-9))
+        return given + learnt + _prior(occurrence)
 
 
 def _path_pieces(occurrence: Occurrence) -> list[str]:

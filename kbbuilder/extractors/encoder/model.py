@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from kbbuilder.errors import ModelError
 from kbbuilder.extractors.encoder.windows import Pair, windows_of
 from kbbuilder.records import Sentence
+from kbbuilder.starter.network import open_session
 
 NETWORK_FILE = "encoder.onnx.gz"
 TOKENIZER_FILE = "tokenizer.json.gz"
@@ -29,7 +30,6 @@ class Description(msgspec.Struct, frozen=True):
 
 class EncoderModel:
     def __init__(self, folder: Traversable) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
         try:
@@ -39,11 +39,7 @@ class EncoderModel:
             )
         except (OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
             raise ModelError(f"cannot read the encoder in {folder} ({error}); train it again") from error
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
+        self._session = open_session(network)
         self._tokenizer = Tokenizer.from_str(tokenizer.decode())
         self._marks = description.marks
         self.labels = description.labels
