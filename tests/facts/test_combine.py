@@ -11,6 +11,7 @@ from kbbuilder.facts import Labeller
 from kbbuilder.facts.combine import WEIGHTS_FILE, Combiner, Weights, declaration, pooled
 from kbbuilder.facts.reliability import helps, measure
 from kbbuilder.records import Vote
+from kbbuilder.usecases.training.vote_weights import threshold_advice
 
 CONFIG = Config(relations={"supplies": Relation()})
 VOTERS = ("boaster", "honest")
@@ -94,3 +95,11 @@ def test_an_unheard_extractor_still_infers(tmp_path):
     assert combiner.combine("supplies", {"boaster": vote(0.9), "honest": vote(0.5)}) == (0.5, False)
     assert combiner.combine("supplies", {"boaster": vote(0.9)}) == (0, False)
     assert combiner.combine("supplies", {"boaster": vote(0.9, inferred=True)}) == (0.9, True)
+
+
+def test_train_says_when_the_labels_leave_few_facts_at_the_threshold():
+    cases = [({"a": 0.45}, True)] * 6 + [({"a": 0.45}, False)] * 3 + [({"a": 0.1}, False)] * 5
+    [line] = threshold_advice("causes", Weights(""), cases, 0.7)
+    assert "only 0 of the 6" in line
+    assert "At 0.4, 6 would, beside 3 wrong" in line
+    assert not threshold_advice("causes", Weights(""), cases, 0.4)

@@ -75,6 +75,7 @@ def _learn_weights(models: Models, source: DataSource, covering: Voters, folder:
                 _record(extractor, cases[name]) for extractor in extractors if extractor not in unheard.get(name, ())
             )
             lines.append(f"{name}: measured on held-out labels; right were {shares}")
+            lines += threshold_advice(name, weights[name], cases[name], models.config.min_confidence)
         else:
             estimates = recalls(ballots[name], LEARNERS.keys() & set(extractors))
             weights[name] = Weights(declaration(models.config, name), recalls=estimates, unheard=unheard.get(name, ()))
@@ -87,6 +88,25 @@ def _learn_weights(models: Models, source: DataSource, covering: Voters, folder:
             lines.append(f"{name}: the votes of {each} on sentences {verdict}")
     (folder / WEIGHTS_FILE).write_bytes(msgspec.json.encode(weights, order="sorted"))
     return Summary(list(weights), lines)
+
+
+def threshold_advice(name: str, weights: Weights, cases: Sequence[Case], threshold: float) -> list[str]:
+    """A line, if the measured confidences are so low that a lower threshold would double the F1 on the labels."""
+    judged = [(weights.confidence(scores), holds) for scores, holds in cases]
+    positives = sum(holds for _, holds in judged)
+
+    def reached(least: float) -> tuple[float, int, int]:
+        answers = [holds for confidence, holds in judged if confidence >= least]
+        return 2 * sum(answers) / (len(answers) + positives), sum(answers), len(answers)
+
+    best = max((step / 10 for step in range(9, 0, -1)), key=lambda least: reached(least)[0])
+    (now, kept, _), (then, right, found) = reached(threshold), reached(best)
+    if best >= threshold or then <= 2 * now:
+        return []
+    return [
+        f"{name}: even its surest votes are often wrong, so only {kept:,} of the {positives:,} right ones"
+        f" reach min_confidence = {threshold}. At {best}, {right:,} would, beside {found - right:,} wrong ones"
+    ]
 
 
 def _held_out_cases(models: Models, source: DataSource, covering: Voters) -> dict[str, list[Case]]:
