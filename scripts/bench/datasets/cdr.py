@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from kbbuilder.records import Document, digest
+from msgspec.structs import replace
+
+from kbbuilder.records import Document, Tag, digest
 
 DESCRIPTIONS = {"CHEMICAL": "a drug or other chemical", "DISEASE": "a disease, symptom or side effect"}
 
@@ -24,6 +26,15 @@ class Abstract:
     mentions: tuple[Term, ...]
     causes: frozenset[tuple[str, str]]
     """The MeSH ids of a chemical and of a disease that it causes."""
+
+    @property
+    def tagged(self) -> Document:
+        """With its mentions as tags. Of two that overlap, the first is kept."""
+        tags: list[Tag] = []
+        for start, end, kind, _ in sorted(self.mentions):
+            if not tags or tags[-1].end <= start:
+                tags.append(Tag(start, end, f"U-{kind}"))
+        return replace(self.document, tags=tuple(tags), fully_tagged=True)
 
 
 def load(path: Path) -> list[Abstract]:

@@ -2,6 +2,8 @@
 
 A pair is right when the MeSH ids under its two mentions are a gold pair of that abstract. A mention over no gold one
 stands for its own words, so its pairs are wrong. The reviewer accepts just the right pairs, whatever the sentence says.
+As in a terminal, every third question is about a name. That is accepted if a gold mention of its type ends with it or
+lies within it.
 """
 
 from collections.abc import Sequence
@@ -21,31 +23,48 @@ tail = ["DISEASE"]
 templates = ["{{head}} causes {{tail}}."]
 """
 ANSWERS = 200
+ABOUT_NAMES = ANSWERS // 3
 
 Span = tuple[int, int]
 
 
-def from_template(kb: KnowledgeBase, entities: str, test: Sequence[Abstract]) -> dict[str, float]:
+def teach_template(kb: KnowledgeBase, entities: str) -> None:
     """`entities` is the config that declares the two types."""
     (kb.folder / CONFIG_FILE).write_text(entities + TABLE, "utf-8")
-    return _trained(kb, test, ["entities", "entailment"])
+    _train(kb, ["entities", "entailment"])
 
 
-def from_answers(kb: KnowledgeBase, training: Sequence[Abstract], test: Sequence[Abstract]) -> dict[str, float]:
+def teach_answers(kb: KnowledgeBase, training: Sequence[Abstract]) -> None:
     """Goes on from the template's facts."""
     kb.extract()
     by_id, review = {each.document.id: each for each in training}, kb.review(NAME)
-    for question in islice(review, ANSWERS):
+    for question in islice(review, ANSWERS - ABOUT_NAMES):
         abstract = by_id[question.document]
-        origin = abstract.document.text.index(question.sentence)
-        spans = ((origin + start, origin + end) for start, end in (question.head, question.tail))
+        spans = (_placed(abstract, question.sentence, span) for span in (question.head, question.tail))
         review.answer("accept" if _pairs(abstract, *spans) & abstract.causes else "reject")
-    return _trained(kb, test, ["supervised"])
+    names = kb.review_mentions()
+    for name in islice(names, ABOUT_NAMES):
+        abstract = by_id[name.document]
+        start, end = _placed(abstract, name.sentence, name.span)
+        types = {each.type for each in abstract.mentions if each.end == end or start <= each.start < each.end <= end}
+        if types and name.type not in types:
+            names.answer("relabel", min(types))
+        else:
+            names.answer("accept" if types else "reject")
+    _train(kb, ["entities", "entailment", "supervised"])
 
 
-def _trained(kb: KnowledgeBase, test: Sequence[Abstract], extractors: Sequence[str]) -> dict[str, float]:
+def _placed(abstract: Abstract, sentence: str, span: Span) -> Span:
+    origin = abstract.document.text.index(sentence)
+    return origin + span[0], origin + span[1]
+
+
+def _train(kb: KnowledgeBase, extractors: Sequence[str]) -> None:
     if not (report := kb.train(extractors=extractors)).ok:
         raise SystemExit(f"training failed: {report}")
+
+
+def measure(kb: KnowledgeBase, test: Sequence[Abstract]) -> dict[str, float]:
     by_id = {each.document.id: each for each in test}
     confidences: dict[tuple[str, tuple[str, ...]], float] = {}
     for each in kb.predict_documents((each.document for each in test), min_confidence=0.1):
