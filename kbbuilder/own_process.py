@@ -25,8 +25,13 @@ def own_the_process() -> None:
     """By default, a quarter of the labelling and most of the time to exit go on looking for cycles."""
     if _hider not in sys.meta_path:
         gc.set_threshold(50_000, 10, 10)
-        atexit.register(gc.freeze)
+        atexit.register(_skip_last_collection)
         sys.meta_path.insert(0, _hider)
+
+
+def _skip_last_collection() -> None:
+    if "torch" not in sys.modules:  # Its extensions report whatever is left as a leak.
+        gc.freeze()
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from kbbuilder.records import DATE, VALUES, Document, Entity, Mention, Sentence
 from kbbuilder.records.parses import Unread
 from kbbuilder.records.tokens import Chunk, Span, Tokens
 from kbbuilder.starter.inputs import WINDOW_PIECES, Candidate, Words
-from kbbuilder.starter.outputs import FORM_OF_KIND
+from kbbuilder.starter.outputs import form_of
 from kbbuilder.starter.passage import Floats, Passage, Proposal, splitter
 from kbbuilder.starter.relating import Relater
 from kbbuilder.text.given import Given
@@ -160,5 +160,4 @@ def words_of(tokens: Tokens, given: Sequence[Span] = ()) -> Words:
 
 
 def _candidate(mention: Mention) -> Candidate:
-    form = "adjective" if mention.type == "NORP" else FORM_OF_KIND.get(mention.kind, mention.kind)
-    return Candidate(mention.first, mention.stop, mention.root, form)
+    return Candidate(mention.first, mention.stop, mention.root, form_of(mention.kind, mention.type))
