@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -17,6 +18,8 @@ R = TypeVar("R")
 
 CRASHED = "it crashed the process that read it, or made it run out of memory"
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_NICENESS = 5
+"""Neo4j and the parent go first, since other jobs wait while they write."""
 
 
 class DiedError(Exception):
@@ -81,4 +84,6 @@ def _follow(parent: int) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
     own_the_process()
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
     threading.Thread(target=watch, daemon=True).start()

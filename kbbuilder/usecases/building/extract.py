@@ -17,7 +17,7 @@ from kbbuilder.records.results import ExtractReport
 from kbbuilder.records.stamps import ARCS, INFERENCE, PARSE, Stamp, extractors_in, lacks
 from kbbuilder.records.stored import Labelled, Parsed, StoredDocument
 from kbbuilder.runtime.ownership import claim_graph
-from kbbuilder.runtime.pool.worker_pool import BATCH_CHARS, BATCH_DOCUMENTS, WorkerPool, batched, one_by_one
+from kbbuilder.runtime.pool.worker_pool import BATCH_DOCUMENTS, WorkerPool, batched, one_by_one
 from kbbuilder.runtime.pool.workers import ModelsChangedError
 from kbbuilder.runtime.progress import Progress, plural
 from kbbuilder.runtime.run_log import Recording
@@ -29,7 +29,6 @@ from kbbuilder.usecases.building.remove import tidy
 log = logging.getLogger(__name__)
 
 PASS_SIZE = 100_000
-LABEL_BATCH_CHARS = 2 * BATCH_CHARS
 
 
 class Extraction:
@@ -104,8 +103,8 @@ class Extraction:
         random.Random().shuffle(ids)
         return {kb_id: found[kb_id] for kb_id in ids}
 
-    def _batches(self, sizes: Mapping[str, int], chars: int = BATCH_CHARS) -> Iterator[list[str]]:
-        return self._pool.until_stopped(batched(sizes, sizes.__getitem__, chars))
+    def _batches(self, sizes: Mapping[str, int]) -> Iterator[list[str]]:
+        return self._pool.until_stopped(batched(sizes, sizes.__getitem__))
 
     def _reparse(self) -> bool:
         version = self._pool.models.analysis_version
@@ -188,7 +187,7 @@ class Extraction:
             self._name_departed_plugins()
             self._note(unchecked_facts(models))
         progress = Progress("Labelled", len(sizes), sum(sizes.values()))
-        jobs = map(job, self._batches(sizes, LABEL_BATCH_CHARS))
+        jobs = map(job, self._batches(sizes))
         for done, results in self._pool.map(label, jobs, sum(sizes.values()), _single_jobs):
             self._put_aside((stored.document for stored in done.documents), results)
             batch = [
