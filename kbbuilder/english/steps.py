@@ -13,11 +13,10 @@ from kbbuilder.english.well_known import rank_of
 from kbbuilder.records import DATE, KIND, ROLE, Arc
 from kbbuilder.records.pruning import plausible_pairs
 from kbbuilder.records.qualifiers import Tenure
-from kbbuilder.records.scores import STATED
+from kbbuilder.records.scores import LIKELY, STATED
 from kbbuilder.records.statements import scores_in
 from kbbuilder.records.steps import STEP_SAMPLE, Reading, Step, summarised
 
-LIKELY = 0.5
 _TELLING = 0.25
 """From this chance on, the status and the dates of a pair's best reading are those of its step."""
 

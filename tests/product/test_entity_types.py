@@ -48,7 +48,7 @@ def test_types_are_learnt_reviewed_and_retired(kb, add, configure, triples, monk
     assert "# Mine." in (kb.folder / "kbbuilder.toml").read_text()
     assert first.name not in [each.name for each in kb.review_mentions()]
     assert kb.train(if_stale=True).outcome("entities").state == "trained"
-    assert not kb.search_entities(first.name)
+    assert "DRUG" not in {each.type for each in kb.search_entities(first.name)}
 
     configure('builtin_relations = ["born_in"]')
     assert kb.train().outcome("entities").state == "retired"

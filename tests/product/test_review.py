@@ -12,7 +12,7 @@ import pytest
 from kbbuilder import KnowledgeBase
 from kbbuilder.errors import InputError
 from kbbuilder.extractors.registry import EXTRACTORS
-from kbbuilder.graph import verdicts
+from kbbuilder.graph import labelling
 from kbbuilder.records import Vote
 
 BIRTH = "Ingrid Solberg was born in Oslo."
@@ -33,8 +33,8 @@ def test_an_answer_relabels_only_the_copies_of_its_sentence_and_can_be_undone(kb
     before = snapshot()
     assert [question.sentence for question in kb.review("born_in")].count(OTHER) == 1
     assert len(list(kb.review("born_in"))) == 2
-    review, written, index = asking(kb, "born_in", "Oslo"), [], verdicts.index
-    monkeypatch.setattr(verdicts, "index", lambda tx, batch: (written.extend(batch), index(tx, written)))
+    review, written, draft = asking(kb, "born_in", "Oslo"), [], labelling.draft
+    monkeypatch.setattr(labelling, "draft", lambda stored, *rest: written.append(stored) or draft(stored, *rest))
     review.answer("reject")
     assert {stored.document.id for stored in written} == {"a", "copy"}
     assert (triples("born_in"), kb.status().pending) == ({("Priya Raman", "born_in", "Chennai")}, 0)

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from kbbuilder.config import builtin_relations
-from kbbuilder.english.steps import LIKELY, joins_documents
+from kbbuilder.english.steps import joins_documents
 from kbbuilder.english.well_known import rank_of
 from kbbuilder.records import pair_of
 from kbbuilder.records.qualifiers import Tenure, before
+from kbbuilder.records.scores import LIKELY
 from kbbuilder.records.steps import Step
 
 MAX_RIVALS = 8
