@@ -157,16 +157,16 @@ def grow(database: Database, config: Config, documents: range) -> None:
 
 
 @contextmanager
-def without_arc_indexes(driver: neo4j.Driver) -> Iterator[None]:
-    """Building them afterwards is several times quicker than keeping them up."""
-    statements = []
-    for kind, own in (("CONSTRAINT", "CONSTRAINTS"), ("INDEX", "INDEXES")):
-        listing = f"SHOW {own} YIELD name, labelsOrTypes, createStatement WHERE labelsOrTypes = ['ARC']"
-        for name, _, statement in driver.execute_query(listing).records:
-            driver.execute_query(f"DROP {kind} {name}")
-            statements.append(statement)
+def without_sampling_indexes(driver: neo4j.Driver) -> Iterator[None]:
+    """Building them afterwards is several times quicker than keeping them up. The one of ids must stay."""
+    indexes = driver.execute_query(
+        "SHOW INDEXES YIELD name, labelsOrTypes, owningConstraint, createStatement "
+        "WHERE labelsOrTypes = ['ARC'] AND owningConstraint IS NULL RETURN name, createStatement"
+    ).records
+    for name, _ in indexes:
+        driver.execute_query(f"DROP INDEX {name}")
     yield
-    for statement in reversed(statements):
+    for _, statement in indexes:
         driver.execute_query(statement)
     driver.execute_query("CALL db.awaitIndexes(3600)")
 
@@ -239,7 +239,7 @@ def main() -> None:
                 queries = probes(kb, database)
                 small = milliseconds(queries, arguments.repeats)
                 started = time.perf_counter()
-                with without_arc_indexes(driver):
+                with without_sampling_indexes(driver):
                     grow(database, kb.config, range(SMALL // ARCS_PER_DOCUMENT, arguments.arcs // ARCS_PER_DOCUMENT))
                 filling = round(time.perf_counter() - started)
                 large = milliseconds(queries, arguments.repeats)
