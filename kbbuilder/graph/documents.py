@@ -127,5 +127,8 @@ def _join(node: Mapping[str, Any], rows: Sequence[Sequence[Any]]) -> StoredDocum
         ballots,
         phrases,
         parse.dates(moves),
-        *map(frozenset, (refuted, plausible, added, joining)),
+        refuted=frozenset(refuted),
+        plausible=frozenset(plausible),
+        added=frozenset(added),
+        joining=frozenset(joining),
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import msgspec
 
 from kbbuilder.config import Config
-from kbbuilder.graph import evidence
+from kbbuilder.graph import arcs, evidence
 from kbbuilder.graph.transaction import ROOT, Transaction
 from kbbuilder.records import digest
 from kbbuilder.records.user_knowledge import KnownFact
@@ -29,7 +29,7 @@ def replace_source(tx: Transaction, source: str, facts: Iterable[KnownFact]) -> 
     gone = list(stored - {row.kb_id for row in given})
     come = [row for row in given if row.kb_id not in stored]
     evidence.replace(tx, gone)
-    tx.run("arcs/delete", prefixes=gone)
+    arcs.delete(tx, gone)
     tx.run("material/delete_known", ids=gone)
     tx.run("material/create_known", rows=msgspec.to_builtins(come))
     if gone or come:
@@ -53,7 +53,7 @@ def link(tx: Transaction, pairs: Mapping[KnownRow, tuple[str, str] | None], conf
         if pair
     )
     gone, come = evidence.replace(tx, [row.kb_id for row in pairs], new)
-    tx.run("arcs/delete", prefixes=[row["kb_id"] for row in gone])
+    arcs.delete(tx, [row["kb_id"] for row in gone])
     tx.run("material/create_arcs", arcs=come)
 
 

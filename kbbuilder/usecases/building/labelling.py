@@ -42,7 +42,7 @@ def infers(models: Models, stamp: Stamp, wanted: Stamp) -> bool:
 def due_extractors(models: Models, stamp: Stamp, wanted: Stamp) -> list[str]:
     """The starter runs no model, and so votes again each time. Its votes alone are then no reason to store an arc."""
     steps = {name: vote_step(name, extractor.reads_neighbours) for name, extractor in models.extractors.items()}
-    stale = {step for step, version in wanted.items() if stamp.get(step) != version} | {_STARTER_STEP} & {*stamp}
+    stale = {step for step, version in wanted.items() if stamp.get(step) != version} | ({_STARTER_STEP} & {*stamp})
     return [name for name, step in steps.items() if step in stale]
 
 
