@@ -3,7 +3,7 @@
 choose OUT                save the unlabelled passages in which the starter is least sure
 show FILE...              print passages as numbered sentences; with --labels, their labels too
 read FILE SHEET OUT       check a sheet of labels for FILE's passages, and save them as offsets
-pairs FILE...             check minimal pairs
+pairs FILE...             check minimal pairs or stories
 agree ONE OTHER           compare two labellings, each a file or a folder
 count                     count what labels/ holds
 """
@@ -16,10 +16,10 @@ from collections import Counter
 from pathlib import Path
 
 from bench.datasets import model_labelled
-from bench.datasets.model_labelled import LABELS, STATED, Passage
+from bench.datasets.model_labelled import STATED, Passage
 from labelling.agreement import agreement
 from labelling.notation import read_labels, write_labels
-from labelling.pairs import read_pairs
+from labelling.pairs import read_pairs, written
 from labelling.schema import ARGUMENTS
 
 
@@ -60,8 +60,7 @@ def read(passages: list[Passage], sheet: Path, out: Path) -> list[str]:
 
 def count(data: Path) -> None:
     sets = {name: model_labelled.split(data, name) for name in ("train", "validation", "test")}
-    lines = (line for file in sorted((LABELS / "pairs").glob("*.txt")) for line in read_pairs(file))
-    sets["pairs"] = [line for line in lines if isinstance(line, Passage)]
+    sets |= {name: written(name) for name in ("pairs", "stories")}
     for name, passages in sets.items():
         facts = Counter(fact.relation for passage in passages for fact in passage.facts if fact.status in STATED)
         sizes = {"passages": len(passages), "sentences": sum(len(passage.sentences) for passage in passages)}

@@ -10,8 +10,7 @@ from pathlib import Path
 
 import torch
 from bench.datasets import model_labelled
-from bench.datasets.model_labelled import LABELS, Passage
-from labelling.pairs import read_pairs
+from labelling.pairs import written
 from starter_training import own_labels, public_sets
 from starter_training.batches import Batcher
 from starter_training.conjoining import conjoined
@@ -19,6 +18,7 @@ from starter_training.examples import Example
 from starter_training.export import export
 from starter_training.fitting import fit
 from starter_training.network import Starter
+from starter_training.recasing import recased
 from starter_training.restore import restore
 from starter_training.schedule import schedule
 from transformers import AutoModel, AutoTokenizer
@@ -27,16 +27,18 @@ from kbbuilder.starter.inputs import MAX_PIECES, Splitter
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-PASSES = {"passages": 6, "pairs": 6, "conjoined": 2, "knowledgenet": 6, "redocred": 8, "core": 5, "wiki80": 1}
+PASSES = {"passages": 6, "stories": 4, "pairs": 8, "conjoined": 4, "recased": 3}
+PASSES |= {"knowledgenet": 6, "redocred": 12, "core": 6, "wiki80": 2}
 
 
 def load_examples(data: Path) -> list[Example]:
-    lines = (line for file in sorted((LABELS / "pairs").glob("*.txt")) for line in read_pairs(file))
-    pairs = [line for line in lines if isinstance(line, Passage)]
+    pairs = written("pairs")
     return [
         *own_labels.examples("passages", model_labelled.split(data, "train")),
+        *own_labels.examples("stories", written("stories")),
         *own_labels.examples("pairs", pairs),
         *own_labels.examples("conjoined", list(conjoined(pairs))),
+        *own_labels.examples("recased", list(recased(pairs))),
         *public_sets.knowledgenet_examples(data),
         *public_sets.redocred_examples(data),
         *public_sets.core_examples(data),

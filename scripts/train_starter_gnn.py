@@ -39,8 +39,7 @@ def course(data: Path, analyse: Analyse) -> Course:
     articles = redocred.load(data / "redocred/train.json") + redocred.load(data / "redocred/train2.json")
     seen, unseen = articles[:-HELD_OUT_ARTICLES], articles[-HELD_OUT_ARTICLES:]
     trained, validation = (
-        [each for each in own if "news" in each.source]
-        for own in (model_labelled.split(data, "train")[::4], model_labelled.split(data, "validation"))
+        [each for each in model_labelled.split(data, name) if "news" in each.source] for name in ("train", "validation")
     )
 
     def half(first: int) -> list[Lesson]:
@@ -54,7 +53,7 @@ def course(data: Path, analyse: Analyse) -> Course:
         [
             *from_articles(seen, names, analyse, scattered=False),
             *from_articles(seen[-SCATTERED_ARTICLES:], names, analyse, scattered=True),
-            *from_passages(trained, analyse),
+            *from_passages(trained[::4], analyse),
         ],
         list(from_stories(list(stories(STORIES, 0)), analyse)),
         (half(0), half(1)),

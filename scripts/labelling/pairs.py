@@ -1,15 +1,21 @@
-"""Reads the minimal pairs, whose mentions are marked in place."""
+"""Reads the lines written for the project, minimal pairs and stories, whose mentions are marked in place."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.datasets.model_labelled import Entity, Passage, checksum
+from bench.datasets.model_labelled import LABELS, Entity, Passage, checksum
 
 from labelling.notation import NotationError, add_fact, mentions_in, occurrences
 from labelling.schema import TERM, TYPES
 
 _MARK = re.compile(r"\[(~?)([^\[\]|]+)\|([\w,]+)(?: ([A-Z_]+))?\]| // ")
+
+
+def written(folder: str) -> list[Passage]:
+    """`pairs` or `stories`."""
+    lines = (line for file in sorted((LABELS / folder).glob("*.txt")) for line in read_pairs(file))
+    return [line for line in lines if isinstance(line, Passage)]
 
 
 def read_pairs(file: Path) -> Iterator[Passage | str]:

@@ -35,10 +35,7 @@ def _embedding(rows: int, width: int, **options: Any) -> nn.Embedding:
 
 
 class Layer(nn.Module):
-    """A BERT layer over windows laid end to end, so that no work is spent on padding.
-
-    It has no dropout: training is short, and on a CPU the masks would take a twentieth of it.
-    """
+    """A BERT layer over windows laid end to end, so that no work is spent on padding."""
 
     def __init__(self, bert: Any) -> None:
         super().__init__()
@@ -58,8 +55,8 @@ class Layer(nn.Module):
             for window in (qkv.split(list(sizes)) if sizes else [qkv])
         ]
         attended = self.merge(torch.cat(parts).reshape(-1, width))
-        states = self.first_norm(states + attended)
-        return self.second_norm(states + self.down(gelu(self.up(states))))
+        states = self.first_norm(states + dropout(attended, DROPOUT, self.training))
+        return self.second_norm(states + dropout(self.down(gelu(self.up(states))), DROPOUT, self.training))
 
 
 class Encoder(nn.Module):

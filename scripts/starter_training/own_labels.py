@@ -1,4 +1,4 @@
-"""Examples from the project's model-labelled passages and minimal pairs, which list every mention and fact."""
+"""Examples from the project's model-labelled passages and written lines, which list every mention and fact."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,6 +19,8 @@ _TEACH_THEM = ("located_in", "capital_of", "has_ceo")
 _PRECISE_PLACES = ("born_in", "died_in", "lives_in", "headquartered_in")
 WIDER_PLACE = 0.3
 """The target for Norway in "born in Bergen, Norway": true, but the fact is about Bergen."""
+IDLE_NOUN_STEPS = 4
+"""A noun that is the class of nothing is paired only with mentions this near in the tree. The rest teach little."""
 
 
 def examples(source: str, passages: Sequence[Passage]) -> Iterator[Example]:
@@ -52,6 +54,23 @@ def _add_mentions(line: Line, passage: Passage) -> None:
             if candidate.form == "date":
                 line.mentions[candidate] = Gold(line.mentions[candidate].entities | {number}, "DATE")
     line.add_pronouns_and_roles()
+    line.mentions |= dict.fromkeys(_idle_nouns(line), Gold())
+
+
+def _idle_nouns(line: Line) -> list[Candidate]:
+    """Nouns that are the class of nothing. From them the pairs learn to tell a class noun, as the tagger does."""
+    tags, deps = line.tokens.tags, line.tokens.deps
+    taken = {at for each in line.mentions if each.form != "role" for at in range(each.first, each.stop)}
+    nouns = {at for at, tag in enumerate(tags) if tag in ("NN", "NNS")} - taken
+    found = []
+    for last in sorted(noun for noun in nouns if not (deps[noun] == "compound" and noun + 1 in nouns)):
+        first = last
+        while first - 1 in nouns and deps[first - 1] == "compound":
+            first -= 1
+        # A labelled class noun has its adjective about one time in four.
+        first -= first > 0 and deps[first - 1] == "amod" and first - 1 not in taken and last % 4 == 0
+        found.append(line.candidate(first, last + 1, "kind"))
+    return found
 
 
 def _add_pairs(line: Line, passage: Passage) -> None:
@@ -64,7 +83,8 @@ def _add_pairs(line: Line, passage: Passage) -> None:
             mentions[entity].append(candidate)
     for (head, one), (tail, other) in permutations(line.mentions.items(), 2):
         is_unnamed = any(each.form == "reference" and not line.mentions[each].entities for each in (head, tail))
-        if are_asked(head, tail) and not is_unnamed and not (one.entities & other.entities):
+        is_easy = tail.form == "kind" and not other.entities and line.distance((head, tail))[0] > IDLE_NOUN_STEPS
+        if are_asked(head, tail) and not (is_unnamed or is_easy or one.entities & other.entities):
             line.pairs[head, tail] = PairLabel(targets())
 
     def pairs_of(head: int, tail: int) -> list[tuple[Candidate, Candidate]]:

@@ -59,11 +59,8 @@ def test_a_sentence_that_was_once_misread_is_read_rightly(case, default_facts):
 
 
 def test_no_sentence_is_one_that_the_starter_was_trained_on():
-    lines = (
-        line
-        for file in (HERE.parents[1] / "labels/pairs").glob("*.txt")
-        for line in file.read_text("utf-8").splitlines()
-    )
+    files = (HERE.parents[1] / "labels").glob("*/*.txt")
+    lines = (line for file in files for line in file.read_text("utf-8").splitlines())
     taught = {re.sub(r"\[~?([^|\]]+)\|[^\]]*\]", r"\1", line.partition(" =>")[0]) for line in lines}
     assert len(taught) > 5000
     assert taught.isdisjoint([*CASES, *(case["text"] for case in MISREADINGS)])

@@ -34,11 +34,11 @@ def test_the_guides_example_is_read_and_written_back_alike(script):
     assert "no name or reference" in notation.read_labels(passage, ["t ORG firm: Tarn", '3 t is_a "firm"'])[0]
 
 
-def test_every_minimal_pair_is_well_formed(script):
+def test_every_written_line_is_well_formed(script):
     read = script("labelling.pairs").read_pairs
-    assert [
-        line for file in (ROOT / "labels/pairs").glob("*.txt") for line in read(file) if isinstance(line, str)
-    ] == []
+    files = list((ROOT / "labels").glob("*/*.txt"))
+    assert {file.parent.name for file in files} == {"pairs", "stories"}
+    assert [line for file in files for line in read(file) if isinstance(line, str)] == []
 
 
 def test_the_splits_share_no_document_and_hold_no_text():
