@@ -166,7 +166,7 @@ def index_pairs(size: int) -> Iterator[tuple[int, int]]:
 
 
 def neighbourhood_of(arcs: Iterable[Arc]) -> Neighbourhood:
-    """The samples that the graph would give if it held just these arcs."""
+    """The samples that the graph would give if it held all these arcs and no other."""
     leaving: dict[str, list[Link]] = defaultdict(list)
     reaching: dict[str, list[Link]] = defaultdict(list)
     parallel: dict[tuple[str, str], list[Link]] = defaultdict(list)

@@ -6,10 +6,12 @@ adds any other that it has something to say of, so leaving one out never loses a
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import groupby
 
-from kbbuilder.records.arcs import Arc, arc_between, mention_pairs, pair_of
+from kbbuilder.records.arcs import Arc, Neighbourhood, arc_between, mention_pairs, neighbourhood_of, pair_of
 from kbbuilder.records.labels import Label, Phrase
 from kbbuilder.records.parses import VALUES, Mention, Parse, Sentence
+from kbbuilder.records.scores import LIKELY
 from kbbuilder.records.statements import scores_in
 
 NEAR = 3
@@ -23,22 +25,32 @@ def plausible_arcs(document: str, parse: Parse) -> Iterator[Arc]:
         yield from (arc_between(document, sentence, head, tail) for head, tail in plausible_pairs(sentence))
 
 
+def stored_neighbourhood(arcs: Iterable[Arc]) -> Neighbourhood:
+    """The samples that a build would show an extractor if the graph held just these arcs' sentences."""
+    stored: list[Arc] = []
+    for sentence, own in groupby(arcs, key=lambda arc: arc.sentence):
+        plausible = set(plausible_pairs(sentence))
+        stored += (arc for arc in own if (arc.head, arc.tail) in plausible)
+    return neighbourhood_of(stored)
+
+
 @lru_cache(maxsize=16)
 def plausible_pairs(sentence: Sentence) -> list[tuple[Mention, Mention]]:
-    """One for each two entities that the sentence may relate: the mentions that the starter read, or the closest."""
+    """One for each two entities that the sentence may relate: the closest mentions that the starter read, if any."""
     scores = scores_in(sentence)
+    rising = sorted((min(each.chance * each.certainty, LIKELY), each.head, each.tail) for each in sentence.scores)
+    chances = {frozenset(roots): chance for chance, *roots in rising}
     best: dict[tuple[str, str], tuple[tuple[float, int, int], Mention, Mention]] = {}
     for head, tail in mention_pairs(sentence, unresolved=False):
         values = (head.type in VALUES) + (tail.type in VALUES)
         if values == 2:
             continue
-        read = [*scores.between(head, tail).values(), *scores.between(tail, head).values()]
+        read = scores.between(head, tail) or scores.between(tail, head)
         up, down = sentence.path(head.root, tail.root)
         steps = [sentence.deps[token] for token in (*up[:-1], *down)]
         is_far = len(steps) > NEAR if values else len(steps) > NEAR_IN_A_LIST and _LISTING.issuperset(steps)
         if read or not is_far:
-            own = (each.chance * each.certainty for each in read if {each.head, each.tail} == {head.root, tail.root})
-            rank = max(own, default=0), -len(steps), head.end - tail.start
+            rank = chances.get(frozenset((head.root, tail.root)), 0), -len(steps), head.end - tail.start
             pair = pair_of(head.entity or "", tail.entity or "")
             if pair not in best or rank > best[pair][0]:
                 best[pair] = rank, head, tail

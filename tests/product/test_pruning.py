@@ -2,9 +2,9 @@
 
 import json
 
-from kbbuilder.graph import labelling
+from kbbuilder.graph import documents, labelling, neighbours
 from kbbuilder.records import arcs_of
-from kbbuilder.records.pruning import plausible_arcs
+from kbbuilder.records.pruning import plausible_arcs, stored_neighbourhood
 
 APPOINTED = "In 2011, Ingrid Solberg, a lawyer, became president of Halden Marine."
 ROUTE = "The ship calls at Oslo, Bergen, Turin, Lisbon, Hamburg and Dublin."
@@ -35,6 +35,17 @@ def test_two_roles_and_a_role_with_a_date_are_not_plausible(parse):
 def test_only_near_items_of_a_list_are_plausible(parse):
     kept = pairs(plausible_arcs("", parse(ROUTE)))
     assert ("Oslo", "Bergen") in kept and ("Oslo", "Dublin") not in kept
+
+
+def test_training_and_predict_are_shown_the_samples_that_a_build_is(kb, add, cypher):
+    add(a=f"{APPOINTED} {ROUTE}")
+    database, ids = kb._connection.database(), [row["id"] for row in cypher("MATCH (d:Document) RETURN d.kb_id AS id")]
+    [document] = database.read(documents.with_arcs, ids)
+    sampled = database.read(neighbours.sample, [arc.pair for arc in document.arcs])
+    expected = stored_neighbourhood(document.arcs)
+    assert sampled.incident == expected.incident
+    assert {pair: links for pair, links in sampled.parallel.items() if links} == expected.parallel
+    assert len(expected.parallel) < len(sampled.parallel)
 
 
 def test_a_sentence_that_names_someone_twice_is_one_piece_of_evidence(kb, add, cypher):

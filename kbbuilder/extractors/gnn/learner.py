@@ -17,7 +17,7 @@ from kbbuilder.extractors.pretrained import identity, require_neural
 from kbbuilder.extractors.protocol import Context
 from kbbuilder.extractors.supervised.cases import cases_by_relation
 from kbbuilder.records import Arc, digest
-from kbbuilder.records.arcs import neighbourhood_of
+from kbbuilder.records.pruning import stored_neighbourhood
 
 MIN_POSITIVES = 200
 MIN_DOCUMENTS = 20
@@ -82,7 +82,7 @@ def _chosen(material: Material, syllabus: Syllabus, seed: int) -> tuple[list[Sub
     documents: dict[str, dict[str, Arc]] = defaultdict(dict)
     for arc in (*material.arcs, *material.beside, *(each.arc for each in material.labelled)):
         documents[digest(seed, arc.document)][arc.kb_id] = arc
-    around = neighbourhood_of(material.arcs)
+    around = stored_neighbourhood(material.arcs)
     graphs = (
         graph for key in sorted(documents) for graph in subgraphs(documents[key].values(), around, syllabus.infers)
     )

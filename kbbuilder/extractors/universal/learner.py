@@ -20,7 +20,7 @@ from kbbuilder.extractors.universal.matrix import FOLDS, Matrix
 from kbbuilder.extractors.universal.model import Factors, Patterns, hashes_of
 from kbbuilder.extractors.universal.pairs import pattern_of, row_of
 from kbbuilder.records import MIN_SCORE, Neighbourhood
-from kbbuilder.records.arcs import neighbourhood_of
+from kbbuilder.records.pruning import stored_neighbourhood
 
 MIN_PAIRS = 6
 _CLOSE = 0.5
@@ -34,7 +34,7 @@ def learn(context: Context, material: Material, folder: Path) -> Summary:
     instances, surveys, lacking = survey(context, material, MIN_PAIRS)
     from kbbuilder.extractors.universal.factorise import factorise
 
-    table = Matrix(instances, surveys, neighbourhood_of(material.arcs))
+    table = Matrix(instances, surveys, stored_neighbourhood(material.arcs))
     seed = context.config.training.seed
     held_out = np.zeros((table.pairs.shape[0], len(surveys)))
     parts = []

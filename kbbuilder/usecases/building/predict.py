@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from kbbuilder.english.steps import steps_among
 from kbbuilder.records import Arc, Document, Entity, Label, Mention, Neighbourhood, Refusal, arcs_of
-from kbbuilder.records.arcs import neighbourhood_of
+from kbbuilder.records.pruning import stored_neighbourhood
 from kbbuilder.records.results import Argument, FoundMention, Prediction
 from kbbuilder.records.stored import Ballot, Parsed
 from kbbuilder.runtime.models import Models
@@ -67,7 +67,7 @@ def _predict(models: Models, documents: Sequence[Document]) -> list[Prediction |
     ballots: dict[str, list[Ballot]] = defaultdict(list)
     for name, extractor in models.extractors.items():
         for group in arcs if extractor.reads_neighbours else [list(chain(*arcs))]:
-            around = neighbourhood_of(group) if extractor.reads_neighbours else Neighbourhood()
+            around = stored_neighbourhood(group) if extractor.reads_neighbours else Neighbourhood()
             for ballot in models.vote(name, group, around) if group else ():
                 ballots[ballot.vote.arc].append(ballot)
     found: list[Prediction | Refusal] = [result for result in results if isinstance(result, Refusal)]

@@ -14,7 +14,8 @@ from kbbuilder.extractors.learning import Example, Material, Pairs
 from kbbuilder.extractors.methods import SLOW, Kind
 from kbbuilder.extractors.store import current_model
 from kbbuilder.records import Arc, Vote, digest, pair_of
-from kbbuilder.records.arcs import Neighbourhood, neighbourhood_of
+from kbbuilder.records.arcs import Neighbourhood
+from kbbuilder.records.pruning import stored_neighbourhood
 from kbbuilder.runtime.models import Models
 from kbbuilder.usecases.training.training_data import DataSource
 
@@ -85,7 +86,7 @@ def votes_on(models: Models, arcs: Iterable[Arc]) -> Votes:
     """The arcs are each other's whole neighbourhood."""
     ordered: Sequence[Arc] = sorted(arcs, key=lambda arc: (arc.document, arc.sentence.text, arc.kb_id))
     neighbourly = any(extractor.reads_neighbours for extractor in models.extractors.values())
-    around = neighbourhood_of(ordered) if neighbourly else Neighbourhood()
+    around = stored_neighbourhood(ordered) if neighbourly else Neighbourhood()
     votes: Votes = defaultdict(dict)
     for start in range(0, len(ordered), VOTE_BATCH):
         for name in models.extractors:
