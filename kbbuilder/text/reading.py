@@ -16,6 +16,7 @@ from kbbuilder.text.view import Edit, Ranges, View
 
 _LETTERS = {"’": "'", "‘": "'", "´": "'", "“": '"', "”": '"', "„": '"', "\u2010": "-", "\u2011": "-"}
 _LOOKALIKE = re.compile("[’‘´“”„\u2010\u2011\ufb00-\ufb06\uff01-\uff5e]")
+_BACKTICK = re.compile(r"(?<=\w)`(?=s\b)")
 _ACCENTED = re.compile("[^\\W\\d][\u0300-\u036f]{1,8}")
 _INVISIBLE = re.compile(
     "(?:[\xad\x02\ufffe][ \t]{0,8}[\r\n]\\s*|[\xad\x02\ufffe\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufe0f®™℠])+"
@@ -106,6 +107,7 @@ class Reader:
         view.replace(_QUOTED_LINE, "")
         view.replace(_INVISIBLE, "")
         view.replace(_NOT_TEXT, " ")
+        view.replace(_BACKTICK, "'")
         if not view.text.isascii():
             view.replace(_LOOKALIKE, lambda found: _LETTERS.get(found[0]) or unicodedata.normalize("NFKC", found[0]))
             view.replace(_ACCENTED, lambda found: unicodedata.normalize("NFC", found[0]))

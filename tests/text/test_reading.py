@@ -30,6 +30,7 @@ def read(text, **fields):
         ("A Leeds-\r\nbased ex-\r\necutive left.", "A Leeds-based executive left."),
         ("The sea-\nwall fell, so a sea-wall rose.", "The sea-wall fell, so a sea-wall rose."),
         ("The ﬁrm Nor\xadvane\u200b® hired\xa0Zoe\u0308 🎉 Voss.", "The firm Norvane hired Zoë Voss."),
+        ("Norvane`s chief ran `make`.", "Norvane's chief ran `make`."),
         ("Odila( died 875) was his half- sister .", "Odila (died 875) was his half-sister."),
         ("Both pre- and post-war plans failed.", "Both pre- and post-war plans failed."),
         ('He wrote the book" Low Tide" in May.', 'He wrote the book "Low Tide" in May.'),

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from statistics import fmean
 
 from kbbuilder.english import well_known
 from kbbuilder.english.name_lexicon import (
@@ -31,7 +32,7 @@ MAX_WORDS = 10
 FORGOTTEN = 12
 """After this many sentences, a namesake no longer competes with one who was named since."""
 MISTYPED = 0.1
-"""A short name joins a fuller one if it has this chance of being of that one's realm. A well-known place needs half."""
+"""A short name joins a fuller one with this chance of being of its realm. A known place or a namesake needs half."""
 _NOUNS = frozenset({*HEADS, *KINDS, "house", "church"})
 
 
@@ -143,17 +144,17 @@ def _share_out(short: Referent, hosts: list[_Host], topic: Referent | None) -> N
     """Give each mention of the short name to its host. Those that could be either of two get no entity."""
     usual = {sort: short.chance(sort) for sort in (realm(host.referent.type) for host in hosts)}
     is_known = well_known.look_up(short.name) is not None
-    is_surname = not is_known and all(_is_surname_of(short, host) for host in hosts)
+    has_namesake = any(_has_namesake(short, host) for host in hosts)
+    is_surname = not (is_known or has_namesake) and all(_is_surname_of(short, host) for host in hosts)
     kept: list[Spot] = []
     torn: list[Spot] = []
     is_introduced = False
     for spot in sorted(short.spots, key=lambda spot: spot.mention.start):
         sort = max(usual, key=spot.chance)
         is_typed_by_user = spot.chance(spot.realm) >= 1
-        chance = spot.chance(sort) if is_known or is_typed_by_user else max(spot.chance(sort), usual[sort])
-        fitting = [
-            host for host in hosts if realm(host.referent.type) == sort and chance >= (0.5 if is_known else MISTYPED)
-        ]
+        chances = [spot.chance(sort)] if is_known or is_typed_by_user else [spot.chance(sort), usual[sort]]
+        is_likely = fmean(chances) >= 0.5 if is_known or has_namesake else max(chances) >= MISTYPED
+        fitting = [host for host in hosts if is_likely and realm(host.referent.type) == sort]
         if sum(spot.types.values()) < MISTYPED or (is_surname and not is_typed_by_user):
             fitting = hosts
         is_introduced = is_introduced or _is_newcomer(spot, hosts)
@@ -171,10 +172,15 @@ def _share_out(short: Referent, hosts: list[_Host], topic: Referent | None) -> N
 
 
 def _is_surname_of(short: Referent, host: _Host) -> bool:
-    """In "Pryce bought it", the verb suggests a firm. It is the Owen Pryce before it, unless a sentence has both."""
+    """In "Pryce bought it", the verb suggests a firm. It is the Owen Pryce before it."""
     is_last = host.referent.type == PERSON and core_of(short.name) == personal_name(host.referent.name).words[-1:]
-    is_apart = all(host.distance(spot.line.number) for spot in short.spots if spot.realm != realm(PERSON))
-    return is_last and is_apart and host.start < short.start and not legal_form(short.name)
+    return is_last and host.start < short.start and not legal_form(short.name)
+
+
+def _has_namesake(short: Referent, host: _Host) -> bool:
+    """In "Owen Pryce founded Pryce", the short name is shown to be a firm's as well."""
+    others = (spot for spot in short.spots if spot.realm != realm(PERSON))
+    return host.referent.type == PERSON and not all(host.distance(spot.line.number) for spot in others)
 
 
 def _is_newcomer(spot: Spot, hosts: list[_Host]) -> bool:

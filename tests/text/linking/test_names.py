@@ -174,6 +174,7 @@ def test_a_headline_is_no_part_of_a_name(names, title):
 def test_a_surname_is_the_person_named_before_whatever_the_verb_suggests(names):
     assert names("Owen Garrow is a banker. Garrow bought Brixel in 2019.", "Garrow") == ["Owen Garrow"]
     assert names("Henry Dalby founded Dalby in 1903. Dalby makes cars in Leeds.", "Dalby") == ["Dalby", "Dalby"]
+    assert names("Henry Dalby founded Dalby in 1903. Dalby was born in Leeds.", "Dalby") == ["Dalby", "Henry Dalby"]
 
 
 def test_a_short_name_that_is_defined_in_a_list_does_not_take_in_the_next_item(entity):
