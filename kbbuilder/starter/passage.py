@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from kbbuilder.starter.outputs import NAME_TYPES, TAGGED_FORMS, TAGS
 Floats = NDArray[np.float32]
 
 _NEGLIGIBLE = 0.01
+_NAMING = ("name", "adjective")
 _NEVER_LAST = ("IN", "CC", "DT", "TO", "HYPH", ",", ":", "``", "-LRB-")
 
 
@@ -95,6 +97,14 @@ def _spans(tags: Floats) -> Iterator[tuple[int, int, int, float]]:
         if stop < len(forms) and forms[stop] == form and insides[stop, form] >= begins[stop, form]:
             continue
         if form >= 0:
-            ends = 1 - insides[stop, form] if stop < len(forms) else 1
-            yield first, stop, form, float(min(begins[first, form], ends, *insides[first + 1 : stop, form]))
+            yield first, stop, form, _certainty(begins, insides, first, stop, TAGGED_FORMS[form])
         first = stop
+
+
+def _certainty(begins: Floats, insides: Floats, first: int, stop: int, form: str) -> float:
+    """Of the edges alone. "Labour" is the party as a name or an adjective, and the pairs say if a noun is a class."""
+    columns = [TAGGED_FORMS.index(each) for each in (_NAMING if form in _NAMING else [form])]
+    opens, goes_on = (chances[first : stop + 1, columns].sum(axis=1).tolist() for chances in (begins, insides))
+    size = stop - first
+    whole = max(map(add, opens[:size], goes_on)) if form == "kind" else 1
+    return float(max(0, min(opens[0], *goes_on[1:size], whole - sum(goes_on[size:]))) / whole)

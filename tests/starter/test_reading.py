@@ -6,9 +6,9 @@ import pytest
 from kbbuilder.config import builtin_relations
 from kbbuilder.records import Document, arcs_of
 from kbbuilder.records.statements import status_of
-from kbbuilder.starter import network, pairing
+from kbbuilder.starter import network, pairing, passage
 from kbbuilder.starter.calibration import shipped_calibration
-from kbbuilder.starter.outputs import RELATIONS
+from kbbuilder.starter.outputs import RELATIONS, TAGS
 from kbbuilder.starter.passage import Passage, fine_types
 from kbbuilder.text.drafts import words_of
 
@@ -80,6 +80,20 @@ def test_a_class_noun_is_one_entity_for_its_singular_and_shares_no_span(parse):
     assert {entity.name for entity in parsed.entities if entity.type == "KIND"} == {"publisher", "carmaker"}
     ids = [arc.kb_id for arc in arcs_of("document", parsed)]
     assert len(ids) == len(set(ids))
+
+
+@pytest.mark.parametrize(
+    ("chances", "certainty"),
+    [
+        ({"B-name": 0.5, "B-adjective": 0.45, "O": 0.05}, 0.95),
+        ({"B-kind": 0.6, "O": 0.4}, 1),
+        ({"B-role": 0.6, "O": 0.4}, 0.6),
+    ],
+)
+def test_doubt_about_what_a_word_is_counts_only_where_it_would_change_the_fact(chances, certainty):
+    tags = np.array([[own.get(tag, 0) for tag in TAGS] for own in (chances, {"O": 1})], np.float32)
+    [(first, stop, _, found)] = passage._spans(tags)
+    assert (first, stop, found) == (0, 1, pytest.approx(certainty))
 
 
 def test_a_name_lies_near_others_of_its_fine_type(analyser):

@@ -73,7 +73,7 @@ def test_a_tagged_concept_keeps_its_id(parse):
             ["Tom Lee", "Central School of Speech and Drama"],
         ),
         ("Kakae's son Kahekili I succeeded his father.", ["Kakae", "Kahekili I"]),
-        ("The Rise of Norvik was released by Tom Lee.", ["Rise of Norvik", "Tom Lee"]),
+        ("The Rise of Norvik was released by Tom Lee.", ["The Rise of Norvik", "Tom Lee"]),
     ],
 )
 def test_names_are_whole(names, text, expected):
