@@ -67,7 +67,7 @@ def _idle_nouns(line: Line) -> list[Candidate]:
         first = last
         while first - 1 in nouns and deps[first - 1] == "compound":
             first -= 1
-        # A labelled class noun has its adjective about one time in four.
+        # Some take their adjective, as labelled class nouns do, so that it gives nothing away.
         first -= first > 0 and deps[first - 1] == "amod" and first - 1 not in taken and last % 4 == 0
         found.append(line.candidate(first, last + 1, "kind"))
     return found
