@@ -21,6 +21,8 @@ FORMS = ("name", "adjective", "reference", "role", "kind", "date", "concept")
 """How a mention refers. An adjective stands for a place or a party, and a reference is a pronoun or "the company"."""
 FORM_OF_KIND = {"pronoun": "reference", "description": "reference", "class": "kind"}
 """The form of each kind of mention, where the two have different names."""
+NAMING_FORMS = FORMS[:2]
+"""Those that name an entity, and so have a type."""
 ANTECEDENT_FORMS = FORMS[:3]
 """Those that a reference can stand for."""
 TAGGED_FORMS = FORMS[:5]

@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 from kbbuilder.starter import network
 from kbbuilder.starter.chances import softmax
 from kbbuilder.starter.inputs import Splitter, Words, starts_of
-from kbbuilder.starter.outputs import NAME_TYPES, TAGGED_FORMS, TAGS
+from kbbuilder.starter.outputs import NAME_TYPES, NAMING_FORMS, TAGGED_FORMS, TAGS
 
 Floats = NDArray[np.float32]
 
 _NEGLIGIBLE = 0.01
-_NAMING = ("name", "adjective")
 _NEVER_LAST = ("IN", "CC", "DT", "TO", "HYPH", ",", ":", "``", "-LRB-")
 
 
@@ -103,7 +102,7 @@ def _spans(tags: Floats) -> Iterator[tuple[int, int, int, float]]:
 
 def _certainty(begins: Floats, insides: Floats, first: int, stop: int, form: str) -> float:
     """Of the edges alone. "Labour" is the party as a name or an adjective, and the pairs say if a noun is a class."""
-    columns = [TAGGED_FORMS.index(each) for each in (_NAMING if form in _NAMING else [form])]
+    columns = [TAGGED_FORMS.index(each) for each in (NAMING_FORMS if form in NAMING_FORMS else [form])]
     opens, goes_on = (chances[first : stop + 1, columns].sum(axis=1).tolist() for chances in (begins, insides))
     size = stop - first
     whole = max(map(add, opens[:size], goes_on)) if form == "kind" else 1

@@ -19,7 +19,7 @@ from kbbuilder.starter.inputs import (
     pair_inputs,
     starts_of,
 )
-from kbbuilder.starter.outputs import ANY_RELATION, NAME_TYPES, QUALIFIERS, TAGGED_FORMS, TAGS
+from kbbuilder.starter.outputs import ANY_RELATION, NAME_TYPES, NAMING_FORMS, QUALIFIERS, TAGGED_FORMS, TAGS
 from starter_training.examples import COLUMNS, Example, Line, PairLabel, Span
 
 IGNORED = -100
@@ -99,7 +99,7 @@ class Batcher:
                             TAGS.index(f"B-{form}"),
                             *[TAGS.index(f"I-{form}")] * (stop - first - 1),
                         ]
-                    if form in ("name", "adjective") and gold.type in NAME_TYPES:
+                    if form in NAMING_FORMS and gold.type in NAME_TYPES:
                         own_types[first:stop] = [NAME_TYPES.index(gold.type)] * (stop - first)
                 tags += own_tags
                 types += own_types

@@ -12,7 +12,6 @@ from kbbuilder.starter.inputs import Candidate
 from starter_training.examples import COLUMNS, MASKED, Example, Gold, Line, PairLabel, are_asked, parsed, targets
 
 _FORMS = {"ROLE": "role", "KIND": "kind", "DATE": "date", "CONCEPT": "concept"}
-_NAMED = ("name", "adjective")
 _ALSO_TAUGHT = ("located_in", "works_for")
 """Where these follow from a capital, an address or a chief executive, users expect them as facts too."""
 _TEACH_THEM = ("located_in", "capital_of", "has_ceo")

@@ -9,6 +9,7 @@ import numpy as np
 from kbbuilder.english.lexicon import FUNCTION_WORDS
 from kbbuilder.english.spelling import abbreviates, is_acronym, words_of
 from kbbuilder.records.tokens import Tokens
+from kbbuilder.starter.outputs import NAMING_FORMS
 from kbbuilder.starter.passage import Floats, Proposal
 
 Run = tuple[int, int]
@@ -19,7 +20,7 @@ class Units:
     def __init__(self, tokens: Tokens, states: Floats, proposals: Sequence[Proposal]) -> None:
         """`states` and `proposals` are the starter's, for this sentence."""
         self.tokens = tokens
-        names = {each.first: _without_suffix(tokens, each) for each in proposals if each.form in ("name", "adjective")}
+        names = {each.first: _without_suffix(tokens, each) for each in proposals if each.form in NAMING_FORMS}
         inside = {at for name in names.values() for at in range(name.first + 1, name.stop)}
         self.edges = [at for at in range(len(tokens) + 1) if at not in inside]
         self.names = [names.get(first) for first in self.edges[:-1]]
