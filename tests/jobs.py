@@ -77,7 +77,7 @@ def story(rng):
     (one, other), (firm, owner) = rng.sample(PEOPLE, 2), rng.sample(FIRMS, 2)
     sentences = [
         rng.choice([f"{one} works for {firm}", f"{firm} was founded by {one}.", f"{one} is the CEO of {firm}"]),
-        rng.choice([f"{other} was born in Oslo.", f"{other} lives in Oslo.", f"Oslo honoured {other} and {owner}"]),
+        rng.choice([f"{other} was born in Oslo.", f"{other} lives in Oslo.", f"In Oslo, {other} spoke of {owner}"]),
         rng.choice([f"{owner} bought {firm}", f"{owner} is headquartered in Oslo."]),
     ]
     return "\n\n".join(rng.sample(sentences, 3))

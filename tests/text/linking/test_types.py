@@ -22,6 +22,13 @@ AS_A_COMPANY = pytest.mark.xfail(
         ("Norsk Hydro appointed Eivind Kallevik as CEO.", "Norsk Hydro", "ORG"),
         ("Kwame Asante is based in Porto.", "Kwame Asante", "PERSON"),
         ("Kwame Asante bought Brixel.", "Kwame Asante", "PERSON"),
+        pytest.param(
+            "Halden Marine Inc. is headquartered in Oslo.\n\nIngrid Solberg works for Voltara Batteries Ltd.\n\n"
+            "Oslo honoured Priya Raman and Halden Marine Inc.",
+            "Priya Raman",
+            "PERSON",
+            marks=pytest.mark.xfail(reason="the starter gives a name the type of the one listed with it", strict=True),
+        ),
     ],
 )
 def test_context_repairs_a_type(entity, text, name, kind):
