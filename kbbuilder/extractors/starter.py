@@ -17,6 +17,8 @@ from kbbuilder.starter.calibration import shipped_calibration
 
 REVISION = 1
 _SURE = 0.7
+_VERSION_LENGTH = 8
+"""Short, like the reason, since every vote in the graph repeats it."""
 
 
 class StarterExtractor:
@@ -29,7 +31,8 @@ class StarterExtractor:
             raise IdleError("it knows only the built-in relations; set builtin_relations = true to use them")
         self._calibration = shipped_calibration()
         read = {name: (r.head, r.tail, r.symmetric, r.hypothetical) for name, r in self._relations.items()}
-        self.version = digest(REVISION, context.analysis_version, read, msgspec.to_builtins(self._calibration))
+        calibration = msgspec.to_builtins(self._calibration)
+        self.version = digest(REVISION, context.analysis_version, read, calibration, length=_VERSION_LENGTH)
 
     def vote(self, arcs: Sequence[Arc], around: Neighbourhood) -> Iterator[Vote]:
         for sentence, own in groupby(arcs, key=lambda arc: arc.sentence):
@@ -73,5 +76,8 @@ def _directed(name: str, inverse: bool) -> tuple[str, bool]:
 
 
 def _reason(score: RelationScore, arc: Arc) -> str:
-    words = arc.sentence.words
-    return f"read as {score.statuses.likeliest} between “{words[score.head]}” and “{words[score.tail]}”"
+    """It names the words that were read if they are other mentions than the arc's own."""
+    words, status = arc.sentence.words, score.statuses.likeliest
+    if {score.head, score.tail} == {arc.head.root, arc.tail.root}:
+        return status
+    return f"{status} between “{words[score.head]}” and “{words[score.tail]}”"

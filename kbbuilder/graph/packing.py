@@ -97,4 +97,4 @@ def relinked(parse: Parse, moves: Mapping[str, str], types: Mapping[str, str]) -
 
 
 def compress(record: object) -> bytes:
-    return zlib.compress(msgspec.msgpack.encode(record), level=3)
+    return zlib.compress(msgspec.msgpack.encode(record))

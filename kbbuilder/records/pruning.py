@@ -10,12 +10,12 @@ from itertools import groupby
 
 from kbbuilder.records.arcs import Arc, Neighbourhood, arc_between, mention_pairs, neighbourhood_of, pair_of
 from kbbuilder.records.labels import Label, Phrase
-from kbbuilder.records.parses import VALUES, Mention, Parse, Sentence
+from kbbuilder.records.parses import KIND, ROLE, VALUES, Mention, Parse, Sentence
 from kbbuilder.records.scores import LIKELY
 from kbbuilder.records.statements import scores_in
 
 NEAR = 3
-"""Steps in the dependency tree, from a name to a date, a role or a class noun."""
+"""Steps in the dependency tree, from a name to a date."""
 NEAR_IN_A_LIST = 2
 _LISTING = {"conj", "appos"}
 
@@ -46,6 +46,8 @@ def plausible_pairs(sentence: Sentence) -> list[tuple[Mention, Mention]]:
         if values == 2:
             continue
         read = scores.between(head, tail) or scores.between(tail, head)
+        if not read and {head.type, tail.type} & {ROLE, KIND}:
+            continue
         up, down = sentence.path(head.root, tail.root)
         steps = [sentence.deps[token] for token in (*up[:-1], *down)]
         is_far = len(steps) > NEAR if values else len(steps) > NEAR_IN_A_LIST and _LISTING.issuperset(steps)

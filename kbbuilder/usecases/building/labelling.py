@@ -9,20 +9,18 @@ from msgspec.structs import replace
 
 from kbbuilder.english.qualifiers import qualified
 from kbbuilder.errors import KbError, VoteError
-from kbbuilder.extractors.openie import phrases_of
 from kbbuilder.extractors.starter_gnn import STARTER_GNN
 from kbbuilder.facts.inference import worth_keeping
 from kbbuilder.facts.verdicts import is_rejected, overrule
 from kbbuilder.records import Arc, Label, Neighbourhood, Refusal
-from kbbuilder.records.pruning import telling_arcs, worded_arcs
 from kbbuilder.records.stamps import INFERENCE, Stamp, vote_step, without
 from kbbuilder.records.steps import Step
 from kbbuilder.records.stored import Ballot, Labelled, StoredDocument, Verdict
 from kbbuilder.records.wording import text_key
 from kbbuilder.runtime.models import Models
+from kbbuilder.usecases.building.keeping import to_store
 
 _STARTER_STEP = vote_step("starter", False)
-_VOTING_ANEW = ("starter", STARTER_GNN)
 
 
 class Job(msgspec.Struct, frozen=True):
@@ -79,7 +77,8 @@ def _label(models: Models, job: Job) -> list[Labelled | Refusal]:
         standing = set(models.extractors) - set(names)
         cast = {arc.kb_id: _standing(models, stored, arc, standing) + fresh.get(arc.kb_id, []) for arc in stored.arcs}
         found = conclude(models, stored.arcs, cast, stored.dates, steps, verdicts)
-        results.append(_to_store(models, stored, found, stamp, steps or {}))
+        labelled = Labelled(stamp, found.ballots, found.labels, steps=steps or {}, refuted=found.refuted)
+        results.append(to_store(stored, labelled, models.config))
     return results
 
 
@@ -131,27 +130,6 @@ def conclude(
         labels += [qualified(each, arc, relations[each.relation], dates) for each in found] + inferred
     kept = list(worth_keeping(labels, {arc.kb_id: arc for arc in arcs}, models.config))
     return Conclusion(_without_idle_inferences(ballots, kept), kept, frozenset(refuted))
-
-
-def _to_store(
-    models: Models, stored: StoredDocument, found: Conclusion, stamp: Stamp, steps: Mapping[str, Sequence[Step]]
-) -> Labelled:
-    """What was concluded of the plausible arcs, and of the others that the graph needs."""
-    arcs = {arc.kb_id: arc for arc in stored.arcs}
-    symmetric = {name for name, relation in models.config.relations.items() if relation.symmetric}
-    voted = {arc for arc, own in found.ballots.items() if any(each.extractor not in _VOTING_ANEW for each in own)}
-    phrases = phrases_of(stored.arcs)
-    kept = stored.plausible | voted | telling_arcs(found.labels, arcs, stored.plausible, symmetric)
-    kept |= worded_arcs(phrases, arcs, stored.plausible)
-    return Labelled(
-        stamp,
-        {arc: own for arc, own in found.ballots.items() if arc in kept},
-        [each for each in found.labels if each.arc in kept],
-        phrases={arc: phrase for arc, phrase in phrases.items() if arc in kept},
-        steps=steps,
-        refuted=found.refuted & kept,
-        added=kept - stored.plausible,
-    )
 
 
 def _with_leader(labels: list[Label], ballots: Sequence[Ballot]) -> list[Label]:
