@@ -3,10 +3,9 @@
 import os
 import threading
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Self
 
-from kbbuilder.config import Config
+from kbbuilder.config import Config, kb_folder
 from kbbuilder.errors import KbError, UsageError
 from kbbuilder.graph import Database, Login
 from kbbuilder.runtime.connection import Connection
@@ -33,7 +32,7 @@ class Folder:
 
         With `ray`, a cluster's address, parsing and labelling run there, and `workers` counts its actors.
         """
-        self.folder = Path(folder or os.environ.get("KBBUILDER_KB") or "kb").expanduser().resolve()
+        self.folder = kb_folder(folder)
         if self.folder.is_file():
             raise UsageError(f"{self.folder} is a file; a knowledge base is a folder")
         if ray is not None:

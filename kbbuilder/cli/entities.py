@@ -7,7 +7,7 @@ import click
 from click.core import ParameterSource
 
 from kbbuilder.cli import describe
-from kbbuilder.cli.options import json_option, kb_option, with_kb
+from kbbuilder.cli.options import json_option, kb_option, with_graph
 from kbbuilder.cli.output import emit
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def entity() -> None:
 @entity.command()
 @click.argument("text")
 @limit_option
-@with_kb
+@with_graph
 def search(kb: "KnowledgeBase", text: str, limit: int) -> None:
     """Find entities by part of a name or alias."""
     emit(kb.search_entities(text, limit), describe.entity, "No entity matches.")
@@ -39,7 +39,7 @@ def search(kb: "KnowledgeBase", text: str, limit: int) -> None:
 @limit_option
 @click.option("--min-score", type=click.FloatRange(0, 1), default=0, metavar="P", help="Only those that reach it.")
 @click.option("--accept", is_flag=True, help="Make the merges that would be listed.")
-@with_kb
+@with_graph
 def suggest(kb: "KnowledgeBase", limit: int, min_score: float, accept: bool) -> None:
     """List likely duplicates, and people who may be two.
 
@@ -56,7 +56,7 @@ def suggest(kb: "KnowledgeBase", limit: int, min_score: float, accept: bool) -> 
 @click.argument("name", metavar="[ENTITY", required=False)
 @click.argument("into", metavar="INTO]", required=False)
 @click.option("--file", metavar="FILE", help="Columns `entity` and `into`, or lines of `entity suggest --json`.")
-@with_kb
+@with_graph
 def merge(kb: "KnowledgeBase", name: str | None, into: str | None, file: str | None) -> None:
     """Make ENTITY part of INTO, which keeps its name. With --file, make all of its merges or none."""
     if file is not None and name is None:
@@ -71,7 +71,7 @@ def merge(kb: "KnowledgeBase", name: str | None, into: str | None, file: str | N
 @click.argument("name", metavar="ENTITY")
 @click.argument("documents", nargs=-1, required=True, metavar="DOCUMENT...")
 @click.option("--name", "new_name", metavar="NAME", help="What to call the new entity.")
-@with_kb
+@with_graph
 def split(kb: "KnowledgeBase", name: str, documents: tuple[str, ...], new_name: str | None) -> None:
     """Make ENTITY's mentions in these documents an entity of their own."""
     emit([kb.split_entity(name, documents, new_name)], describe.decision)
@@ -80,7 +80,7 @@ def split(kb: "KnowledgeBase", name: str, documents: tuple[str, ...], new_name: 
 @entity.command()
 @click.argument("name", metavar="ENTITY")
 @click.argument("new_name", metavar="NAME")
-@with_kb
+@with_graph
 def rename(kb: "KnowledgeBase", name: str, new_name: str) -> None:
     """Give an entity another name. The old one stays as an alias."""
     emit([kb.rename_entity(name, new_name)], describe.decision)
@@ -89,14 +89,14 @@ def rename(kb: "KnowledgeBase", name: str, new_name: str) -> None:
 @entity.command()
 @click.argument("name", metavar="ENTITY")
 @click.argument("kind", metavar="TYPE")
-@with_kb
+@with_graph
 def retype(kb: "KnowledgeBase", name: str, kind: str) -> None:
     """Give an entity another type, such as ORG, PERSON or GPE. Its facts follow."""
     emit([kb.retype_entity(name, kind)], describe.decision)
 
 
 @entity.command()
-@with_kb
+@with_graph
 def decisions(kb: "KnowledgeBase") -> None:
     """List the merges, splits, renames and retypes, and the facts confirmed and rejected."""
     emit(kb.decisions(), describe.decision, "No decisions.")
@@ -104,7 +104,7 @@ def decisions(kb: "KnowledgeBase") -> None:
 
 @entity.command()
 @click.argument("decision", metavar="DECISION_ID")
-@with_kb
+@with_graph
 def undo(kb: "KnowledgeBase", decision: str) -> None:
     """Take a decision back."""
     emit([kb.undo(decision)], lambda undone: f"Undone: {undone.summary}")

@@ -5,7 +5,7 @@ import logging
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -77,7 +77,7 @@ def read_options(command: Command) -> Command:
     return decorated
 
 
-def with_kb(command: Command) -> Command:
+def with_kb(command: Command, *, needs_graph: bool = False) -> Command:
     """Pass the open knowledge base as the first argument, show progress, and turn errors into an exit status."""
 
     @kb_option
@@ -85,8 +85,6 @@ def with_kb(command: Command) -> Command:
     @functools.wraps(command)
     def run(workers: int | None = None, ray: str | None = None, **values: Any) -> None:
         own_the_process()
-        from kbbuilder.api import KnowledgeBase
-
         context = click.get_current_context()
         logger, handler = logging.getLogger("kbbuilder"), NoteHandler()
         logger.setLevel(logging.INFO)
@@ -94,7 +92,7 @@ def with_kb(command: Command) -> Command:
         logging.getLogger("neo4j").setLevel(logging.CRITICAL)
         previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
-            with KnowledgeBase(context.meta.get(_FOLDER), workers=workers, ray=ray) as kb, _lingering(kb):
+            with _opened(context.meta.get(_FOLDER), workers, ray, needs_graph) as kb, _lingering(kb):
                 command(kb, **values)
         except BrokenPipeError:
             raise
@@ -106,6 +104,23 @@ def with_kb(command: Command) -> Command:
             logger.removeHandler(handler)
 
     return run
+
+
+def with_graph(command: Command) -> Command:
+    """As `with_kb`, for a short command that is sure to need the graph. Its server starts before Python is ready."""
+    return with_kb(command, needs_graph=True)
+
+
+@contextmanager
+def _opened(folder: str | None, workers: int | None, ray: str | None, needs_graph: bool) -> Iterator["KnowledgeBase"]:
+    from kbbuilder.config import kb_folder
+    from kbbuilder.runtime.head_start import head_start
+
+    with head_start(kb_folder(folder)) if needs_graph else nullcontext():
+        from kbbuilder.api import KnowledgeBase
+
+        with KnowledgeBase(folder, workers=workers, ray=ray) as kb:
+            yield kb
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 
 from kbbuilder.cli import describe
-from kbbuilder.cli.options import Command, confidence_option, with_kb
+from kbbuilder.cli.options import Command, confidence_option, with_graph
 from kbbuilder.cli.output import emit, note, one_line, wants_json
 from kbbuilder.records.results import FactStatus
 
@@ -58,7 +58,7 @@ def _for_output(filters: dict[str, Any]) -> dict[str, Any]:
 @click.command()
 @click.option("--entity", metavar="NAME", help="Only facts with this entity, by name or id, at either end.")
 @_filter_options
-@with_kb
+@with_graph
 def facts(kb: "KnowledgeBase", **filters: Any) -> None:
     """List facts with their sentences, best first."""
     emit(kb.facts(**_for_output(filters)), partial(describe.fact, mark_undated=bool(filters["as_of"])), "No facts.")
@@ -67,7 +67,7 @@ def facts(kb: "KnowledgeBase", **filters: Any) -> None:
 @click.command()
 @click.argument("entity")
 @_filter_options
-@with_kb
+@with_graph
 def timeline(kb: "KnowledgeBase", entity: str, **filters: Any) -> None:
     """List the facts about an entity in order of date, and then those without one."""
     emit(kb.timeline(entity, **_for_output(filters)), describe.dated_fact, "No facts.")
@@ -78,7 +78,7 @@ def timeline(kb: "KnowledgeBase", entity: str, **filters: Any) -> None:
 @click.argument("relation", required=False)
 @click.argument("tail", required=False)
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the best N facts.")
-@with_kb
+@with_graph
 def explain(kb: "KnowledgeBase", head: str, relation: str | None, tail: str | None, limit: int | None) -> None:
     """Show why a fact is believed: each sentence, vote and reason.
 
@@ -90,7 +90,7 @@ def explain(kb: "KnowledgeBase", head: str, relation: str | None, tail: str | No
 @click.command()
 @click.argument("words", nargs=-1, required=True, metavar="TEXT")
 @click.option("--limit", type=click.IntRange(1), default=20, show_default=True, metavar="N", help="Of each kind.")
-@with_kb
+@with_graph
 def search(kb: "KnowledgeBase", words: tuple[str, ...], limit: int) -> None:
     """Find the entities and sentences that hold all these words, in any order, case or accents."""
     found = kb.search(" ".join(words), limit)
@@ -109,7 +109,7 @@ def _place(found: "FoundSentence | Passage") -> str:
 @click.command()
 @click.argument("words", nargs=-1, required=True, metavar="QUESTION")
 @click.option("--limit", type=click.IntRange(1), default=8, show_default=True, metavar="N", help="Of passages.")
-@with_kb
+@with_graph
 def ask(kb: "KnowledgeBase", words: tuple[str, ...], limit: int) -> None:
     """Answer a question in plain English with facts, and with the passages that bear on it."""
     answer = kb.ask(" ".join(words), limit)
@@ -128,7 +128,7 @@ def _passage(found: "Passage") -> str:
 
 
 @click.command()
-@with_kb
+@with_graph
 def status(kb: "KnowledgeBase") -> None:
     """Show counts, pending work, why any extractor is idle, and the last runs."""
     emit([kb.status()], describe.status)

@@ -1,7 +1,7 @@
 """The settings in kbbuilder.toml."""
 
 from kbbuilder.config.builtin import builtin_relations
-from kbbuilder.config.loading import CONFIG_FILE, load_config, write_template
+from kbbuilder.config.loading import CONFIG_FILE, kb_folder, load_config, write_template
 from kbbuilder.config.model import (
     Config,
     EntityType,
@@ -21,6 +21,7 @@ __all__ = [
     "TextSettings",
     "TrainingSettings",
     "builtin_relations",
+    "kb_folder",
     "load_config",
     "relationship_type",
     "write_template",

@@ -1,6 +1,7 @@
 """Reads kbbuilder.toml, adds the built-in relations, and turns mistakes into messages that name the key."""
 
 import difflib
+import os
 import tomllib
 from collections.abc import Mapping
 from importlib.resources import files
@@ -14,6 +15,10 @@ from kbbuilder.config.model import Config, EntityType, Relation
 from kbbuilder.errors import ConfigError
 
 CONFIG_FILE = "kbbuilder.toml"
+
+
+def kb_folder(given: str | os.PathLike[str] | None) -> Path:
+    return Path(given or os.environ.get("KBBUILDER_KB") or "kb").expanduser().resolve()
 
 
 def load_config(folder: Path) -> Config:

@@ -9,7 +9,7 @@ from pathlib import Path
 from kbbuilder.config import ServerSettings, load_config
 from kbbuilder.errors import ConfigError, DatabaseError, UsageError
 from kbbuilder.graph import Database, Login, migrations
-from kbbuilder.server import Address, LocalServer
+from kbbuilder.server import SERVER_FOLDER, Address, LocalServer
 
 
 class OwnDatabase(Database):
@@ -27,7 +27,7 @@ class Connection:
     @property
     def exists(self) -> bool:
         """Whether there is a server to ask, without making one."""
-        return bool(self.remote) or LocalServer(self._folder / "neo4j", ServerSettings()).exists
+        return bool(self.remote) or LocalServer(self._folder / SERVER_FOLDER, ServerSettings()).exists
 
     @property
     def is_connected(self) -> bool:
@@ -42,7 +42,7 @@ class Connection:
     def server(self) -> LocalServer:
         if self.remote:
             raise UsageError("NEO4J_URI is set, so this knowledge base has no server of its own; unset it to use one")
-        return LocalServer(self._folder / "neo4j", load_config(self._folder).server)
+        return LocalServer(self._folder / SERVER_FOLDER, load_config(self._folder).server)
 
     def warm_up(self) -> None:
         """Launch the local server, if there is to be one, without waiting for it."""
@@ -80,7 +80,7 @@ class Connection:
         try:
             has_settings = bool(self.remote or self.server)
         except ConfigError:
-            has_settings, self.server = False, LocalServer(self._folder / "neo4j", ServerSettings())
+            has_settings, self.server = False, LocalServer(self._folder / SERVER_FOLDER, ServerSettings())
         try:
             yield
         finally:

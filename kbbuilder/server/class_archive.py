@@ -8,10 +8,12 @@ import gzip
 import hashlib
 import logging
 import subprocess
+import zipfile
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
+from kbbuilder.atomic import atomic_write
 from kbbuilder.errors import ServerError
 from kbbuilder.server import java
 from kbbuilder.server.cache import cache_folder, fetching
@@ -19,6 +21,8 @@ from kbbuilder.server.cache import cache_folder, fetching
 log = logging.getLogger(__name__)
 
 CLASS_LIST = "classes.txt.gz"
+_SIGNED = "eclipse-collections-"
+_SIGNATURE = ("MANIFEST.MF", ".SF", ".RSA")
 
 
 def class_archive(jars: list[Path]) -> Path | None:
@@ -37,6 +41,30 @@ def class_archive(jars: list[Path]) -> Path | None:
         log.debug("%s", error)
         return None
     return archive if archive.stat().st_size else None
+
+
+def unsigned(jar: Path) -> Path:
+    """Java archives no class of a signed jar, and checks it at every start. We checked it when we fetched it."""
+    if not jar.name.startswith(_SIGNED):
+        return jar
+    copy = cache_folder() / f"unsigned-{jar.name}"
+    try:
+        if not copy.exists():
+            with fetching(copy, jar.name, "maven_mirror") as scratch:
+                if not copy.exists():
+                    _without_signature(jar, scratch / jar.name).rename(copy)
+    except ServerError as error:
+        log.debug("%s", error)
+        return jar
+    return copy
+
+
+def _without_signature(jar: Path, copy: Path) -> Path:
+    with zipfile.ZipFile(jar) as signed, atomic_write(copy) as file, zipfile.ZipFile(file, "w") as bare:
+        for entry in signed.infolist():
+            if not entry.filename.endswith(_SIGNATURE):
+                bare.writestr(entry, signed.read(entry))
+    return copy
 
 
 def _make(jars: list[Path], classes: bytes, scratch: Path) -> Path:

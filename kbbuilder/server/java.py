@@ -16,7 +16,8 @@ _OPTIONS = [
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
 ]
 # On few cores, Java's concurrent collector takes more time from the parser than it wins back. So does its optimising
-# compiler, unless it keeps to small pieces of code: that makes it 2.5 times as quick, and Neo4j no slower.
+# compiler, unless it keeps to small pieces of code: that makes it 2.5 times as quick, and Neo4j no slower. It also
+# waits ten times as long as usual, which keeps it off the query planner, whose work is over in the first seconds.
 _FEW_CORES = 4
 _FRUGAL_OPTIONS = [
     "-XX:+UseSerialGC",
@@ -25,6 +26,10 @@ _FRUGAL_OPTIONS = [
     "-XX:InlineSmallCode=800",
     "-XX:LoopOptsCount=5",
     "-XX:-DoEscapeAnalysis",
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=6000",
+    "-XX:Tier4CompileThreshold=150000",
+    "-XX:Tier4BackEdgeThreshold=400000",
 ]
 
 

@@ -25,13 +25,15 @@ from kbbuilder.config import ServerSettings
 from kbbuilder.errors import ServerError
 from kbbuilder.server import admin, java, supervisor
 from kbbuilder.server.browser import OWN_STYLE, furnished_jar, login_commands
-from kbbuilder.server.class_archive import class_archive
+from kbbuilder.server.class_archive import class_archive, unsigned
 from kbbuilder.server.jars import apoc_jars, neo4j_jars
 from kbbuilder.server.password import USERNAME, ensure_password, read_password
 from kbbuilder.server.supervisor import POLL_SECONDS, Home, Lock, Plan
 
 log = logging.getLogger(__name__)
 
+SERVER_FOLDER = "neo4j"
+"""In a knowledge base's folder."""
 _LAUNCHES = 3
 _LEAST_FREE_BYTES = 16_000_000
 _LOGGING = "server-logs.xml"
@@ -226,7 +228,7 @@ class LocalServer:
         ensure_password(self.password_file, home)
         browser, on_login = furnished_jar(jars), login_commands(home.folder.with_name(OWN_STYLE))
         # The jar with our files stands in for Browser's own. It varies, so it follows those that are archived.
-        archived = [jar for jar in jars if not jar.name.startswith("neo4j-browser-")] + self._install_apoc()
+        archived = [unsigned(jar) for jar in jars if not jar.name.startswith("neo4j-browser-")] + self._install_apoc()
         command = java.server_command([*archived, browser], class_archive(archived), home.folder, self._settings.heap)
         (home.folder / "conf" / _LOGGING).write_bytes(files(__package__).joinpath(_LOGGING).read_bytes())
         conf = Template(files(__package__).joinpath("neo4j.conf").read_text("utf-8"))

@@ -20,7 +20,7 @@ from kbbuilder.errors import InputError, KbError, UsageError
 from kbbuilder.graph import root
 from kbbuilder.runtime.connection import Connection
 from kbbuilder.runtime.portable_files import CARRIED, MODELS, files_at, named_paths, portable_files
-from kbbuilder.server import LocalServer
+from kbbuilder.server import SERVER_FOLDER, LocalServer
 from kbbuilder.server.browser import OWN_STYLE
 from kbbuilder.usecases.transfer import dump_file
 from kbbuilder.usecases.transfer.compact import clean_copy
@@ -45,7 +45,7 @@ def load(connection: Connection, folder: Path, file: Path, force: bool) -> None:
     _refuse_remote(connection)
     with _explained(f"load {file}"), dump_file.checked(file, folder) as content:
         config = content.read(CONFIG_FILE) if CONFIG_FILE in content.namelist() else b""
-        server = LocalServer(folder / "neo4j", _server_settings(config, folder, file))
+        server = LocalServer(folder / SERVER_FOLDER, _server_settings(config, folder, file))
         if not force and (what := _what_is_there(connection, folder, config)):
             raise InputError(
                 f"{folder} already has {what}. Load into a new folder with --kb, or replace it with --force"
@@ -109,7 +109,12 @@ def _place_carried(new: Path, folder: Path, content: zipfile.ZipFile) -> dict[Pa
         if _same(copy, wanted) and not wanted.is_relative_to(folder / MODELS):
             continue
         inside = wanted.relative_to(folder).parts if wanted.is_relative_to(folder) else ()
-        if wanted.exists() or not inside or inside[0] in ("neo4j", MODELS) or any(part[0] == "." for part in inside):
+        if (
+            wanted.exists()
+            or not inside
+            or inside[0] in (SERVER_FOLDER, MODELS)
+            or any(part[0] == "." for part in inside)
+        ):
             config[section][name] = copy.relative_to(new).as_posix()
             log.warning("%s is missing or differs, so %s now names the dump's copy", wanted, key)
             wanted = folder / copy.relative_to(new)
