@@ -1,7 +1,9 @@
-UNWIND $keys AS key
-CALL (key) {
-  MATCH ()-[a:ARC]->() USING INDEX SEEK a:ARC(pair_key)
-  WHERE a.pair_key STARTS WITH key
-  RETURN a ORDER BY a.pair_key LIMIT $limit
+// A row is the ids of two entities and their pair's first key.
+UNWIND $pairs AS row
+WITH row[0] AS pair, row[1] AS key
+CALL (pair, key) {
+  MATCH (head)-[a:ARC]->(tail) USING INDEX SEEK a:ARC(pair_key)
+  WHERE key <= a.pair_key < key + $ranks AND head.kb_id IN pair AND tail.kb_id IN pair
+  RETURN a ORDER BY a.pair_key, right(a.kb_id, 12) LIMIT $limit
 }
 RETURN a.kb_id AS kb_id

@@ -15,7 +15,7 @@ from kbbuilder.records.scores import HYPOTHETICAL, STATED, RelationScore
 from kbbuilder.records.statements import ScoresByEntity, scores_in
 from kbbuilder.starter.calibration import shipped_calibration
 
-REVISION = 1
+REVISION = 2
 _SURE = 0.7
 _VERSION_LENGTH = 8
 """Short, like the reason, since every vote in the graph repeats it."""

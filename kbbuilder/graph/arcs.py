@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kbbuilder.graph import neighbours, packing, paths, pending, steps
 from kbbuilder.graph.database import Database
 from kbbuilder.graph.documents import REMOVED, states
-from kbbuilder.graph.keys import key_prefix
+from kbbuilder.graph.keys import arc_key
 from kbbuilder.graph.neighbours import encode_mentions
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Arc
@@ -36,7 +36,7 @@ class Row(NamedTuple):
     tail_span: tuple[int, int]
     path: str
     mentions: str
-    keys: tuple[str, str, str] | None = None
+    keys: tuple[int, int, int] | None = None
     step: steps.Stored | None = None
 
 
@@ -52,7 +52,7 @@ def derived(parsed: Parsed, moves: Mapping[str, str], types: Mapping[str, str]) 
     dates, rows = parse.dates(moves), []
     for arc in plausible_arcs(parsed.document.kb_id, parse):
         (head, tail), rank = arc.pair, arc.rank
-        keys = key_prefix(head) + rank, key_prefix(tail) + rank, key_prefix(head, tail) + rank
+        keys = arc_key(head, rank=rank), arc_key(tail, rank=rank), arc_key(head, tail, rank=rank)
         rows.append(row_of(parsed.document.id, arc)._replace(keys=keys, step=steps.stored(arc, dates)))
     return rows
 

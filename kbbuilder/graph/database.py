@@ -136,9 +136,9 @@ class Database:
     def _migrate(self) -> None:
         for number in self.read(migrations.lacking):
             self._execute(partial(migrations.apply, number=number), writes=True)
-            after = "" if number == migrations.PLACE_KEYS else None
+            after = "" if number in migrations.REWRITES else None
             while after is not None:
-                after = self._execute(partial(migrations.fill_place_keys, after=after), writes=True)
+                after = self._execute(partial(migrations.REWRITES[number], after=after), writes=True)
             self._execute(partial(migrations.record, number=number), writes=True)
 
     def _execute(self, work: Callable[[Transaction], T], *, writes: bool) -> T:

@@ -9,10 +9,11 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
+from kbbuilder.errors import InputError
 from kbbuilder.graph import facts, packing
 from kbbuilder.graph.documents import REMOVED
 from kbbuilder.graph.facts import Chosen
-from kbbuilder.graph.keys import key_prefix
+from kbbuilder.graph.keys import RANKS, arc_key
 from kbbuilder.graph.neighbours import decode_mentions
 from kbbuilder.graph.transaction import Transaction, query
 from kbbuilder.records import Document, Parse
@@ -103,7 +104,10 @@ def on_arcs(tx: Transaction, arcs: list[str]) -> list[tuple[str, str]]:
 
 def remarks(tx: Transaction, entity: str, after: str, limit: int) -> tuple[list[Remark], str | None]:
     """From the entity's next `limit` arcs, those that have no label; and the key to go on from, if any."""
-    rows = tx.run("explorer/remarks", key=key_prefix(entity), after=after, limit=limit, id_length=ID_LENGTH)
+    if after.strip("0123456789abcdef"):
+        raise InputError(f"{after!r} is no place in an entity's sentences")
+    keys = {"from": arc_key(entity, rank=after), "to": arc_key(entity) + RANKS}
+    rows = tx.run("explorer/remarks", entity=entity, **keys, after=after, limit=limit, id_length=ID_LENGTH)
     labelled = {row["arc"]["sentence"] for row in rows if row["arc"]["relations"] or row["arc"]["inverse_relations"]}
     found = []
     for _, first, first_name, second_name, arc, document in rows:

@@ -4,6 +4,7 @@ import os
 import re
 
 from kbbuilder.errors import DatabaseError
+from kbbuilder.graph.keys import as_number
 from kbbuilder.graph.packing import PLACE_KEY_CHARS
 from kbbuilder.graph.transaction import CYPHER, ROOT, Transaction
 
@@ -12,6 +13,8 @@ FORMAT = max(MIGRATIONS)
 OLDEST_SERVER = (5, 26)
 PLACE_KEYS = 3
 """The format from which documents have a `place_key`."""
+_SHORT_KEYS = 5
+_ARCS_AT_ONCE = 20_000
 
 
 def stored_format(tx: Transaction) -> int:
@@ -52,6 +55,17 @@ def fill_place_keys(tx: Transaction, after: str) -> str | None:
     """For the next documents in the order of their ids. Returns the last of them, or None if there were none."""
     last: str | None = tx.run("schema/fill_place_keys", after=after, top=os.sep, chars=PLACE_KEY_CHARS)[0]["last"]
     return last
+
+
+def shorten_keys(tx: Transaction, after: str) -> str | None:
+    """As `fill_place_keys`, for the next arcs."""
+    rows = tx.run("schema/long_keys", after=after, limit=_ARCS_AT_ONCE)
+    tx.run("schema/shorten_keys", arcs=[[kb_id, *map(as_number, keys)] for kb_id, keys in rows if keys])
+    return str(rows[-1]["kb_id"]) if rows else None
+
+
+REWRITES = {PLACE_KEYS: fill_place_keys, _SHORT_KEYS: shorten_keys}
+"""What follows a migration's file, a transaction at a time."""
 
 
 def record(tx: Transaction, number: int) -> None:

@@ -5,20 +5,19 @@ A label of a symmetric relation is stored in one direction only, so every read i
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, Literal
 
 import msgspec
 
-from kbbuilder.graph.keys import key_prefix
-from kbbuilder.graph.neighbours import Pair
+from kbbuilder.graph.keys import RANKS, arc_key
+from kbbuilder.graph.neighbours import Pair, with_keys
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import digest
 from kbbuilder.records.multigraph import GraphArc
 from kbbuilder.records.results import EntitySummary
 
 Direction = Literal["out", "in", "both"]
-
-_PAST_ANY_HASH = "g"
 
 
 class Reach(msgspec.Struct, frozen=True):
@@ -61,19 +60,18 @@ def degree(tx: Transaction, reach: Reach) -> int:
 
 def sample(tx: Transaction, entities: list[str], size: int, seed: int, symmetric: Collection[str]) -> list[GraphArc]:
     """Up to `size` arcs of each entity. Its arcs' hashes form a ring, and the seed says where to start reading it."""
-    rings = []
+    ranges = []
     for entity in entities:
-        prefix = key_prefix(entity)
-        start = prefix + digest(seed, entity, length=12)
-        rings.append(([start, prefix + _PAST_ANY_HASH], [prefix, start]))
+        first, start = arc_key(entity), arc_key(entity, rank=digest(seed, entity))
+        ranges += [(entity, start, first + RANKS), (entity, first, start)]
     found = defaultdict(list)
-    for start, key, *row in tx.run("multigraph/sample", ranges=[half for ring in rings for half in ring], limit=size):
-        found[start].append((key, row))
-    chosen = []
-    for ring in rings:
-        rows = [row for start, _ in ring for _, row in sorted(found[start], key=lambda each: each[0])]
-        chosen += [_arc(arc, head, tail, symmetric) for arc, head, tail in rows[:size]]
-    return chosen
+    for place, rank, *row in tx.run("multigraph/sample", ranges=ranges, limit=size):
+        found[ranges[place][0]].append(((place, rank), row))
+    return [
+        _arc(arc, head, tail, symmetric)
+        for entity in entities
+        for _, (arc, head, tail) in sorted(found[entity], key=itemgetter(0))[:size]
+    ]
 
 
 def labelled_pairs(tx: Transaction, relation: str, limit: int) -> list[Pair]:
@@ -85,8 +83,8 @@ def parallel_labels(
     tx: Transaction, relation: str, symmetric: bool, pairs: Iterable[Pair], limit: int
 ) -> list[list[bool]]:
     """For each head and tail: whether each of the first `limit` arcs between them states the relation that way."""
-    keyed = [[key_prefix(head, tail), head] for head, tail in pairs]
-    rows = tx.run("multigraph/parallel_labels", pairs=keyed, relation=relation, symmetric=symmetric, limit=limit)
+    asked = {"pairs": with_keys(pairs), "ranks": RANKS, "relation": relation, "symmetric": symmetric}
+    rows = tx.run("multigraph/parallel_labels", **asked, limit=limit)
     return [states for (states,) in rows]
 
 

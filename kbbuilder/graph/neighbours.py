@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 
 from kbbuilder.graph import pending
-from kbbuilder.graph.keys import key_prefix
+from kbbuilder.graph.keys import RANKS, arc_key
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Link, Neighbourhood, pair_of
 from kbbuilder.records.arcs import INCIDENT_SAMPLE, PARALLEL_SAMPLE, Places
@@ -35,14 +36,18 @@ def _links(rows: Iterable[list[str]]) -> list[Link]:
 
 def sample(tx: Transaction, pairs: Iterable[Pair]) -> Neighbourhood:
     """The neighbourhood of the arcs that join these pairs of entity ids."""
-    by_key = {key_prefix(*pair): pair_of(*pair) for pair in pairs}
-    entities = {key_prefix(entity): entity for pair in by_key.values() for entity in pair}
-    incident = tx.run("arcs/sample_incident", keys=list(entities), limit=INCIDENT_SAMPLE)
-    parallel = tx.run("arcs/sample_parallel", keys=list(by_key), limit=PARALLEL_SAMPLE)
+    distinct = dict.fromkeys(pair_of(*pair) for pair in pairs)
+    entities = [(entity, arc_key(entity)) for entity in dict.fromkeys(chain.from_iterable(distinct))]
+    incident = tx.run("arcs/sample_incident", entities=entities, ranks=RANKS, limit=INCIDENT_SAMPLE)
+    parallel = tx.run("arcs/sample_parallel", pairs=with_keys(distinct), ranks=RANKS, limit=PARALLEL_SAMPLE)
     return Neighbourhood(
-        {entities[key]: _links(rows) for key, rows in incident},
-        {by_key[key]: _links(rows) for key, rows in parallel},
+        {entity: _links(rows) for entity, rows in incident},
+        {pair_of(*pair): _links(rows) for pair, rows in parallel},
     )
+
+
+def with_keys(pairs: Iterable[Pair]) -> list[tuple[Pair, int]]:
+    return [(pair, arc_key(*pair)) for pair in pairs]
 
 
 @contextmanager
@@ -65,8 +70,8 @@ def watching(tx: Transaction, documents: list[str], new_pairs: Iterable[Pair]) -
 def unsettle(tx: Transaction, entities: Iterable[str], pairs: Iterable[Pair] = ()) -> None:
     """Send the readers of these samples back to pending."""
     if _are_read(tx):
-        keys = {"entities": list(map(key_prefix, entities)), "pairs": [key_prefix(*pair) for pair in pairs]}
-        readers = tx.run("arcs/readers", **keys, id_length=ID_LENGTH)
+        keys = {"entities": list(map(arc_key, entities)), "pairs": [arc_key(*pair) for pair in pairs]}
+        readers = tx.run("arcs/readers", **keys, ranks=RANKS, id_length=ID_LENGTH)
         pending.restamp(tx, {kb_id: without_neighbours(decode_stamp(stamp)) for kb_id, stamp in readers})
 
 

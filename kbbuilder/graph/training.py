@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kbbuilder.graph.keys import key_prefix
-from kbbuilder.graph.neighbours import Pair
+from kbbuilder.graph.keys import RANKS
+from kbbuilder.graph.neighbours import Pair, with_keys
 from kbbuilder.graph.transaction import Transaction
+from kbbuilder.records import pair_of
 
 
 class Tagged(NamedTuple):
@@ -21,8 +22,8 @@ def tagged_documents(tx: Transaction, limit: int) -> list[Tagged]:
 
 def arcs_of_pairs(tx: Transaction, pairs: Iterable[Pair], limit: int) -> list[str]:
     """The ids of up to `limit` arcs between each pair of entities, found by index and chosen by hash."""
-    keys = sorted({key_prefix(*pair) for pair in pairs})
-    return [kb_id for (kb_id,) in tx.run("training/arcs_of_pairs", keys=keys, limit=limit)]
+    keyed = sorted(with_keys({pair_of(*pair) for pair in pairs}), key=lambda row: row[::-1])
+    return [kb_id for (kb_id,) in tx.run("training/arcs_of_pairs", pairs=keyed, ranks=RANKS, limit=limit)]
 
 
 def has_type(tx: Transaction, type: str) -> bool:

@@ -17,6 +17,7 @@ from kbbuilder.records.statements import scores_in
 NEAR = 3
 """Steps in the dependency tree, from a name to a date."""
 NEAR_IN_A_LIST = 2
+NEAR_PAST_NAMES = 6
 _LISTING = {"conj", "appos"}
 
 
@@ -50,13 +51,22 @@ def plausible_pairs(sentence: Sentence) -> list[tuple[Mention, Mention]]:
             continue
         up, down = sentence.path(head.root, tail.root)
         steps = [sentence.deps[token] for token in (*up[:-1], *down)]
-        is_far = len(steps) > NEAR if values else len(steps) > NEAR_IN_A_LIST and _LISTING.issuperset(steps)
-        if read or not is_far:
+        if read or not (len(steps) > NEAR if values else _are_far(sentence, head, tail, steps)):
             rank = chances.get(frozenset((head.root, tail.root)), 0), -len(steps), head.end - tail.start
             pair = pair_of(head.entity or "", tail.entity or "")
             if pair not in best or rank > best[pair][0]:
                 best[pair] = rank, head, tail
     return [(head, tail) for _, head, tail in best.values()]
+
+
+def _are_far(sentence: Sentence, head: Mention, tail: Mention, steps: Sequence[str]) -> bool:
+    """Two names that are distant items of a list, or that other names and much of the sentence stand between."""
+    if _LISTING.issuperset(steps):
+        return len(steps) > NEAR_IN_A_LIST
+    if len(steps) <= NEAR_PAST_NAMES:
+        return False
+    names = (each for each in sentence.mentions if each.entity and each.type not in VALUES)
+    return len({each.start for each in names if head.end <= each.start and each.end <= tail.start}) > 1
 
 
 def telling_arcs(

@@ -13,7 +13,7 @@ from kbbuilder.records import digest
 from kbbuilder.records.user_knowledge import GazetteerEntry
 from kbbuilder.starter.network import starter_version
 
-REVISION = 11
+REVISION = 12
 """Raised whenever this package makes something else of the same text."""
 
 

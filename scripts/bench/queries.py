@@ -26,7 +26,7 @@ from kbbuilder import KbError, KnowledgeBase
 from kbbuilder.config import Config
 from kbbuilder.graph import Database, Login, Transaction, claims, entities, evidence
 from kbbuilder.graph.ballots import encode_ballot
-from kbbuilder.graph.keys import key_prefix
+from kbbuilder.graph.keys import arc_key, key_prefix
 from kbbuilder.records import Arc, Document, Entity, Label, Mention, Sentence, Vote, digest
 from kbbuilder.records.ids import entity_id
 from kbbuilder.records.stored import Ballot
@@ -142,7 +142,7 @@ class Batch:
                 labelled = [text, *spans, votes, [name] if row["believed"] else None]
             ends = [self._ends.setdefault(each.entity, len(self._ends)) for each in (head, tail)]
             keyed = (head.entity,), (tail.entity,), (head.entity, tail.entity)
-            keys = [key_prefix(*own) + kb_id[-12:] for own in keyed]
+            keys = [arc_key(*own, rank=kb_id[-12:]) for own in keyed]
             self._arcs.append([*ends, kb_id, document.id, *keys, *labelled])
         return text
 

@@ -8,6 +8,8 @@ import sys
 import time
 from urllib.parse import parse_qs, urlsplit
 
+from kbbuilder.graph import migrations
+from kbbuilder.graph.keys import key_prefix
 from kbbuilder.graph.migrations import FORMAT
 
 BIRTH = "Ingrid Solberg was born in Oslo."
@@ -97,6 +99,19 @@ def test_a_database_from_a_newer_version_is_refused_untouched(cli, add, cypher, 
         assert snapshot() == before
     finally:
         cypher("MATCH (root:KbRoot) SET root.format = $format", format=FORMAT)
+
+
+def test_keys_that_were_strings_become_the_numbers_of_a_fresh_build(cli, add, cypher, snapshot, monkeypatch):
+    add(a=BIRTH, b="Halden Marine bought Voltara in 2015.", c="Voltara is based in Oslo.")
+    fresh = snapshot()
+    for arc in cypher("MATCH (h)-[a:ARC]->(t) RETURN a.kb_id AS id, h.kb_id AS head, t.kb_id AS tail")[1:]:
+        ends = {"head_key": [arc["head"]], "tail_key": [arc["tail"]], "pair_key": [arc["head"], arc["tail"]]}
+        old = {name: key_prefix(*own) + arc["id"][-12:] for name, own in ends.items()}
+        cypher("MATCH ()-[a:ARC {kb_id: $id}]->() SET a += $old", id=arc["id"], old=old)
+    cypher("MATCH (root:KbRoot) SET root.format = 4")
+    monkeypatch.setattr(migrations, "_ARCS_AT_ONCE", 2)
+    cli("status")
+    assert snapshot() == fresh
 
 
 def test_a_migration_that_was_cut_short_runs_again(cli, cypher):

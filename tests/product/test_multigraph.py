@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from kbbuilder.errors import InputError, UsageError
-from kbbuilder.graph.neighbours import key_prefix
+from kbbuilder.graph.keys import arc_key
 from kbbuilder.records import digest
 from kbbuilder.records.results import EntitySummary
 
@@ -55,7 +55,7 @@ def store(kb, cypher, wipe):
                 row |= {"kb_id": digest(number), "document": "d", "imported": arc.kind == "imported" or None}
             if arc.kind != "imported":
                 row |= {"sentence": str(number), "head": [0, 1], "tail": [2, 3]}
-                row |= {"head_key": key_prefix(head) + rank, "tail_key": key_prefix(tail) + rank}
+                row |= {"head_key": arc_key(head, rank=rank), "tail_key": arc_key(tail, rank=rank)}
             rows.append([arc.head, arc.tail, row])
         cypher(
             """UNWIND $entities AS row

@@ -1,11 +1,16 @@
 """The graph stores the arcs that could mean something, and any other only while something asks for it."""
 
 import json
+from pathlib import Path
 
-from kbbuilder.graph import documents, labelling, neighbours
+import pytest
+
+from kbbuilder.graph import documents, keys, labelling, neighbours
 from kbbuilder.records import arcs_of
 from kbbuilder.records.pruning import plausible_arcs, stored_neighbourhood
+from kbbuilder.usecases.building.keeping import FAINT
 
+EXAMPLES = Path(__file__).parents[2] / "examples"
 APPOINTED = "In 2011, Ingrid Solberg, a lawyer, became president of Halden Marine."
 ROUTE = "The ship calls at Oslo, Bergen, Turin, Lisbon, Hamburg and Dublin."
 NEXT_POST = """
@@ -37,13 +42,30 @@ def test_only_near_items_of_a_list_are_plausible(parse):
     assert ("Oslo", "Bergen") in kept and ("Oslo", "Dublin") not in kept
 
 
-def test_training_and_predict_are_shown_the_samples_that_a_build_is(kb, add, cypher):
+def test_a_job_title_is_joined_to_its_holder_alone(parse):
+    found = parse("Ingrid Solberg, a lawyer, telephoned Priya Raman.")
+    assert ("lawyer", "Priya Raman") in pairs(arcs_of("", found))
+    assert {*pairs(plausible_arcs("", found))} == {("Ingrid Solberg", "lawyer"), ("Ingrid Solberg", "Priya Raman")}
+
+
+def test_far_names_are_joined_unless_others_stand_between(parse):
+    far = "The friends of Ingrid Solberg said that {} had talked about leaving for the coast near Lisbon."
+    assert ("Ingrid Solberg", "Lisbon") in pairs(plausible_arcs("", parse(far.format("some tourists"))))
+    crowded = pairs(plausible_arcs("", parse(far.format("Priya Raman and Omar Haddad"))))
+    assert ("Ingrid Solberg", "Lisbon") not in crowded and ("Omar Haddad", "Lisbon") in crowded
+
+
+@pytest.mark.parametrize("clashing", [False, True])
+def test_training_and_predict_are_shown_the_samples_that_a_build_is(kb, add, cypher, monkeypatch, clashing):
+    if clashing:  # Every entity and pair has the same sixteen keys.
+        monkeypatch.setattr(keys, "_HASH_DIGITS", 0)
+        monkeypatch.setattr(keys, "_RANK_DIGITS", 1)
     add(a=f"{APPOINTED} {ROUTE}")
     database, ids = kb._connection.database(), [row["id"] for row in cypher("MATCH (d:Document) RETURN d.kb_id AS id")]
     [document] = database.read(documents.with_arcs, ids)
     sampled = database.read(neighbours.sample, [arc.pair for arc in document.arcs])
     expected = stored_neighbourhood(document.arcs)
-    assert sampled.incident == expected.incident
+    assert {entity: links for entity, links in sampled.incident.items() if links} == expected.incident
     assert {pair: links for pair, links in sampled.parallel.items() if links} == expected.parallel
     assert len(expected.parallel) < len(sampled.parallel)
 
@@ -66,6 +88,26 @@ def test_a_second_phrase_for_the_same_two_entities_keeps_its_arc(add, cypher):
     add(a="Ingrid Solberg joined Halden Marine in 2005, and she became chairman of Halden Marine in 2010.")
     rows = cypher("MATCH ({name: 'Ingrid Solberg'})-[a:ARC]->({name: 'Halden Marine'}) RETURN a.phrase AS phrase")
     assert {"joined", "became chairman of"} <= {row["phrase"] for row in rows}
+
+
+def test_an_arc_that_is_kept_for_its_phrase_repeats_no_evidence(kb, add):
+    add(a="Ingrid Solberg joined Halden Marine in 2005, and she became chairman of Halden Marine in 2010.")
+    assert {len(fact.evidence) for fact in kb.facts(stated=True)} == {1}
+
+
+def test_faint_readings_are_stored_only_if_the_config_would_believe_them(kb, add, configure, cypher):
+    def faintest():
+        votes = cypher("MATCH ()-[a:ARC]->() UNWIND a.votes AS vote RETURN vote")
+        facts = kb.facts(min_confidence=0)
+        return min(json.loads(row["vote"])["score"] for row in votes), min(fact.confidence for fact in facts)
+
+    text = "".join(path.read_text() for path in sorted(EXAMPLES.glob("*.txt")))
+    assert any(found.confidence < FAINT for found in kb.predict_documents(text, min_confidence=0.1))
+    add(a=text)
+    assert min(faintest()) >= FAINT
+    configure("min_confidence = 0.1")
+    kb.extract()
+    assert max(faintest()) < FAINT
 
 
 def test_a_result_from_before_an_arc_was_added_is_stale(kb, add, configure, cypher, monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 
 from kbbuilder.errors import InputError
 from kbbuilder.graph import Database, Login, Transaction, facts
-from kbbuilder.graph.neighbours import key_prefix
+from kbbuilder.graph.keys import arc_key
 from scripts.bench.queries import HUB, SECOND_HUB, entity, grow, probes
 from tests.jobs import write_table
 
@@ -18,7 +18,8 @@ WITH *, 'f' + toString(10000 + number) AS id
 CREATE (e:Entity {kb_id: id, name: 'Filler ' + id, type: 'ORG', aliases: [], documents: 1})
 CREATE (:Document {kb_id: id, id: id, source: '', text: 'Filler.'})-[:MENTIONS {kb_id: id}]->(hub)
 CREATE (e)-[:OWNED_BY {kb_id: id, confidence: 0.7, former: false}]->(hub)
-CREATE (second)-[:ARC {kb_id: id, document: id, sentence: '', head_key: $keys[1] + id, tail_key: $keys[0] + id}]->(hub)
+CREATE (second)-[:ARC {kb_id: id, document: id, sentence: '', head_key: $keys[1] + number * 9973,
+                       tail_key: $keys[0] + number * 9973}]->(hub)
 CREATE (believed:KbClaim), (doubted:KbClaim), (copy:KbEvidence)
 SET believed = c {.*, kb_id: id, head: id, confidence: 0.7, support: 1, witnesses: []},
     doubted = c {.*, kb_id: id + 'd', head: id, relation: 'founded_by', believed: false, confidence: 0.2},
@@ -37,7 +38,7 @@ def database(kb, server):
 def crowd(database, cypher):
     """Gives the two hubs more arcs, mentions, facts and doubtful claims, and the fact between them more sentences."""
     hub, second = entity(HUB).kb_id, entity(SECOND_HUB).kb_id
-    keys = [key_prefix(hub), key_prefix(second)]
+    keys = [arc_key(hub), arc_key(second)]
     return lambda first, last: cypher(CROWD, hub=hub, second=second, keys=keys, first=first, last=last)
 
 

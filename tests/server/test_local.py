@@ -19,6 +19,7 @@ import pytest
 
 from kbbuilder.config import ServerSettings
 from kbbuilder.errors import ServerError
+from kbbuilder.runtime.head_start import head_start
 from kbbuilder.server import LocalServer
 from kbbuilder.server.browser import browser_files
 from kbbuilder.server.supervisor import IDLE_SECONDS, Home
@@ -189,6 +190,7 @@ def test_after_a_command_at_a_terminal_the_server_stays_until_it_has_been_idle(t
     [process] = servers(home.folder)
     if sys.platform == "linux":
         assert any(part.path.endswith(".jsa") for part in process.memory_maps()), "Java refused the class archive"
+    assert "unsigned-eclipse-collections" in " ".join(process.cmdline())
     os.utime(home.lingering, (earlier := int(time.time()) - 60, earlier))
     assert b"Neo4j" not in status(at_terminal=False)
     assert home.lingering.stat().st_mtime == earlier
@@ -221,6 +223,29 @@ def test_an_idle_server_gives_way_to_new_settings_a_dump_and_a_stop(tmp_path, ma
     idle(larger)
     assert larger.stop()
     assert not servers(tmp_path)
+
+
+def test_a_head_start_loads_no_slow_module_and_makes_no_server(tmp_path):
+    script = (
+        "import sys, pathlib, kbbuilder.cli; from kbbuilder.runtime.head_start import head_start\n"
+        "with head_start(pathlib.Path(sys.argv[1])): assert not {'neo4j', 'numpy', 'scipy'} & sys.modules.keys()"
+    )
+    subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.slow
+def test_a_head_start_launches_the_folders_own_server_for_as_long_as_it_lasts(tmp_path, make_server, monkeypatch):
+    folder = tmp_path / "neo4j"
+    (server := make_server(folder)).acquire()
+    server.release()
+    monkeypatch.setenv("NEO4J_URI", "bolt://127.0.0.1:1")
+    with head_start(tmp_path):
+        assert not Home(folder).is_wanted()
+    monkeypatch.delenv("NEO4J_URI")
+    with head_start(tmp_path):
+        until(lambda: servers(folder))
+    assert not servers(folder)
 
 
 def test_asking_about_a_server_makes_nothing(tmp_path, make_server):

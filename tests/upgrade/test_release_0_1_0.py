@@ -22,6 +22,8 @@ def loaded(tmp_path_factory):
             kb.load(DUMP)
             before = list(kb.facts())
             decided = list(kb.decisions())
+            sampled = kb.graph.neighbourhood("Halden Marine Inc.", fan_out=999).arcs
+            assert {*sampled} == {arc for arc in kb.graph.neighbourhood("Halden Marine Inc.").arcs if arc.sentence}
             report = kb.extract()
             assert report.labelled >= len(DOCUMENTS) and not report.refused
             yield kb, before, decided
