@@ -14,4 +14,4 @@ CALL () {
   RETURN left(a.kb_id, $id_length) AS id
 }
 MATCH (d:Document {kb_id: id}) USING INDEX SEEK d:Document(kb_id)
-RETURN d.kb_id AS kb_id, d.stamp AS stamp
+RETURN d.kb_id AS kb_id, d.stamp AS stamp, d.chars AS chars

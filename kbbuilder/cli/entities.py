@@ -7,7 +7,7 @@ import click
 from click.core import ParameterSource
 
 from kbbuilder.cli import describe
-from kbbuilder.cli.options import json_option, kb_option, with_graph
+from kbbuilder.cli.options import json_option, kb_option, with_graph, with_kb
 from kbbuilder.cli.output import emit
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def suggest(kb: "KnowledgeBase", limit: int, min_score: float, accept: bool) -> 
 @click.argument("name", metavar="[ENTITY", required=False)
 @click.argument("into", metavar="INTO]", required=False)
 @click.option("--file", metavar="FILE", help="Columns `entity` and `into`, or lines of `entity suggest --json`.")
-@with_graph
+@with_kb
 def merge(kb: "KnowledgeBase", name: str | None, into: str | None, file: str | None) -> None:
     """Make ENTITY part of INTO, which keeps its name. With --file, make all of its merges or none."""
     if file is not None and name is None:

@@ -74,7 +74,7 @@ def record(tx: Transaction, decision: Decision) -> None:
     """Store a decision, and make the documents that it changes pending, in one step."""
     write(tx, decision)
     if decision.relation:
-        return fact_verdicts.place(tx, _claims_of(tx, [decision]))
+        return fact_verdicts.place(tx, _ends_of(tx, [decision]))
     known_facts.mark_stale(tx)
     _move_verdicts(tx, decision)
     if decision.kind not in ("merge", "retype"):
@@ -87,21 +87,22 @@ def record(tx: Transaction, decision: Decision) -> None:
 def revoke(tx: Transaction, decision: Decision) -> None:
     tx.run("decisions/delete", id=decision.kb_id)
     if decision.relation:
-        return fact_verdicts.place(tx, {}, _claims_of(tx, [decision]).values())
+        return fact_verdicts.place(tx, {}, [fact_verdicts.claim_of(decision, _ends_of(tx, [decision])[decision])])
     known_facts.mark_stale(tx)
     _move_verdicts(tx, decision)
     pending.relink(tx, applied_in(tx, decision))
 
 
-def _claims_of(tx: Transaction, verdicts: Collection[Decision]) -> dict[Decision, str]:
+def _ends_of(tx: Transaction, verdicts: Collection[Decision]) -> dict[Decision, tuple[str, str]]:
     resolver = Resolver(tx, (end or "" for each in verdicts for end in (each.entity, each.into)))
-    return {each: fact_verdicts.claim_of(each, lambda entity: resolver.follow(entity, "")[0]) for each in verdicts}
+    return {each: (resolver.follow(each.entity, "")[0], resolver.follow(each.into or "", "")[0]) for each in verdicts}
 
 
 def _move_verdicts(tx: Transaction, decision: Decision) -> None:
     """A verdict on a fact follows its entities into those that they are merged with, and back."""
     if decision.kind == "merge" and (old := fact_verdicts.every(tx)):
-        moved = {each: claim for each, claim in _claims_of(tx, old).items() if claim != old[each]}
+        now = _ends_of(tx, old)
+        moved = {each: ends for each, ends in now.items() if fact_verdicts.claim_of(each, ends) != old[each]}
         fact_verdicts.place(tx, moved, (old[each] for each in moved))
 
 

@@ -50,6 +50,11 @@ def from_label(label: Label, arc: Arc, document: Document, config: Config) -> Ro
     return present(row)
 
 
+def claim_for(label: Label, arc: Arc, config: Config) -> str:
+    head, tail = _ends(label, arc)
+    return str(_row(head, label.relation, tail, config)["claim"])
+
+
 def _ends(label: Label, arc: Arc) -> tuple[str, str]:
     if label.via:
         return label.via.head, label.via.tail

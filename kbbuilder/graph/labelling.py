@@ -27,6 +27,8 @@ class Draft(NamedTuple):
     arcs: Mapping[str, Arc]
     evidence: Sequence[Row]
     """For each label."""
+    claims: Sequence[str]
+    """For each label, and then for each faint one."""
     arc_rows: Mapping[str, dict[str, Any]]
     """For each arc that has something to show."""
     sentence_keys: set[str]
@@ -42,7 +44,11 @@ class Written(NamedTuple):
 def draft(stored: StoredDocument, labelled: Labelled, config: Config) -> Draft:
     by_id = {arc.kb_id: arc for arc in stored.arcs}
     rows = [evidence.from_label(label, by_id[label.arc], stored.document, config) for label in labelled.labels]
-    return Draft(stored, labelled, by_id, rows, _arc_rows(labelled, config), verdicts.keys_of(stored))
+    claimed = [
+        *map(claims.claim_of, rows),
+        *(evidence.claim_for(one, by_id[one.arc], config) for one in labelled.faint),
+    ]
+    return Draft(stored, labelled, by_id, rows, claimed, _arc_rows(labelled, config), verdicts.keys_of(stored))
 
 
 def store(tx: Transaction, batch: Sequence[Draft], config: Config, rulings: Sequence[Verdict]) -> Written:
@@ -52,7 +58,7 @@ def store(tx: Transaction, batch: Sequence[Draft], config: Config, rulings: Sequ
     if rulings:
         forgetting.unmark(tx, rulings)
     # Verdicts on facts are read here, so that none can come too late.
-    if decided := fact_verdicts.on_claims(tx, (claims.claim_of(row) for each in batch for row in each.evidence)):
+    if decided := fact_verdicts.on_claims(tx, (claim for each in batch for claim in each.claims)):
         batch = [_judged(each, decided, config) for each in batch]
     known = {kb_id: arc for each in batch for kb_id, arc in each.arcs.items()}
     arcs.create(
@@ -87,14 +93,15 @@ def _document_row(stored: StoredDocument, labelled: Labelled) -> dict[str, Any]:
 def _judged(drafted: Draft, decided: Mapping[str, Sequence[Decision]], config: Config) -> Draft:
     """The draft once people's verdicts on these claims apply."""
     old = drafted.labelled
-    labels = [
-        _under(decided.get(claims.claim_of(row), ()), label, drafted.arcs[label.arc], config)
-        for label, row in zip(old.labels, drafted.evidence, strict=True)
+    judged = [
+        _under(decided.get(claim, ()), label, drafted.arcs[label.arc], config)
+        for label, claim in zip([*old.labels, *old.faint], drafted.claims, strict=True)
     ]
+    labels = [label for place, label in enumerate(judged) if place < len(old.labels) or label.verdict]
     if labels == old.labels:
         return drafted
-    rejected = {new.arc for was, new in zip(old.labels, labels, strict=True) if was.leads and not new.confidence}
-    return draft(drafted.stored, replace(old, labels=labels, refuted=old.refuted | rejected), config)
+    rejected = {label.arc for label in labels if label.leads and not label.confidence}
+    return draft(drafted.stored, replace(old, labels=labels, faint=(), refuted=old.refuted | rejected), config)
 
 
 def _under(decided: Sequence[Decision], label: Label, arc: Arc, config: Config) -> Label:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
+from typing import Any
 
 from kbbuilder.graph import pending
 from kbbuilder.graph.keys import RANKS, arc_key
@@ -70,9 +71,14 @@ def watching(tx: Transaction, documents: list[str], new_pairs: Iterable[Pair]) -
 def unsettle(tx: Transaction, entities: Iterable[str], pairs: Iterable[Pair] = ()) -> None:
     """Send the readers of these samples back to pending."""
     if _are_read(tx):
-        keys = {"entities": list(map(arc_key, entities)), "pairs": [arc_key(*pair) for pair in pairs]}
-        readers = tx.run("arcs/readers", **keys, ranks=RANKS, id_length=ID_LENGTH)
-        pending.restamp(tx, {kb_id: without_neighbours(decode_stamp(stamp)) for kb_id, stamp in readers})
+        rows = readers(tx, entities, pairs)
+        pending.restamp(tx, {kb_id: without_neighbours(decode_stamp(stamp)) for kb_id, stamp, _ in rows})
+
+
+def readers(tx: Transaction, entities: Iterable[str], pairs: Iterable[Pair]) -> list[Any]:
+    """The id, stamp and length of each document with an arc at one of the entities, or between one of the pairs."""
+    keys = {"entities": list(map(arc_key, entities)), "pairs": [arc_key(*pair) for pair in pairs]}
+    return tx.run("arcs/readers", **keys, ranks=RANKS, id_length=ID_LENGTH)
 
 
 def _are_read(tx: Transaction) -> bool:

@@ -85,6 +85,8 @@ class Labelled(msgspec.Struct, frozen=True):
     refuted: frozenset[str] = frozenset()
     added: frozenset[str] = frozenset()
     """The arcs to store beside the plausible ones. All the above are on one or the other."""
+    faint: Sequence[Label] = ()
+    """Labels too weak to store, unless a verdict on their fact changes them."""
 
 
 class Verdict(msgspec.Struct, frozen=True):

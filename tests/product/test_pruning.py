@@ -110,6 +110,26 @@ def test_faint_readings_are_stored_only_if_the_config_would_believe_them(kb, add
     assert max(faintest()) < FAINT
 
 
+@pytest.mark.parametrize("verdict", ["confirm", "reject"])
+def test_a_verdict_on_a_fact_reaches_its_faint_readings_in_any_order(kb, add, configure, snapshot, tmp_path, verdict):
+    configure("min_confidence = 0.1")
+    add(a="".join(path.read_text() for path in sorted(EXAMPLES.glob("*.txt"))))
+    fact = next(each for each in kb.facts(stated=True) if each.confidence < FAINT)
+    getattr(kb, verdict)(fact.kb_id)
+    configure("")
+    kb.extract()
+    [judged] = kb.explain(fact.kb_id)
+    assert judged.fact.confidence == (verdict == "confirm")
+    before = snapshot()
+
+    kb.export_decisions(tmp_path / "decisions.jsonl")
+    getattr(kb, verdict)(fact.kb_id, undo=True)
+    assert fact.kb_id not in {each.kb_id for each in kb.facts(min_confidence=0)}
+    kb.import_file(tmp_path / "decisions.jsonl")
+    kb.extract()
+    assert snapshot() == before
+
+
 def test_a_result_from_before_an_arc_was_added_is_stale(kb, add, configure, cypher, monkeypatch):
     """Although a verdict may since have turned the stamp back to what that worker read."""
     configure(NEXT_POST + 'patterns = ["went from {head} to {tail}"]')

@@ -35,7 +35,7 @@ def record(tx: Transaction, fact_id: str, holds: bool | None) -> tuple[Decision,
         decisions.revoke(tx, each)
     if holds is not None:
         decisions.record(tx, decision)
-    return decision, fact_verdicts.relabel(tx, [fact_id])
+    return decision, fact_verdicts.relabel(tx, [fact_id], [(decision.entity, decision.into or "")])
 
 
 def _verdict(tx: Transaction, fact_id: str, holds: bool) -> Decision:
