@@ -30,7 +30,8 @@ def test_hinted_queries_scan_nothing_even_when_planned_for_an_empty_graph(kb, se
     with neo4j.GraphDatabase.driver(server.uri, auth=(server.username, server.password)) as driver:
         for name in HINTED:
             plan = driver.execute_query(query(name).replace("\n", " EXPLAIN\n", 1)).summary.plan
-            slow = "Scan|Sort|Top" if name in ORDERED_BY_INDEX else "Scan"
+            # A partial one orders only the rows that tie in the index.
+            slow = "Scan|^Sort|^Top" if name in ORDERED_BY_INDEX else "Scan"
             if found := [operator for operator in operators(plan) if re.search(slow, operator)]:
                 wrong[name] = found
     assert set(HINTED) > ORDERED_BY_INDEX
