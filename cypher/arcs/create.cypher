@@ -5,6 +5,6 @@ UNWIND $arcs AS row
 WITH row, entities[row[0]] AS head, entities[row[1]] AS tail
 CREATE (head)-[:ARC {
   document: $strings[row[2]], sentence: $strings[row[3]], kb_id: row[4], head: row[5], tail: row[6], path: row[7],
-  mentions: row[8], head_key: row[9], tail_key: row[10], pair_key: row[11],
-  step: row[12], step_from: row[13], step_to: row[14]
+  mentions: row[8], sentence_start: row[9], head_key: row[10], tail_key: row[11], pair_key: row[12],
+  step: row[13], step_from: row[14], step_to: row[15]
 }]->(tail)

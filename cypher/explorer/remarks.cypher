@@ -11,6 +11,7 @@ CALL () {
 WITH *, right(a.kb_id, 12) AS rank ORDER BY rank LIMIT $limit
 MATCH (d:Document {kb_id: left(a.kb_id, $id_length)}) USING INDEX SEEK d:Document(kb_id)
 RETURN rank, head.kb_id AS first, head.name AS first_name, tail.name AS second_name,
-       a {.sentence, .mentions, .head, .tail, .relations, .inverse_relations, .phrase, .inverse_phrase} AS arc,
+       a {.sentence, .sentence_start, .mentions, .head, .tail,
+          .relations, .inverse_relations, .phrase, .inverse_phrase} AS arc,
        d {.kb_id, .id, .title, .date, .url} AS document
 ORDER BY rank

@@ -31,8 +31,9 @@ RETURN c {.*, head: head.name, tail: tail.name, head_id: c.head, tail_id: c.tail
     UNWIND [left(v.kb_id, $arc_id_length), v.via] AS arc
     MATCH (first)-[a:ARC {kb_id: arc}]->(second) USING INDEX SEEK a:ARC(kb_id)
     OPTIONAL MATCH (d:Document {kb_id: left(arc, $id_length)}) USING INDEX SEEK d:Document(kb_id)
-    RETURN a {.kb_id, .document, .sentence, .head, .tail, .mentions, title: d.title, date: d.date, url: d.url,
-              metadata: d.metadata_json, page: nullIf(size([start IN d.pages WHERE start <= a.head[0]]), 0)}
+    RETURN a {.kb_id, .document, .sentence, .head, .tail, .mentions, .sentence_start,
+              title: d.title, date: d.date, url: d.url, metadata: d.metadata_json,
+              page: nullIf(size([start IN d.pages WHERE start <= a.head[0]]), 0)}
     ORDER BY NOT c.head IN [first.kb_id, second.kb_id]
   }} ORDER BY v.confidence DESC, v.kb_id
 } AS evidence

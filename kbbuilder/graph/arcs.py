@@ -5,13 +5,13 @@ step, so a crash loses none of it, and nothing labels the document until the las
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kbbuilder.graph import neighbours, packing, paths, pending, steps
 from kbbuilder.graph.database import Database
 from kbbuilder.graph.documents import REMOVED, states
 from kbbuilder.graph.keys import arc_key
-from kbbuilder.graph.neighbours import encode_mentions
+from kbbuilder.graph.neighbours import decode_mentions, encode_mentions
 from kbbuilder.graph.transaction import Transaction
 from kbbuilder.records import Arc
 from kbbuilder.records.pruning import plausible_arcs
@@ -36,6 +36,8 @@ class Row(NamedTuple):
     tail_span: tuple[int, int]
     path: str
     mentions: str
+    sentence_start: int | None
+    """Only for an excerpt. The others' follows from their mentions."""
     keys: tuple[int, int, int] | None = None
     step: steps.Stored | None = None
 
@@ -43,7 +45,14 @@ class Row(NamedTuple):
 def row_of(document: str, arc: Arc) -> Row:
     (excerpt, places), head, tail = arc.quoted(), arc.head, arc.tail
     spans, mentions = ((head.start, head.end), (tail.start, tail.end)), encode_mentions(places, head.type, tail.type)
-    return Row(*arc.pair, document, excerpt, arc.kb_id, *spans, arc.path, mentions)
+    start = None if excerpt == arc.sentence.text else arc.sentence.start
+    return Row(*arc.pair, document, excerpt, arc.kb_id, *spans, arc.path, mentions, start)
+
+
+def start_of_sentence(stored: Mapping[str, Any]) -> int:
+    """From an arc's `sentence_start`, `head` and `mentions`."""
+    start: int | None = stored["sentence_start"]
+    return stored["head"][0] - decode_mentions(stored["mentions"])[0][0] if start is None else start
 
 
 def derived(parsed: Parsed, moves: Mapping[str, str], types: Mapping[str, str]) -> list[Row]:

@@ -11,6 +11,7 @@ import msgspec
 
 from kbbuilder.errors import InputError
 from kbbuilder.graph import facts, packing
+from kbbuilder.graph.arcs import start_of_sentence
 from kbbuilder.graph.documents import REMOVED
 from kbbuilder.graph.facts import Chosen
 from kbbuilder.graph.keys import RANKS, arc_key
@@ -119,8 +120,7 @@ def remarks(tx: Transaction, entity: str, after: str, limit: int) -> tuple[list[
         if arc["relations"] or arc["inverse_relations"] or (arc["sentence"] in labelled and not words):
             continue
         own, other = (arc["head"], arc["tail"]) if first == entity else (arc["tail"], arc["head"])
-        places, types = decode_mentions(arc["mentions"])
-        start = arc["head"][0] - places[0]
+        start, (_, types) = start_of_sentence(arc), decode_mentions(arc["mentions"])
         where = {key: document[key] for key in ("title", "date", "url")}
         evidence = Evidence(document["id"], arc["sentence"], tuple(own), tuple(other), 0, start, **where)
         found.append(Remark(evidence, document["kb_id"], words, types))

@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 
 from kbbuilder.graph import rivals, succession
+from kbbuilder.graph.arcs import start_of_sentence
 from kbbuilder.graph.ballots import decode_ballot
 from kbbuilder.graph.claims import arc_of, arcs_under
 from kbbuilder.graph.history import Row
-from kbbuilder.graph.neighbours import decode_mentions
 from kbbuilder.graph.transaction import NO_LIMIT, Transaction
 from kbbuilder.records import Vote
 from kbbuilder.records.ids import ARC_ID_LENGTH, ID_LENGTH, claim_id
@@ -149,8 +149,7 @@ def _path(row: Mapping[str, Any]) -> tuple[Evidence, ...]:
     """The sentences of an inference, from its head to its tail."""
 
     def sentence(step: Row) -> Row:
-        places, _ = decode_mentions(step["mentions"])
-        return step | {"sentence_start": step["head"][0] - places[0], "confidence": row["confidence"], "metadata": {}}
+        return step | {"sentence_start": start_of_sentence(step), "confidence": row["confidence"], "metadata": {}}
 
     return (
         msgspec.convert(list(map(sentence, row["steps"])), tuple[Evidence, ...]) if row["origin"] == "inferred" else ()

@@ -84,6 +84,14 @@ def test_evidence_marks_the_facts_own_head_and_tail_in_its_arcs_sentence(kb, add
     assert (evidence.document, evidence.sentence) == ("a", text[evidence.sentence_start :])
 
 
+def test_a_step_in_a_very_long_sentence_says_where_that_starts(kb, add):
+    long = f"After {'a long day and ' * 50}a short night, the ship reached Tarnvik, a town in Rogaland."
+    add(a=(text := f"It rained. {long} Rogaland is a county in Norway."))
+    steps = [step for fact in kb.facts(status="inferred") for step in fact.path if step.sentence.startswith("…")]
+    assert {step.sentence_start for step in steps} == {text.index(long)}
+    assert {piece.text for piece in steps[0].pieces() if piece.role} == {"Tarnvik", "Rogaland"}
+
+
 def test_a_second_phrase_for_the_same_two_entities_keeps_its_arc(add, cypher):
     add(a="Ingrid Solberg joined Halden Marine in 2005, and she became chairman of Halden Marine in 2010.")
     rows = cypher("MATCH ({name: 'Ingrid Solberg'})-[a:ARC]->({name: 'Halden Marine'}) RETURN a.phrase AS phrase")
