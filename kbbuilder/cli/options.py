@@ -107,7 +107,7 @@ def with_kb(command: Command, *, needs_graph: bool = False) -> Command:
 
 
 def with_graph(command: Command) -> Command:
-    """As `with_kb`, for a short command that is sure to need the graph. Its server starts before Python is ready."""
+    """As `with_kb`, for a short command that is sure to need the graph. Its server starts while modules load."""
     return with_kb(command, needs_graph=True)
 
 
